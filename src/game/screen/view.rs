@@ -1,0 +1,184 @@
+//! What the screen shows.
+
+use super::app::{App, Mode};
+use super::paint::{Abilities, Line, Style};
+use crate::game::hof;
+use crate::game::k::{EMPTY, SIZE};
+use crate::game::session::{Ending, Session};
+use crate::sys::terminal::Size;
+use crate::text;
+
+const BLACK: u8 = 16;
+const WHITE: u8 = 231;
+const GRID: Style = Style::Colours { ink: 237, paper: 237 };
+const NO_TILE: Style = Style::Colours { ink: 240, paper: 240 };
+
+/// Ink and paper for A to K. Both are set, so the terminal's own background does not matter.
+const TILES: [(u8, u8); 11] = [
+    (BLACK, 230),
+    (BLACK, 222),
+    (BLACK, 208),
+    (WHITE, 160),
+    (BLACK, 218),
+    (WHITE, 127),
+    (WHITE, 26),
+    (BLACK, 117),
+    (BLACK, 43),
+    (WHITE, 28),
+    (BLACK, 226),
+];
+
+const LARGE_TILE: Size = Size { columns: 7, rows: 3 };
+const SMALL_TILE: Size = Size { columns: 5, rows: 1 };
+
+/// The most generous layout that fits the window.
+pub fn frame(app: &App, window: Size, abilities: Abilities) -> Vec<Line> {
+    let board = |tile| board(app.play.session(), tile, abilities == Abilities::Colour);
+    let mut middles = vec![board(LARGE_TILE), board(SMALL_TILE)];
+    if app.mode == Mode::Over && !app.hall.is_empty() {
+        middles = middles.into_iter().map(|board| beside(board, hall(app))).collect();
+        middles.extend([hall(app), board(SMALL_TILE)]);
+    }
+    // A dumb terminal prints each frame anew, so a small one serves it better.
+    let layouts = middles.into_iter().skip(usize::from(abilities == Abilities::Dumb));
+    layouts
+        .map(|middle| [header(app, window), middle, footer(app, window)].concat())
+        .find(|lines| lines.len() <= window.rows && widest(lines) <= window.columns)
+        .unwrap_or_else(|| wrap(Style::Bold, "The window is too small.", " ", window))
+}
+
+/// What stays in the terminal after the game.
+pub fn farewell(app: &App) -> String {
+    let session = app.play.session();
+    let (result, score, seed) = (session.result(), app.play.score(), session.seed());
+    let mut lines = vec![format!("result: {result}, score {score}, seed {seed}")];
+    lines.extend(app.remark.as_deref().map(text::harmless));
+    if app.place.is_some() {
+        lines.push("Hall of fame".into());
+        lines.extend(hof::rows(&app.hall, app.place));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn header(app: &App, window: Size) -> Vec<Line> {
+    let (score, best, seed) = (app.play.score(), app.best(), app.play.session().seed());
+    wrap(Style::Bold, &format!("score {score}   best {best}   seed {seed}"), "   ", window)
+}
+
+fn footer(app: &App, window: Size) -> Vec<Line> {
+    let session = app.play.session();
+    let verdict = match session.ending() {
+        Some(Ending::Won) => "You won!",
+        Some(Ending::Lost) => "No move is left: you lost.",
+        None if session.used_undo() => "Undo used: not ranked.",
+        None => "",
+    };
+    let keys = match app.mode {
+        Mode::Playing => "arrows/wasd/hjkl move   u undo   r restart   q quit",
+        Mode::ConfirmingRestart | Mode::ConfirmingQuit => "y yes   n no",
+        Mode::Naming(_) => "Enter save   Esc skip",
+        Mode::Over | Mode::Done => "r new game   q quit",
+    };
+    // The line that typing changes comes last: a dumb terminal can rewrite no other.
+    let message = match (&app.mode, &app.remark) {
+        (Mode::ConfirmingRestart, _) => "Restart and lose this game?".into(),
+        (Mode::ConfirmingQuit, _) => "Quit and end this game?".into(),
+        (Mode::Naming(typed), _) => format!("{verdict} Your name: {typed}_"),
+        (_, Some(remark)) => format!("{verdict} {}", text::harmless(remark)),
+        (_, None) => verdict.into(),
+    };
+    [wrap(Style::Plain, keys, "   ", window), wrap(Style::Bold, message.trim(), " ", window)]
+        .concat()
+}
+
+/// In colour the grid is a background; without, it is drawn as in the plain mode.
+fn board(session: &Session, tile: Size, in_colour: bool) -> Vec<Line> {
+    let [corner, dash, bar] = if in_colour { [" "; 3] } else { ["+", "-", "|"] };
+    let rule = (corner.to_owned() + &dash.repeat(tile.columns)).repeat(SIZE) + corner;
+    let mut lines = vec![Line::new(GRID, &rule)];
+    for (row, cells) in session.game().board.iter().enumerate() {
+        for height in 0..tile.rows {
+            let mut line = Line::new(GRID, bar);
+            for (column, &cell) in cells.iter().enumerate() {
+                let label = match char::from(cell) {
+                    _ if height != tile.rows / 2 => String::new(),
+                    letter if session.newest_tile() == Some((row, column)) => format!("[{letter}]"),
+                    letter => letter.into(),
+                };
+                let face = Line::new(style_of(cell), format!("{label:^0$}", tile.columns));
+                line = line.then(face).then(Line::new(GRID, bar));
+            }
+            lines.push(line);
+        }
+        lines.push(Line::new(GRID, &rule));
+    }
+    lines
+}
+
+fn style_of(cell: u8) -> Style {
+    if cell == EMPTY {
+        return NO_TILE;
+    }
+    let (ink, paper) = TILES[usize::from(cell - b'A')];
+    Style::Colours { ink, paper }
+}
+
+fn hall(app: &App) -> Vec<Line> {
+    let rows = hof::rows(&app.hall, app.place).into_iter().enumerate().map(|(place, row)| {
+        Line::new(if app.place == Some(place) { Style::Bold } else { Style::Plain }, row)
+    });
+    let lines: Vec<Line> =
+        [Line::new(Style::Bold, "Hall of fame")].into_iter().chain(rows).collect();
+    let width = widest(&lines);
+    lines.into_iter().map(|line| line.padded(width)).collect()
+}
+
+fn beside(left: Vec<Line>, right: Vec<Line>) -> Vec<Line> {
+    let part = |lines: &[Line], row: usize, gap| {
+        lines.get(row).cloned().unwrap_or_default().padded(widest(lines) + gap)
+    };
+    (0..left.len().max(right.len()))
+        .map(|row| part(&left, row, 3).then(part(&right, row, 0)))
+        .collect()
+}
+
+fn widest(lines: &[Line]) -> usize {
+    lines.iter().map(Line::width).max().unwrap_or(0)
+}
+
+/// Breaks `text` at its `separator`s to fit the window.
+fn wrap(style: Style, text: &str, separator: &str, window: Size) -> Vec<Line> {
+    let mut lines: Vec<String> = Vec::new();
+    for part in text.split(separator) {
+        match lines.last_mut() {
+            Some(line) if [line, separator, part].concat().chars().count() <= window.columns => {
+                line.extend([separator, part]);
+            }
+            _ => lines.push(part.into()),
+        }
+    }
+    lines.into_iter().map(|line| Line::new(style, line)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// WCAG's relative luminance of an entry in the palette's 6 x 6 x 6 cube.
+    fn luminance(colour: u8) -> f64 {
+        let channel = |place: u8| match (colour - 16) / place % 6 {
+            0 => 0.0,
+            level => ((f64::from(55 + 40 * level) / 255.0 + 0.055) / 1.055).powf(2.4),
+        };
+        0.2126 * channel(36) + 0.7152 * channel(6) + 0.0722 * channel(1)
+    }
+
+    #[test]
+    fn each_letter_has_its_own_colour_with_the_contrast_that_wcag_asks_of_text() {
+        for (index, &(ink, paper)) in TILES.iter().enumerate() {
+            let ratio = (luminance(ink) + 0.05) / (luminance(paper) + 0.05);
+            assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink} on {paper}");
+            assert!(TILES[..index].iter().all(|earlier| earlier.1 != paper));
+        }
+    }
+}

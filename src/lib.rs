@@ -1,0 +1,20 @@
+//! Two university C assignments in Rust, and the graders for them.
+//!
+//! | In C | Here |
+//! |---|---|
+//! | Quantum Racing's one file | `race/`, with its `main` in [`cli::race`] |
+//! | `k.c`, `k.h` | [`game::k`] |
+//! | `hof.c`, `hof.h` | [`game::hof`] |
+//! | `ui.c`, `ui.h` | [`game::ui`] |
+//! | K's `main.c` | `game/session.rs` and `game/plain.rs`, started by [`cli::game`] |
+//!
+//! The port does not depend on the graders in `check/`, nor on the C interface in `capi/`.
+
+pub mod cli;
+mod failure;
+mod files;
+pub mod game;
+mod race;
+#[allow(unsafe_code)]
+mod sys;
+mod text;

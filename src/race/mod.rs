@@ -1,0 +1,13 @@
+//! Quantum Racing, the first assignment: two cars, two dice and a track with tunnels.
+
+pub mod ending;
+pub mod explain;
+pub mod input;
+pub mod log;
+mod numbers;
+pub mod rng;
+pub mod track;
+pub mod turn;
+
+#[cfg(test)]
+mod properties;

@@ -1,0 +1,144 @@
+//! The rules of the race. Everything else reads the [`Turn`] that they return.
+
+use super::rng::{Dice, Rng};
+use super::track::{ByCell, Cell, OFF_TRACK, Track};
+
+/// A car enters with a sum above this, on the cell that the excess gives.
+pub const ENTRY_SUM: i8 = 7;
+
+/// All that decides a race.
+#[derive(Clone)]
+pub struct Race {
+    pub seed: u32,
+    pub track: Track,
+}
+
+impl Race {
+    /// The turns up to the winning one, which may never come: see [`super::ending`].
+    pub fn turns(&self) -> impl Iterator<Item = Turn> {
+        let mut rng = Rng::srnd(self.seed);
+        let mut position = Position::START;
+        let mut won = false;
+        std::iter::from_fn(move || {
+            if won {
+                return None;
+            }
+            let turn = position.play(&self.track, rng.roll());
+            (position, won) = (turn.next_position(), turn.wins);
+            Some(turn)
+        })
+    }
+}
+
+/// The state between two turns.
+#[derive(Clone, Copy, Debug)]
+pub struct Position {
+    pub turns_played: u64,
+    pub mover: Cell,
+    pub opponent: Cell,
+}
+
+impl Position {
+    pub const START: Self = Self { turns_played: 0, mover: OFF_TRACK, opponent: OFF_TRACK };
+
+    pub fn play(self, track: &Track, dice: Dice) -> Turn {
+        let Self { mover, opponent, .. } = self;
+        let swapped = self.swaps(dice);
+        let target = if swapped { opponent } else { advance(mover, dice) };
+        // No car rests on an entrance, so a swap never teleports.
+        let after = track.landing(target);
+        Turn {
+            number: self.turns_played + 1,
+            before: mover,
+            opponent,
+            dice,
+            target,
+            after,
+            swapped,
+            eliminated: after == opponent && after != OFF_TRACK && !swapped,
+            wins: after >= track.length(),
+        }
+    }
+
+    /// Two sixes from behind, or two ones from ahead, with both cars on the track.
+    fn swaps(self, dice: Dice) -> bool {
+        let Self { mover, opponent, .. } = self;
+        match dice.sum() {
+            12 => mover != OFF_TRACK && mover < opponent,
+            2 => opponent != OFF_TRACK && mover > opponent,
+            _ => false,
+        }
+    }
+}
+
+/// Where the dice take a car, tunnels and the other car aside.
+fn advance(car: Cell, dice: Dice) -> Cell {
+    match car {
+        OFF_TRACK if dice.sum() > ENTRY_SUM => dice.sum() - ENTRY_SUM,
+        OFF_TRACK => OFF_TRACK,
+        _ => car + dice.higher(),
+    }
+}
+
+/// What happened in one turn.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    /// Counted from 1.
+    pub number: u64,
+    pub before: Cell,
+    /// The other car, before the turn.
+    pub opponent: Cell,
+    pub dice: Dice,
+    /// Where the car arrived, before any tunnel took it on.
+    pub target: Cell,
+    pub after: Cell,
+    pub swapped: bool,
+    pub eliminated: bool,
+    pub wins: bool,
+}
+
+impl Turn {
+    pub fn player(&self) -> u8 {
+        if self.number % 2 == 1 { 1 } else { 2 }
+    }
+
+    pub fn other_player(&self) -> u8 {
+        3 - self.player()
+    }
+
+    pub fn teleported(&self) -> bool {
+        self.after != self.target
+    }
+
+    pub fn next_position(&self) -> Position {
+        let other_car = if self.swapped {
+            self.before
+        } else if self.eliminated {
+            OFF_TRACK
+        } else {
+            self.opponent
+        };
+        Position { turns_played: self.number, mover: other_car, opponent: self.after }
+    }
+}
+
+/// How often each cell was visited.
+pub struct Visits(ByCell<u64>);
+
+impl Visits {
+    pub fn new() -> Self {
+        Self(ByCell::new(|_| 0))
+    }
+
+    /// A turn counts once where its car ends up, and a swap also where the other car does.
+    pub fn count(&mut self, before: Cell, after: Cell, swapped: bool) {
+        self.0[after] += 1;
+        if swapped {
+            self.0[before] += 1;
+        }
+    }
+
+    pub fn on(&self, track: &Track) -> impl Iterator<Item = u64> {
+        track.cells().map(|cell| self.0[cell])
+    }
+}

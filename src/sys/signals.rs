@@ -1,0 +1,79 @@
+//! Turns signals into bytes on a socket, so that ordinary code handles them in its own time.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
+use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicI32, Ordering};
+
+use libc::{c_int, sighandler_t};
+
+static WRITE_END: AtomicI32 = AtomicI32::new(-1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signal(pub c_int);
+
+impl Signal {
+    pub const HANG_UP: Self = Self(libc::SIGHUP);
+    pub const SUSPEND: Self = Self(libc::SIGTSTP);
+    pub const CONTINUE: Self = Self(libc::SIGCONT);
+    pub const RESIZE: Self = Self(libc::SIGWINCH);
+    /// The polite requests to end.
+    pub const ENDING: [Self; 4] =
+        [Self(libc::SIGINT), Self(libc::SIGTERM), Self(libc::SIGQUIT), Self::HANG_UP];
+
+    /// Does what the signal would have done, had it not been caught: the shell sees it too.
+    pub fn act_by_default(self) {
+        let ours = self.set_handler(libc::SIG_DFL);
+        // SAFETY: `raise` has no preconditions.
+        unsafe { libc::raise(self.0) };
+        self.set_handler(ours);
+    }
+
+    fn set_handler(self, handler: sighandler_t) -> sighandler_t {
+        // SAFETY: the handler is a default, `forward`, or one that this call returned before.
+        unsafe { libc::signal(self.0, handler) }
+    }
+}
+
+/// Makes a write beyond `ulimit -f` fail like one to a full disk, instead of killing the process.
+pub fn survive_file_size_limit() {
+    Signal(libc::SIGXFSZ).set_handler(libc::SIG_IGN);
+}
+
+/// The signals caught so far. It is readable while any is waiting.
+pub struct Signals(UnixStream);
+
+impl Signals {
+    pub fn catch(signals: impl IntoIterator<Item = Signal>) -> io::Result<Self> {
+        let (read_end, write_end) = UnixStream::pair()?;
+        read_end.set_nonblocking(true)?;
+        write_end.set_nonblocking(true)?;
+        // Never closed, since the handler may run at any time.
+        WRITE_END.store(write_end.into_raw_fd(), Ordering::SeqCst);
+        for signal in signals {
+            let previous = signal.set_handler(forward as extern "C" fn(c_int) as sighandler_t);
+            // `nohup` has asked for this one to stay ignored.
+            if signal == Signal::HANG_UP && previous == libc::SIG_IGN {
+                signal.set_handler(previous);
+            }
+        }
+        Ok(Self(read_end))
+    }
+
+    pub fn take(&self) -> Option<Signal> {
+        let mut byte = [0];
+        (&self.0).read_exact(&mut byte).ok().map(|()| Signal(byte[0].into()))
+    }
+}
+
+impl AsFd for Signals {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+extern "C" fn forward(signal: c_int) {
+    let byte = signal as u8;
+    // SAFETY: `write` is async-signal-safe, and the buffer is the one byte of `byte`.
+    unsafe { libc::write(WRITE_END.load(Ordering::SeqCst), (&raw const byte).cast(), 1) };
+}

@@ -1,0 +1,41 @@
+//! Keeps foreign text from steering a terminal or hiding from its reader.
+
+/// Characters that act instead of showing: C0 and C1 controls, and Unicode's invisible ones that
+/// reorder, break or pad a line.
+pub fn is_control(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text` on one line, with each control character written as an escape.
+pub fn harmless(text: &str) -> String {
+    let mut shown = String::new();
+    for c in text.chars() {
+        match c {
+            c if !is_control(c) => shown.push(c),
+            '\t' | '\n' | '\r' => shown.extend(c.escape_default()),
+            c if c.is_ascii() => shown += &format!("\\x{:02x}", u32::from(c)),
+            c => shown.extend(c.escape_unicode()),
+        }
+    }
+    shown
+}
+
+/// The start of `text` in quotes, for a message.
+pub fn quoted(text: &str) -> String {
+    const SHOWN: usize = 32;
+    let start: String = text.chars().take(SHOWN).collect();
+    let ellipsis = if start.len() < text.len() { "..." } else { "" };
+    format!("\"{}{ellipsis}\"", harmless(&start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_are_spelled_out_and_letters_stay() {
+        assert_eq!(harmless("Ján\x1b[2J\r\n\u{9b}\u{202e}"), r"Ján\x1b[2J\r\n\u{9b}\u{202e}");
+    }
+}

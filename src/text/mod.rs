@@ -1,0 +1,7 @@
+//! Text as people save it, on the way in, and text that stays text, on the way out.
+
+mod decode;
+mod escape;
+
+pub use decode::{Chars, Encoding, windows_1250};
+pub use escape::{harmless, is_control, quoted};

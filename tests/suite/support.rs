@@ -1,0 +1,148 @@
+//! Runs programs in a folder of their own.
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+pub const RACE: &str = env!("CARGO_BIN_EXE_race");
+pub const GAME: &str = env!("CARGO_BIN_EXE_game");
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
+}
+
+pub fn fixture_text(name: &str) -> String {
+    fs::read_to_string(fixture(name)).unwrap()
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    /// The output of a run that succeeded without a word on stderr.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!((self.status, self.err.as_str()), (0, ""), "{}", self.out);
+        self.out
+    }
+
+    /// Asserts the status, and that stderr is one line that holds `message`.
+    #[track_caller]
+    pub fn says(&self, status: i32, message: &str) {
+        let one_line = self.err.lines().count() == 1;
+        assert!(self.status == status && one_line && self.err.contains(message), "{self:?}");
+    }
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `arguments` are split at blanks.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command.env("RACE", RACE).env("GAME", GAME).env_remove("CC").env_remove("CFLAGS");
+        command
+    }
+
+    pub fn race(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        run(&mut self.command(RACE, arguments), input)
+    }
+
+    pub fn game(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        run(&mut self.command(GAME, arguments), input)
+    }
+
+    /// The script finds the binaries in `$RACE` and `$GAME`.
+    pub fn shell(&self, script: &str) -> Ran {
+        run(self.command("sh", "-c").arg(script), "")
+    }
+}
+
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.as_ref()).unwrap();
+    file.rewind().unwrap();
+    let output = command.stdin(file).output().unwrap();
+    Ran {
+        status: output.status.code().unwrap_or_else(|| panic!("{output:?}")),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+/// `text` as editors and shells save it, each form with its name.
+pub fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let units = || windows.encode_utf16();
+    vec![
+        ("CRLF", text.replace('\n', "\r\n").into()),
+        ("CR", text.replace('\n', "\r").into()),
+        ("BOM", windows.clone().into()),
+        ("UTF-16LE", units().flat_map(u16::to_le_bytes).collect()),
+        ("UTF-16BE", units().flat_map(u16::to_be_bytes).collect()),
+        ("tabs", text.replace(' ', "\t").into()),
+        ("no-break spaces", text.replace(' ', "\u{a0}").into()),
+        (
+            "Windows-1250 no-break spaces",
+            text.bytes().map(|b| if b == b' ' { 0xa0 } else { b }).collect(),
+        ),
+        ("blank lines", format!("\n{}", text.replace('\n', "\n \n")).into()),
+        ("trailing spaces", text.replace('\n', "  \n").into()),
+        ("no final newline", text.trim_end().into()),
+    ]
+}
+
+/// Waits for `condition`, and returns false if it never comes. The deadline only ends a test that
+/// has already failed; it measures nothing.
+pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while !condition() {
+        if start.elapsed() > Duration::from_secs(30) {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    true
+}
+
+pub fn send_signal(name: &str, process: u32) {
+    Folder::new().shell(&format!("kill -{name} {process}")).ok();
+}
