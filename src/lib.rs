@@ -10,6 +10,9 @@
 //!
 //! The port does not depend on the graders in `check/`, nor on the C interface in `capi/`.
 
+#[cfg(feature = "capi")]
+#[allow(unsafe_code)]
+mod capi;
 pub mod cli;
 mod failure;
 mod files;

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal};
-use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -45,7 +44,7 @@ fn play(args: &Args) -> Result<(), Failure> {
         scores: score_file(args),
         save: args.path("--save"),
     };
-    let input = File::from(io::stdin().as_fd().try_clone_to_owned().map_err(Failure::stdin)?);
+    let input = super::stdin()?;
     let output = super::stdout()?;
     if let Some(save) = &options.save {
         ensure_own_file(save, &options.scores, &input)?;

@@ -6,12 +6,12 @@ mod race;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Write};
-use std::os::fd::AsFd;
+use std::io::Write;
 use std::process::ExitCode;
 
 use self::args::{Args, Command};
 use crate::failure::{self, Failure};
+use crate::sys;
 
 /// Runs `race` on the arguments and streams of this process.
 pub fn race() -> ExitCode {
@@ -57,7 +57,10 @@ fn print(text: &str) -> Result<(), Failure> {
     stdout()?.write_all(text.as_bytes()).map_err(Failure::stdout)
 }
 
-/// Standard output without `io::Stdout`, which buffers by line and hides a bad descriptor.
+fn stdin() -> Result<File, Failure> {
+    sys::unbuffered(libc::STDIN_FILENO).map_err(Failure::stdin)
+}
+
 fn stdout() -> Result<File, Failure> {
-    io::stdout().as_fd().try_clone_to_owned().map(Into::into).map_err(Failure::stdout)
+    sys::unbuffered(libc::STDOUT_FILENO).map_err(Failure::stdout)
 }

@@ -1,7 +1,7 @@
 //! `race`: the assignment's `main`.
 
 use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufReader, BufWriter, IsTerminal, Write};
 
 use super::args::{Args, Command};
 use crate::failure::Failure;
@@ -24,7 +24,7 @@ fn run(args: &Args) -> Result<(), Failure> {
     let explaining = args.flag("--explain");
     let max_turns = args.number("--max-turns", 1..=u64::MAX)?.unwrap_or(DEFAULT_MAX_TURNS);
 
-    let race = input::read(io::stdin().lock()).map_err(|error| match error {
+    let race = input::read(BufReader::new(super::stdin()?)).map_err(|error| match error {
         InputError::Rejected(rejection) if explaining => {
             Failure::new(rejection.status(), explain::rejection(&rejection))
         }

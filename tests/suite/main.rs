@@ -1,6 +1,8 @@
 //! Every test that needs the real binaries or only the public API.
 
 mod assignment_k;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod c_objects;
 mod command_line;
 mod fixtures;
 mod pty;

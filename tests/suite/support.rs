@@ -146,3 +146,26 @@ pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
 pub fn send_signal(name: &str, process: u32) {
     Folder::new().shell(&format!("kill -{name} {process}")).ok();
 }
+
+/// A correct solution of the K assignment in C, laid out as the course asks.
+pub fn c_project() -> Folder {
+    let folder = Folder::new();
+    for name in ["README", "ps2/Makefile", "ps2/main.c", "ps2/k.c", "ps2/hof.c", "ps2/ui.c"] {
+        folder.write(name, fixture_text(&format!("c/project/{name}")));
+    }
+    for header in ["k.h", "hof.h", "ui.h"] {
+        folder.write(&format!("ps2/{header}"), fixture_text(&format!("../src/capi/{header}")));
+    }
+    folder
+}
+
+/// Says so when `tool` is missing, past the capture that would hide it for a passing test.
+pub fn has_tool(tool: &str) -> bool {
+    let found = Command::new(tool).arg("--version").output().is_ok();
+    if !found {
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        let notice = format!("skipped what needs {tool} in {test}\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    }
+    found
+}

@@ -41,8 +41,11 @@ pub fn frame(app: &App, window: Size, abilities: Abilities) -> Vec<Line> {
     }
     // A dumb terminal prints each frame anew, so a small one serves it better.
     let layouts = middles.into_iter().skip(usize::from(abilities == Abilities::Dumb));
+    let gaps = [&[Line::default()][..], &[]];
     layouts
-        .map(|middle| [header(app, window), middle, footer(app, window)].concat())
+        .flat_map(|middle| {
+            gaps.map(|gap| [&header(app, window), gap, &middle, gap, &footer(app, window)].concat())
+        })
         .find(|lines| lines.len() <= window.rows && widest(lines) <= window.columns)
         .unwrap_or_else(|| wrap(Style::Bold, "The window is too small.", " ", window))
 }
@@ -91,9 +94,9 @@ fn footer(app: &App, window: Size) -> Vec<Line> {
         .concat()
 }
 
-/// In colour the grid is a background; without, it is drawn as in the plain mode.
+/// In colour the grid is a background, as thick across as down; without, it is drawn as in the plain mode.
 fn board(session: &Session, tile: Size, in_colour: bool) -> Vec<Line> {
-    let [corner, dash, bar] = if in_colour { [" "; 3] } else { ["+", "-", "|"] };
+    let [corner, dash, bar] = if in_colour { ["  ", " ", "  "] } else { ["+", "-", "|"] };
     let rule = (corner.to_owned() + &dash.repeat(tile.columns)).repeat(SIZE) + corner;
     let mut lines = vec![Line::new(GRID, &rule)];
     for (row, cells) in session.game().board.iter().enumerate() {
