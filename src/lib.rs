@@ -13,6 +13,7 @@
 #[cfg(feature = "capi")]
 #[allow(unsafe_code)]
 mod capi;
+mod check;
 pub mod cli;
 mod failure;
 mod files;

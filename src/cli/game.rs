@@ -1,4 +1,4 @@
-//! `game`: chooses the mode, and prints the hall of fame.
+//! `game`: chooses the mode of play, prints the hall of fame, or starts the grader.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal};
@@ -23,15 +23,21 @@ pub const MAIN: Command = Command {
     run: play,
 };
 
-pub const SUBCOMMANDS: &[(&str, Command)] = &[(
-    "scores",
-    Command {
-        help: include_str!("help/game-scores.txt"),
-        flags: &[],
-        options: &["--scores"],
-        run: scores,
-    },
-)];
+pub const SUBCOMMANDS: &[(&str, Command)] = &[("scores", SCORES), ("check", CHECK)];
+
+const SCORES: Command = Command {
+    help: include_str!("help/game-scores.txt"),
+    flags: &[],
+    options: &["--scores"],
+    run: scores,
+};
+
+const CHECK: Command = Command {
+    help: include_str!("help/game-check.txt"),
+    flags: &[],
+    options: &["--count", "--seed", "--timeout", "--jobs", "--csv", "--junit"],
+    run: |args| super::grading::run(args, "FOLDER", crate::check::game::check),
+};
 
 /// Long enough for the other end of a pipeline to start.
 const WRITER_PATIENCE: Duration = Duration::from_millis(100);

@@ -2,7 +2,9 @@
 
 mod args;
 mod game;
+mod grading;
 mod race;
+mod race_check;
 
 use std::ffi::OsString;
 use std::fs::File;

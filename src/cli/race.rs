@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, IsTerminal, Write};
 
 use super::args::{Args, Command};
+use super::race_check::{CASES, CHECK, COMPARE};
 use crate::failure::Failure;
 use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
 use crate::race::input::{self, InputError};
@@ -17,7 +18,8 @@ pub const MAIN: Command = Command {
     run,
 };
 
-pub const SUBCOMMANDS: &[(&str, Command)] = &[];
+pub const SUBCOMMANDS: &[(&str, Command)] =
+    &[("check", CHECK), ("cases", CASES), ("compare", COMPARE)];
 
 fn run(args: &Args) -> Result<(), Failure> {
     args.exactly([])?;

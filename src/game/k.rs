@@ -131,6 +131,6 @@ fn slide_line(line: [u8; SIZE]) -> ([u8; SIZE], i32) {
 }
 
 /// A is worth 2, B 4, and so on.
-fn value(letter: u8) -> i32 {
+pub(crate) fn value(letter: u8) -> i32 {
     2 << (letter - b'A')
 }

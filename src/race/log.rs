@@ -23,7 +23,7 @@ pub fn write(race: &Race, out: &mut impl Write) -> io::Result<()> {
         }
         writeln!(out)?;
         if turn.wins {
-            writeln!(out, "WINNER: {}", turn.player())?;
+            writeln!(out, "{}", winner_line(turn.player()))?;
         }
     }
     write!(out, "{}", visits_line(&visits, &race.track))?;
@@ -36,6 +36,10 @@ fn tunnels_line(track: &Track) -> String {
         .fold("TUNNELS:".into(), |line, (enter, exit)| line + &format!(" [{enter},{exit}]"))
 }
 
-fn visits_line(visits: &Visits, track: &Track) -> String {
+pub fn winner_line(player: u8) -> String {
+    format!("WINNER: {player}")
+}
+
+pub fn visits_line(visits: &Visits, track: &Track) -> String {
     visits.on(track).fold("VISITS:".into(), |line, count| line + &format!(" {count}"))
 }

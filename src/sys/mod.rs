@@ -1,6 +1,7 @@
 //! Safe wrappers over `libc`.
 
 pub mod poll;
+pub mod process;
 pub mod signals;
 pub mod terminal;
 

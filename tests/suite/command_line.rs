@@ -4,7 +4,10 @@ use crate::support::{Folder, GAME, RACE, fixture, run};
 
 #[test]
 fn every_command_has_help_with_an_example_and_a_version() {
-    for (program, name, commands) in [(RACE, "race", &[""][..]), (GAME, "game", &["", "scores"])] {
+    for (program, name, commands) in [
+        (RACE, "race", &["", "check", "cases", "compare"][..]),
+        (GAME, "game", &["", "scores", "check"]),
+    ] {
         let ask = |arguments: &str| run(&mut Folder::new().command(program, arguments), "").ok();
         for command in commands {
             let help = ask(&format!("{command} --help"));

@@ -5,8 +5,14 @@ mod assignment_k;
 mod c_objects;
 mod command_line;
 mod fixtures;
+#[cfg(target_os = "linux")]
+mod game_check;
+mod planted;
 mod pty;
 mod race;
+mod race_check;
+mod race_folders;
+mod race_planted;
 mod redirected;
 mod saved_games;
 mod score_file;

@@ -147,14 +147,27 @@ pub fn send_signal(name: &str, process: u32) {
     Folder::new().shell(&format!("kill -{name} {process}")).ok();
 }
 
-/// A correct solution of the K assignment in C, laid out as the course asks.
+pub const C_PROJECT_FILES: [&str; 9] = [
+    "README",
+    "ps2/Makefile",
+    "ps2/main.c",
+    "ps2/k.c",
+    "ps2/hof.c",
+    "ps2/ui.c",
+    "ps2/k.h",
+    "ps2/hof.h",
+    "ps2/ui.h",
+];
+
+/// A correct solution of the K assignment in C, with our headers, laid out as the course asks.
 pub fn c_project() -> Folder {
     let folder = Folder::new();
-    for name in ["README", "ps2/Makefile", "ps2/main.c", "ps2/k.c", "ps2/hof.c", "ps2/ui.c"] {
-        folder.write(name, fixture_text(&format!("c/project/{name}")));
-    }
-    for header in ["k.h", "hof.h", "ui.h"] {
-        folder.write(&format!("ps2/{header}"), fixture_text(&format!("../src/capi/{header}")));
+    for name in C_PROJECT_FILES {
+        let source = match name.ends_with(".h") {
+            true => name.replace("ps2", "../src/capi"),
+            false => format!("c/project/{name}"),
+        };
+        folder.write(name, fixture_text(&source));
     }
     folder
 }
@@ -168,4 +181,9 @@ pub fn has_tool(tool: &str) -> bool {
         std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     found
+}
+
+/// The rows of a CSV file, each by its headings.
+pub fn csv_rows(text: &str) -> Vec<std::collections::HashMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
 }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-pub(crate) use self::format::Table;
+pub(crate) use self::format::{Table, lines};
 use crate::files::{self, Locked};
 
 /// The score file's name in the course.
@@ -117,7 +117,7 @@ fn rewrite(file: &Locked, old: &[u8], list: &[Player]) -> io::Result<Option<Back
     };
     let mut list = list.to_vec();
     sort(&mut list);
-    file.replace(&format::lines(&list))
+    file.replace(&lines(&list))
         .inspect_err(|_| backup.iter().for_each(|backup| files::discard(&backup.path)))?;
     Ok(backup)
 }

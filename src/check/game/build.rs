@@ -1,0 +1,231 @@
+//! The `compile` check, and the objects and drivers that the later checks need.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::project::{Project, SOURCES};
+use super::verdict::{Problem, Verdict};
+use crate::check::parallel;
+use crate::check::runner::Runner;
+use crate::check::scratch::Scratch;
+use crate::check::tool::{Said, Tool};
+use crate::failure::Failure;
+
+pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
+/// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
+/// second leaves such names free for a student's helpers.
+const LENIENT_DIALECTS: [&str; 2] = ["-std=gnu11", "-std=c11"];
+/// gcc 14 made these errors.
+const LENIENT_FLAGS: [&str; 6] = [
+    "-w",
+    "-Wno-error=implicit-function-declaration",
+    "-Wno-error=implicit-int",
+    "-Wno-error=int-conversion",
+    "-Wno-error=incompatible-pointer-types",
+    "-fpermissive",
+];
+/// `bounds-strict` sees `board[y][4]`, which stays inside the struct.
+const SANITIZERS: [&str; 2] = ["-fsanitize=address,bounds-strict", "-fno-sanitize-recover=all"];
+const HEADERS: [(&str, &str); 3] = [
+    ("k.h", include_str!("../../capi/k.h")),
+    ("hof.h", include_str!("../../capi/hof.h")),
+    ("ui.h", include_str!("../../capi/ui.h")),
+];
+
+pub struct Build<'a> {
+    pub runner: &'a Runner,
+    pub project: &'a Project,
+    gcc: &'a Tool,
+    /// Our headers, for a project that lacks its own.
+    headers: Scratch,
+    products: Scratch,
+    libraries: Vec<&'static str>,
+    pub units: Vec<Unit>,
+    pub verdict: Verdict,
+}
+
+/// One source file.
+pub struct Unit {
+    pub name: String,
+    /// What the course's flags had against it.
+    complaint: Option<Said>,
+    /// The object, and the compiler flags that gave it.
+    pub built: Option<(PathBuf, Tool)>,
+}
+
+impl Unit {
+    fn lacks_curses(&self) -> bool {
+        self.complaint
+            .iter()
+            .flat_map(|said| &said.lines)
+            .any(|line| line.contains("curses.h: No such file"))
+    }
+
+    fn verdict(&self) -> Verdict {
+        match &self.complaint {
+            None => Verdict::default(),
+            Some(_) if self.lacks_curses() => Verdict::needs("libncurses-dev"),
+            Some(said) => {
+                Verdict::listing(&format!("{} does not compile", self.name), said.excerpt())
+            }
+        }
+    }
+}
+
+/// A student's module, linked to the program that calls it.
+pub struct Drivers {
+    pub plain: PathBuf,
+    /// None where gcc lacks its sanitizer libraries.
+    pub sanitized: Option<PathBuf>,
+}
+
+impl<'a> Build<'a> {
+    pub fn new(
+        runner: &'a Runner,
+        gcc: &'a Tool,
+        project: &'a Project,
+        jobs: usize,
+    ) -> Result<Self, Failure> {
+        let (headers, products) = (runner.scratch.inner()?, runner.scratch.inner()?);
+        HEADERS.iter().try_for_each(|(name, text)| headers.write(name, text))?;
+        let code = project.code();
+        let mentions = |name: &str, what| {
+            project.text(name).is_ok_and(|text| text.replace(' ', "").contains(what))
+        };
+        let mut build = Self {
+            runner,
+            project,
+            gcc,
+            headers,
+            products,
+            libraries: vec!["-lm"],
+            units: Vec::new(),
+            verdict: Verdict::default(),
+        };
+        if code.iter().any(|name| mentions(name, "curses.h"))
+            && build.has_library("libcurses.so")?
+        {
+            build.libraries.push("-lcurses");
+        }
+
+        let sources = code.iter().filter(|name| name.ends_with(".c"));
+        let (named, mut extra): (Vec<_>, Vec<_>) =
+            sources.partition(|name| SOURCES.contains(&name.as_str()));
+        build.units = parallel::map(&named, jobs, |name| build.compile(name))?;
+        let mut linked = build.link_game()?;
+        // Further files may be old copies or tests, so they join only if the game is not whole.
+        extra.retain(|name| !mentions(name, "main("));
+        if !linked.succeeded && !extra.is_empty() {
+            build.units.extend(parallel::map(&extra, jobs, |name| build.compile(name))?);
+            linked = build.link_game()?;
+        }
+
+        build.verdict =
+            build.units.iter().map(Unit::verdict).fold(Verdict::default(), Verdict::and);
+        if !linked.succeeded && build.units.iter().all(|unit| unit.built.is_some()) {
+            build.verdict.problems.push(Problem::new("the game does not link", linked.excerpt()));
+        }
+        Ok(build)
+    }
+
+    fn run(&self, command: &Tool, output: &Path) -> Result<Said, Failure> {
+        command.with(["-o".as_ref(), output]).run(self.runner, &self.project.folder)
+    }
+
+    fn has_library(&self, name: &str) -> Result<bool, Failure> {
+        let said = self
+            .gcc
+            .with([format!("-print-file-name={name}")])
+            .run(self.runner, self.products.path())?;
+        Ok(said.lines.first().is_some_and(|path| path != name))
+    }
+
+    /// Without PIE, a constant table of pointers lands in read-only data, where `globals` expects it.
+    fn compiler(&self) -> Tool {
+        self.gcc.with(["-g", "-fno-pie"])
+    }
+
+    fn compile(&self, name: &str) -> Result<Unit, Failure> {
+        let object = self.products.join(name).with_extension("o");
+        let attempt = |flags: &Tool| self.run(&flags.with(["-c", name]), &object);
+        let strict = self.compiler().with(COURSE_FLAGS);
+        let said = attempt(&strict)?;
+        if said.succeeded {
+            return Ok(Unit { name: name.into(), complaint: None, built: Some((object, strict)) });
+        }
+        let mut built = None;
+        for dialect in LENIENT_DIALECTS {
+            let lenient = self.compiler().with([dialect]).with(LENIENT_FLAGS);
+            let lenient = lenient.with(["-iquote".as_ref(), self.headers.path()]);
+            if attempt(&lenient)?.succeeded {
+                built = Some((object, lenient));
+                break;
+            }
+        }
+        Ok(Unit { name: name.into(), complaint: Some(said), built })
+    }
+
+    fn objects(&self) -> impl Iterator<Item = &PathBuf> {
+        self.units.iter().filter_map(|unit| Some(&unit.built.as_ref()?.0))
+    }
+
+    fn link_game(&self) -> Result<Said, Failure> {
+        let command = self.gcc.with(["-no-pie"]).with(self.objects()).with(&self.libraries);
+        self.run(&command, &self.products.join("game"))
+    }
+
+    /// The inner error is the verdict on each function of a module that cannot be called.
+    pub fn drivers(&self, module: &str, source: &str) -> Result<Result<Drivers, Verdict>, Failure> {
+        let name = format!("{module}.c");
+        let failed = |what: &str, lines| {
+            Ok(Err(Verdict::of([Problem::new(format!("{name} {what}"), lines)])))
+        };
+        let Some(unit) = self.units.iter().find(|unit| unit.name == name) else {
+            return failed("is missing", Vec::new());
+        };
+        let (object, flags) = match &unit.built {
+            Some(built) => built,
+            None if unit.lacks_curses() => return Ok(Err(unit.verdict())),
+            None => return failed("does not compile, even leniently", Vec::new()),
+        };
+
+        // A folder of its own, so that `#include` finds only the header that it is offered.
+        let folder = self.products.join(&format!("{module}-driver"));
+        let driver = folder.join("driver.c");
+        let written = fs::create_dir(&folder).and_then(|()| fs::write(&driver, source));
+        written.map_err(|cause| Failure::io(format_args!("write {}", driver.display()), cause))?;
+        let [driver_object, checked_object, plain, sanitized] =
+            ["driver.o", "checked.o", "plain", "sanitized"].map(|name| folder.join(name));
+        for headers in [Path::new("."), self.headers.path()] {
+            let command = self.compiler().with(["-std=c11", "-w", "-iquote"]).with([
+                headers,
+                "-c".as_ref(),
+                &driver,
+            ]);
+            if self.run(&command, &driver_object)?.succeeded {
+                break;
+            }
+        }
+
+        // The first definition wins, so the module keeps its own helpers and the driver its `main`.
+        // What nobody defines crashes only the function that calls it.
+        let link = |module_object: &PathBuf| {
+            let flags =
+                ["-no-pie", "-Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all"];
+            let others = self.objects().filter(|&other| other != object);
+            self.gcc
+                .with(flags)
+                .with([&driver_object, module_object])
+                .with(others)
+                .with(&self.libraries)
+        };
+        let linked = self.run(&link(object), &plain)?;
+        if !linked.succeeded {
+            return failed("does not link with the tests", linked.excerpt());
+        }
+        let has_sanitizers =
+            self.run(&flags.with(SANITIZERS).with(["-w", "-c", &name]), &checked_object)?.succeeded
+                && self.run(&link(&checked_object).with(SANITIZERS), &sanitized)?.succeeded;
+        Ok(Ok(Drivers { plain, sanitized: has_sanitizers.then_some(sanitized) }))
+    }
+}

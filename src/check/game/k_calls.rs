@@ -1,0 +1,111 @@
+//! The boards that `k.c` is tried on.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::k_judge::{BoardCall, Function};
+use crate::check::Random;
+use crate::game::k::{Direction, EMPTY, Game, SIZE};
+
+pub const DEFAULT_RANDOM_BOARDS: usize = 1000;
+
+/// No two cells of a row, of a column or across a corner are equal, and there is no K.
+const STUCK: Game = Game { board: [*b"ABCD", *b"EFGH", *b"IJAB", *b"CDEF"], score: 0 };
+
+type Position = (usize, usize);
+
+pub fn all(random_boards: usize, seed: u64) -> [Vec<BoardCall>; 3] {
+    let asked = |function, games: Vec<Game>| {
+        games.into_iter().map(|game| BoardCall { function, game }).collect()
+    };
+    let mut updates = line_patterns();
+    updates.extend(merges().chain(wrong_calls()).chain(random(random_boards, seed)));
+    updates.sort_by_key(|call| (call.tiles(), call.game.score));
+    [asked(Function::IsGameWon, won()), asked(Function::IsMovePossible, possible()), updates]
+}
+
+fn positions() -> impl Iterator<Item = Position> {
+    (0..SIZE * SIZE).map(|index| (index / SIZE, index % SIZE))
+}
+
+fn with(mut game: Game, cells: impl IntoIterator<Item = (Position, u8)>) -> Game {
+    cells.into_iter().for_each(|((row, column), cell)| game.board[row][column] = cell);
+    game
+}
+
+fn won() -> Vec<Game> {
+    let backgrounds = [Game::default(), STUCK];
+    let with_k = |game| positions().map(move |position| with(game, [(position, b'K')]));
+    // The score's first byte lies right after the board, and 75 is the code of K.
+    let lookalikes = [75, 2048, 30_000].map(|score| Game { board: [[b'J'; SIZE]; SIZE], score });
+    backgrounds
+        .into_iter()
+        .chain(backgrounds.into_iter().flat_map(with_k))
+        .chain(lookalikes)
+        .collect()
+}
+
+fn possible() -> Vec<Game> {
+    let mut games = vec![STUCK, with(STUCK, [((2, 2), b'K')])];
+    games.extend(positions().map(|position| with(STUCK, [(position, EMPTY)])));
+    // An equal pair on any two cells: only neighbours make a move possible.
+    let without_j = with(STUCK, [((2, 1), b'H')]);
+    for first in positions() {
+        let later = positions().filter(|&second| second > first);
+        games.extend(later.map(|second| with(without_j, [(first, b'J'), (second, b'J')])));
+    }
+    // A look below the last row would find the score's first byte there.
+    games.extend([EMPTY, b'C', b'F'].map(|byte| Game { score: byte.into(), ..STUCK }));
+    games.push(with(Game::default(), [((1, 1), b'A')]));
+    games
+}
+
+fn update(game: Game, (dy, dx): (i32, i32)) -> BoardCall {
+    BoardCall { function: Function::Update { dy, dx }, game }
+}
+
+/// Four letters in a row give every way that the tiles of a line can be equal, or one merge apart.
+fn line_patterns() -> Vec<BoardCall> {
+    const CELLS: &[u8] = b" ABCD";
+    let mut calls = Vec::new();
+    for pattern in 0..CELLS.len().pow(SIZE as u32) {
+        let line =
+            || (0..SIZE as u32).map(|place| CELLS[pattern / CELLS.len().pow(place) % CELLS.len()]);
+        for direction in Direction::ALL {
+            let in_lane =
+                |lane| with(Game::default(), direction.lane(lane).into_iter().zip(line()));
+            calls.extend((0..SIZE).map(|lane| update(in_lane(lane), direction.steps())));
+        }
+    }
+    calls
+}
+
+/// Up to J and J, since the assignment leaves K and K open.
+fn merges() -> impl Iterator<Item = BoardCall> {
+    (b'A'..=b'J').flat_map(|letter| {
+        Direction::ALL.map(|direction| {
+            let pair = direction.lane(1).into_iter().zip([letter; 2]);
+            update(with(Game::default(), pair), direction.steps())
+        })
+    })
+}
+
+fn wrong_calls() -> impl Iterator<Item = BoardCall> {
+    let block = [(1, 1), (1, 2), (2, 1), (2, 2)].map(|position| (position, b'A'));
+    let games = [1, 4].map(|tiles| with(Game::default(), block[..tiles].iter().copied()));
+    [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
+        .into_iter()
+        .flat_map(move |steps| games.map(|game| update(game, steps)))
+}
+
+fn random(count: usize, seed: u64) -> impl Iterator<Item = BoardCall> {
+    let mut random = Random::seed_from_u64(seed);
+    (0..count).map(move |_| {
+        let cells: &[u8] =
+            [&b"  ABC"[..], b"ABCDE", b" EFGHIJ", b"ABCDEFGHIJ"].choose(&mut random).expect("four");
+        let board =
+            [(); SIZE].map(|()| [(); SIZE].map(|()| cells[random.random_range(0..cells.len())]));
+        let game = Game { board, score: 4 * random.random_range(1..5_000) };
+        update(game, Direction::ALL[random.random_range(0..4)].steps())
+    })
+}

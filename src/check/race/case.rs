@@ -1,0 +1,147 @@
+//! An input, and what the reference does with it.
+
+use std::fmt;
+
+use super::events::{Event, Events};
+use super::rubric::{Clause, Scenario};
+use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
+use crate::race::input::{self, InputError, Reader, Rejection};
+use crate::race::log;
+use crate::race::track::{Parameters, Tunnel};
+use crate::race::turn::Race;
+
+/// Far more than any valid input has, and few enough to fit a pipe.
+const MOST_TUNNELS_KEPT: i32 = 100;
+
+/// The numbers of an input, valid or not. It displays as they are typed, a tunnel to a line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub parameters: Parameters,
+    /// In rejected input, there may be fewer than announced.
+    pub tunnels: Vec<Tunnel>,
+}
+
+impl Input {
+    pub fn new(seed: i32, length: i32, tunnels: Vec<Tunnel>) -> Self {
+        Self { parameters: Parameters { seed, tunnels: tunnels.len() as i32, length }, tunnels }
+    }
+
+    pub fn on_one_line(&self) -> String {
+        self.to_string().trim_end().replace('\n', " ")
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Parameters { seed, tunnels, length } = self.parameters;
+        writeln!(f, "{seed} {tunnels} {length}")?;
+        self.tunnels.iter().try_for_each(|Tunnel { enter, exit }| writeln!(f, "{enter} {exit}"))
+    }
+}
+
+#[derive(Clone)]
+pub enum Expected {
+    Rejection(Rejection),
+    Log { race: Box<Race>, turns: u64 },
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub input: Input,
+    pub expected: Expected,
+    /// What a wrong status, a crash or a broken limit in this case costs.
+    pub scenarios: Vec<Scenario>,
+}
+
+impl Case {
+    pub fn new(input: Input, scenarios: Vec<Scenario>, max_turns: u64) -> Result<Self, NoEnd> {
+        let tunnel = |ordinal: i32| Ok(input.tunnels[ordinal as usize - 1]);
+        let expected = match input::validate(input.parameters, tunnel) {
+            Err(rejection) => Expected::Rejection(rejection),
+            Ok(race) => {
+                Expected::Log { turns: ending::count_turns(&race, max_turns)?, race: race.into() }
+            }
+        };
+        Ok(Self { input, expected, scenarios })
+    }
+
+    /// The case in a file called `name`; an error where the assignment defines no result for it.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, String> {
+        if let Err(InputError::Unreadable { message, .. }) = input::read(bytes) {
+            return Err(message);
+        }
+        // Unlike the reference, a program may read all the tunnels before it checks any.
+        let mut reader = Reader::new(bytes);
+        let parameters = reader.parameters().expect("they were read just now");
+        let ordinals = 1..=parameters.tunnels.min(MOST_TUNNELS_KEPT);
+        let tunnels = ordinals.map_while(|ordinal| reader.tunnel(ordinal).ok()).collect();
+
+        let mut case = Self::new(Input { parameters, tunnels }, Vec::new(), DEFAULT_MAX_TURNS)
+            .map_err(|cause| cause.to_string())?;
+        let named =
+            Scenario::all().into_iter().find(|scenario| name.starts_with(&scenario.prefix()));
+        case.scenarios = match (&case.expected, named) {
+            (Expected::Rejection(Rejection::Parameter(..)), _) => vec![Scenario::Parameters],
+            (Expected::Rejection(Rejection::Tunnel { .. }), _) => vec![Scenario::TunnelValidation],
+            (Expected::Log { .. }, Some(named)) => vec![named],
+            (Expected::Log { race, .. }, None) => {
+                vec![Scenario::TunnelList, kind_of(race), Scenario::Winner, Scenario::Statistics]
+            }
+        };
+        Ok(case)
+    }
+
+    pub fn race(&self) -> Option<&Race> {
+        match &self.expected {
+            Expected::Rejection(_) => None,
+            Expected::Log { race, .. } => Some(race),
+        }
+    }
+
+    /// The limits that a program may have had in mind, if it broke `clause` by refusing this case.
+    /// To refuse n = 100 is one fault, and to refuse 4t = n another.
+    pub fn edges(&self, clause: Clause) -> Events {
+        match (self.race(), clause) {
+            (Some(race), Clause::VALID_PARAMETERS) => {
+                Events::of_input(race).within(Events::PARAMETER_EDGES)
+            }
+            (Some(race), Clause::VALID_TUNNELS) => {
+                Events::of_input(race).within(Events::TUNNEL_EDGES)
+            }
+            _ => Events::default(),
+        }
+    }
+
+    pub fn turns(&self) -> u64 {
+        match self.expected {
+            Expected::Rejection(_) => 0,
+            Expected::Log { turns, .. } => turns,
+        }
+    }
+
+    pub fn status(&self) -> u8 {
+        match self.expected {
+            Expected::Rejection(rejection) => rejection.status(),
+            Expected::Log { .. } => 0,
+        }
+    }
+
+    pub fn output(&self) -> Vec<u8> {
+        let mut output = Vec::new();
+        if let Some(race) = self.race() {
+            log::write(race, &mut output).expect("a vector takes any write");
+        }
+        output
+    }
+}
+
+fn kind_of(race: &Race) -> Scenario {
+    let events = Events::of_race(race);
+    match [Event::Swap, Event::Teleport, Event::Elimination].map(|event| events.has(event)) {
+        [false, false, false] => Scenario::PlainRaces,
+        [true, false, false] => Scenario::Swaps,
+        [false, true, false] => Scenario::Teleports,
+        [false, false, true] => Scenario::Eliminations,
+        _ => Scenario::AllThree,
+    }
+}

@@ -1,0 +1,128 @@
+//! Looks for the smallest input that still shows a fault.
+
+use super::case::{Case, Input};
+use super::events::{Event, Events};
+use super::judge::Fault;
+use super::program::Program;
+use super::rubric::Rule;
+use crate::failure::Failure;
+use crate::race::track::{LENGTHS, Parameters, Tunnel};
+
+/// The search is bounded in runs and not in time, so that it always finds the same input.
+const MOST_RUNS: usize = 600;
+const MOST_TIMEOUTS: usize = 2;
+/// The reference tries these on each layout; the program gets only the most promising.
+const SEEDS: std::ops::RangeInclusive<i32> = 1..=400;
+const SEEDS_PER_EVENT: usize = 2;
+
+/// Fewer tunnels first, then a shorter track, then a shorter race.
+pub fn size(case: &Case) -> (usize, u32, u64, u32) {
+    let Parameters { seed, length, .. } = case.input.parameters;
+    (case.input.tunnels.len(), length.unsigned_abs(), case.turns(), seed.unsigned_abs())
+}
+
+/// The input stays on the `edges`, or it might slide into a different fault of the same clause.
+pub fn shrink(
+    program: &Program,
+    mut case: Case,
+    mut fault: Fault,
+    edges: Events,
+) -> Result<(Case, Fault), Failure> {
+    let mut tried = Vec::new();
+    let mut timeouts = 0;
+    'smaller: while fault.clause.rule != Rule::Compile {
+        for layout in smaller_layouts(&case.input) {
+            for candidate in promising(&layout, &case, &fault) {
+                let is_better =
+                    size(&candidate) < size(&case) && candidate.edges(fault.clause).includes(edges);
+                if !is_better || tried.contains(&candidate.input) {
+                    continue;
+                }
+                if tried.len() == MOST_RUNS || timeouts == MOST_TIMEOUTS {
+                    break 'smaller;
+                }
+                tried.push(candidate.input.clone());
+                let verdict = program.try_on(&candidate)?;
+                timeouts += usize::from(verdict.timed_out);
+                if let Some(same) =
+                    verdict.faults.into_iter().find(|found| found.clause == fault.clause)
+                {
+                    (case, fault) = (candidate, same);
+                    continue 'smaller;
+                }
+            }
+        }
+        break;
+    }
+    Ok((case, fault))
+}
+
+/// Layouts like that of `input`, the smallest first, and ending with its own.
+fn smaller_layouts(input: &Input) -> Vec<Input> {
+    let Parameters { seed, length, .. } = input.parameters;
+    let all = &input.tunnels;
+    let mut selections = vec![all.clone()];
+    for index in 0..all.len() {
+        selections.push(all[..index].into());
+        selections.push([&all[..index], &all[index + 1..]].concat());
+    }
+    let mut layouts = Vec::new();
+    for tunnels in selections {
+        let dropped = (all.len() - tunnels.len()) as i32;
+        let layout = Input::new(seed, length, tunnels);
+        let spare = length
+            .saturating_sub((4 * layout.parameters.tunnels).max(*LENGTHS.start()))
+            .clamp(0, 1000);
+        // Four cells for each dropped tunnel keep 4t - n as it was.
+        for cells in [spare, spare / 2, 4 * dropped, 1, 0] {
+            layouts.extend([true, false].map(|from_start| squeezed(&layout, cells, from_start)));
+        }
+    }
+    layouts.sort_by_key(|layout| (layout.tunnels.len(), layout.parameters.length));
+    layouts.dedup();
+    layouts
+}
+
+/// Removes unused cells from within the track, so that the tunnels keep their order, and an end on
+/// or past a limit stays there.
+fn squeezed(layout: &Input, count: i32, from_start: bool) -> Input {
+    let Parameters { seed, length, .. } = layout.parameters;
+    let is_unused = |&cell: &i32| layout.tunnels.iter().all(|t| t.enter != cell && t.exit != cell);
+    let unused: Vec<i32> = (1..length.clamp(0, 1000) - 1).filter(is_unused).collect();
+    let count = unused.len().min(count as usize);
+    let removed = if from_start { &unused[..count] } else { &unused[unused.len() - count..] };
+    let moved = |cell: i32| cell - removed.iter().filter(|&&gone| gone < cell).count() as i32;
+    let tunnels =
+        layout.tunnels.iter().map(|t| Tunnel { enter: moved(t.enter), exit: moved(t.exit) });
+    Input::new(seed, moved(length), tunnels.collect())
+}
+
+/// The layout with those seeds that are the likeliest to show the fault in a short race.
+fn promising(layout: &Input, like: &Case, fault: &Fault) -> Vec<Case> {
+    let max_turns = like.turns().max(200);
+    let with_seed = |seed| {
+        let input = Input::new(seed, layout.parameters.length, layout.tunnels.clone());
+        Case::new(input, like.scenarios.clone(), max_turns)
+            .ok()
+            .filter(|case| case.status() == like.status())
+    };
+    let own_seed = with_seed(layout.parameters.seed);
+    let Some(race) = like.race() else { return with_seed(1).into_iter().chain(own_seed).collect() };
+
+    let with_events = |case: Case| Some((Events::of_race(case.race()?), case));
+    let mut races: Vec<_> = SEEDS.filter_map(with_seed).filter_map(with_events).collect();
+    races.sort_by_key(|(_, case)| case.turns());
+
+    // Any event of the race may be the trigger; those of a wrong turn all but surely are.
+    let all = Events::of_race(race);
+    let suspects = fault.blame.map_or(all, |blame| Events::of_turn(&blame.turn, &race.track));
+    let singles = Event::ALL.iter().map(|&event| all.within(Events::of(&[event])));
+    let shortest_with = |wanted| {
+        let having = races.iter().filter(move |(events, _)| events.includes(wanted));
+        having.take(SEEDS_PER_EVENT).map(|(_, case)| case.clone())
+    };
+    let mut cases: Vec<Case> =
+        singles.chain([suspects]).flat_map(shortest_with).chain(own_seed).collect();
+    cases.sort_by_key(size);
+    cases
+}

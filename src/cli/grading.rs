@@ -1,0 +1,95 @@
+//! What `race check` and `game check` share: their options, their reports and their status.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::args::Args;
+use crate::check::Settings;
+use crate::check::report::{Report, csv, junit, readable};
+use crate::failure::Failure;
+use crate::files;
+
+const FAILED_STATUS: u8 = 1;
+const DEFAULT_TIMEOUT_SECONDS: f64 = 2.0;
+
+type Format = fn(&Report) -> String;
+const REPORT_FILES: [(&str, Format); 2] = [("--csv", csv::render), ("--junit", junit::render)];
+
+pub fn settings(args: &Args) -> Result<Settings, Failure> {
+    let timeout = args.number("--timeout", 0.001..=86_400.0)?.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
+    let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    Ok(Settings {
+        count: args.number("--count", 1..=100_000)?,
+        seed: args.number("--seed", 0..=u64::MAX)?.unwrap_or(1),
+        timeout: Duration::from_secs_f64(timeout),
+        jobs: args.number("--jobs", 1..=1024)?.unwrap_or_else(all_cores),
+    })
+}
+
+/// Grades the operands, each of which is a `what`, and delivers the reports.
+pub fn run(
+    args: &Args,
+    what: &str,
+    grade: impl FnOnce(&[PathBuf], &Settings) -> Result<Report, Failure>,
+) -> Result<(), Failure> {
+    let settings = settings(args)?;
+    if args.operands.is_empty() {
+        return Err(Failure::usage(format!("{what} is missing")));
+    }
+    if args.flag("--csv") && args.path("--csv") == args.path("--junit") {
+        return Err(Failure::usage("--csv and --junit name the same file"));
+    }
+    for (option, _) in REPORT_FILES {
+        args.path(option)
+            .map_or(Ok(()), |path| ensure_report_file(option, &path, &args.operands))?;
+    }
+
+    let report = grade(&args.operands, &settings)?;
+    let status = conclude(&readable::render(&report), !report.has_failure());
+    for (option, render) in REPORT_FILES {
+        if let Some(path) = args.path(option) {
+            fs::write(&path, render(&report)).map_err(|cause| cannot_write(&path, cause))?;
+        }
+    }
+    status
+}
+
+/// Prints a verdict. The status tells it even to a reader that has left.
+pub fn conclude(text: &str, passed: bool) -> Result<(), Failure> {
+    match super::print(text) {
+        Err(failure) if failure.status != 0 => Err(failure),
+        _ if passed => Ok(()),
+        _ => Err(Failure::silent(FAILED_STATUS)),
+    }
+}
+
+/// Finds out before the grading, and without changing anything, that a report can go to `path`.
+fn ensure_report_file(option: &str, path: &Path, submissions: &[PathBuf]) -> Result<(), Failure> {
+    let Ok(existing) = fs::metadata(path) else {
+        // Whatever is in the way of a dangling link will show when the report is written.
+        if !path.is_symlink() {
+            File::create_new(path).map_err(|cause| cannot_write(path, cause))?;
+            files::discard(path);
+        }
+        return Ok(());
+    };
+    // In `--csv *.c`, the report's name was forgotten.
+    let is_same =
+        |other: &PathBuf| fs::metadata(other).is_ok_and(|other| files::is_same(&existing, &other));
+    if path.extension().is_some_and(|extension| extension == "c") || submissions.iter().any(is_same)
+    {
+        return Err(Failure::usage(format!(
+            "{option} would overwrite the submission {}",
+            path.display()
+        )));
+    }
+    if existing.is_file() || existing.is_dir() {
+        File::options().append(true).open(path).map_err(|cause| cannot_write(path, cause))?;
+    }
+    Ok(())
+}
+
+fn cannot_write(path: &Path, cause: std::io::Error) -> Failure {
+    Failure::io(format_args!("write {}", path.display()), cause)
+}
