@@ -1,18 +1,28 @@
 CARGO ?= cargo
 OBJCOPY ?= objcopy
 CARGO_FLAGS := --locked --target-dir target
+STATIC := -C target-feature=+crt-static -C relocation-model=static
 
 OBJECTS := k.o hof.o ui.o
 ARCHIVE := target/release/librace_and_k.a
 
 # Cargo knows what is out of date, so every target asks it.
-.PHONY: all race game archive test clean
+.PHONY: all race game archive test bench clean
 .SUFFIXES:
 .DELETE_ON_ERROR:
 
 all: race game
 
-race game:
+# A typical race is nearly all start-up, which a static C library shortens. The flags go to this
+# binary alone: in RUSTFLAGS they would break procedural macros.
+race:
+	$(CARGO) rustc $(CARGO_FLAGS) --release --bin $@ -- $(STATIC) || { \
+	    echo "Trying again without static linking." >&2; \
+	    $(CARGO) build $(CARGO_FLAGS) --release --bin $@; }
+	install target/release/$@ $@
+
+# The course runs it under valgrind, which reports false errors in a static glibc.
+game:
 	$(CARGO) build $(CARGO_FLAGS) --release --bin $@
 	install target/release/$@ $@
 
@@ -31,6 +41,9 @@ archive:
 
 test:
 	$(CARGO) test $(CARGO_FLAGS)
+
+bench: all
+	$(CARGO) bench $(CARGO_FLAGS) --bench bench
 
 clean:
 	rm -rf target race game $(OBJECTS)

@@ -4,6 +4,7 @@ use std::fs::{self, DirBuilder, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::failure::Failure;
@@ -13,6 +14,8 @@ const PRIVATE: u32 = 0o700;
 pub struct Scratch {
     path: PathBuf,
     next_name: AtomicU64,
+    /// Inner folders that came back from [`Self::lend`] as they were.
+    unused: Mutex<Vec<Scratch>>,
 }
 
 impl Scratch {
@@ -27,12 +30,31 @@ impl Scratch {
         Self::first_free(|_| self.join(&self.next_name.fetch_add(1, Ordering::Relaxed).to_string()))
     }
 
+    /// Lends `work` an empty folder. One that it leaves untouched is lent again, because making
+    /// and removing a folder takes a tenth as long as a whole race.
+    pub fn lend<T>(&self, work: impl FnOnce(&Path) -> Result<T, Failure>) -> Result<T, Failure> {
+        let unused = || self.unused.lock().expect("nothing panics while holding it");
+        let spare = unused().pop();
+        let folder = spare.map_or_else(|| self.inner(), Ok)?;
+        let result = work(&folder.path);
+        if folder.is_as_new() {
+            unused().push(folder);
+        }
+        result
+    }
+
+    fn is_as_new(&self) -> bool {
+        fs::symlink_metadata(&self.path)
+            .is_ok_and(|folder| folder.is_dir() && folder.permissions().mode() & 0o777 == PRIVATE)
+            && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
+    }
+
     fn first_free(name: impl Fn(u32) -> PathBuf) -> Result<Self, Failure> {
         let mut attempt = 0;
         loop {
             let path = name(attempt);
             match DirBuilder::new().mode(PRIVATE).create(&path) {
-                Ok(()) => return Ok(Self { path, next_name: 0.into() }),
+                Ok(()) => return Ok(Self { path, next_name: 0.into(), unused: Mutex::default() }),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
                 Err(cause) => {
                     return Err(Failure::io(format_args!("create {}", path.display()), cause));
@@ -58,8 +80,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // Most runs leave nothing behind, and then one call does it.
-        if fs::remove_dir(&self.path).or_else(|_| fs::remove_dir_all(&self.path)).is_err() {
+        if fs::remove_dir_all(&self.path).is_err() {
             unlock(&self.path);
             let _ = fs::remove_dir_all(&self.path);
         }

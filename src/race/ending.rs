@@ -66,6 +66,7 @@ pub fn count_turns(race: &Race, max_turns: u64) -> Result<u64, NoEnd> {
 ///
 /// The track alone cannot tell: a tunnel may bridge a wall, and yet both cars may have missed it
 /// for good.
+#[inline(never)] // Inlined, its 64 KiB would be touched by every short race.
 fn wall_ahead(track: &Track, start: Position) -> Option<NoEnd> {
     let mut seen = ByCell::new(|_| ByCell::new(|_| false));
     let mut pending = vec![start];

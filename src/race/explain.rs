@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use super::input::Rejection;
-use super::rng::Dice;
 use super::track::{Cell, OFF_TRACK, Parameters, Track, Tunnel};
 use super::turn::{ENTRY_SUM, Race, Turn, Visits};
 
@@ -72,7 +71,8 @@ fn draw(
 /// What the player rolled, and what the rules made of it.
 pub fn story(turn: &Turn) -> String {
     let Turn { before, dice, target, after, .. } = *turn;
-    let (Dice(first, second), sum, other) = (dice, dice.sum(), turn.other_player());
+    let (first, second, sum, other) =
+        (dice.first(), dice.second(), dice.sum(), turn.other_player());
     let action = if turn.swapped {
         let side = if before < after { "behind" } else { "ahead" };
         format!("with that double from {side}, swaps places with player {other}")
@@ -87,7 +87,7 @@ pub fn story(turn: &Turn) -> String {
     if turn.teleported() {
         story += &format!(" The tunnel there teleports the car to cell {after}.");
     }
-    if turn.eliminated {
+    if turn.eliminated() {
         story += &format!(" Player {other} stood there and is eliminated.");
     }
     if turn.wins {

@@ -30,7 +30,7 @@ fn cars_never_share_a_cell_or_rest_on_an_entrance_and_every_arrival_is_a_visit()
             let next = turn.next_position();
             assert!(next.mover != next.opponent || next.mover == OFF_TRACK, "{turn:?}");
             assert!(!race.track.is_entrance(turn.after), "{turn:?}");
-            assert!(!turn.swapped || !(turn.teleported() || turn.eliminated || turn.wins));
+            assert!(!turn.swapped || !(turn.teleported() || turn.eliminated() || turn.wins));
             assert_eq!(turn.wins, turn.number == length);
             visits.count(turn.before, turn.after, turn.swapped);
             arrivals += u64::from(turn.after != OFF_TRACK && !turn.wins) + u64::from(turn.swapped);

@@ -1,5 +1,7 @@
 //! The rules of the race. Everything else reads the [`Turn`] that they return.
 
+use std::hint::select_unpredictable;
+
 use super::rng::{Dice, Rng};
 use super::track::{ByCell, Cell, OFF_TRACK, Track};
 
@@ -44,7 +46,7 @@ impl Position {
     pub fn play(self, track: &Track, dice: Dice) -> Turn {
         let Self { mover, opponent, .. } = self;
         let swapped = self.swaps(dice);
-        let target = if swapped { opponent } else { advance(mover, dice) };
+        let target = if swapped { opponent } else { ADVANCE[dice.index()][mover as u8 as usize] };
         // No car rests on an entrance, so a swap never teleports.
         let after = track.landing(target);
         Turn {
@@ -55,7 +57,6 @@ impl Position {
             target,
             after,
             swapped,
-            eliminated: after == opponent && after != OFF_TRACK && !swapped,
             wins: after >= track.length(),
         }
     }
@@ -63,21 +64,37 @@ impl Position {
     /// Two sixes from behind, or two ones from ahead, with both cars on the track.
     fn swaps(self, dice: Dice) -> bool {
         let Self { mover, opponent, .. } = self;
-        match dice.sum() {
-            12 => mover != OFF_TRACK && mover < opponent,
-            2 => opponent != OFF_TRACK && mover > opponent,
+        match dice {
+            Dice::SIXES => mover != OFF_TRACK && mover < opponent,
+            Dice::ONES => opponent != OFF_TRACK && mover > opponent,
             _ => false,
         }
     }
 }
 
 /// Where the dice take a car, tunnels and the other car aside.
-fn advance(car: Cell, dice: Dice) -> Cell {
+const fn advance(car: Cell, dice: Dice) -> Cell {
     match car {
         OFF_TRACK if dice.sum() > ENTRY_SUM => dice.sum() - ENTRY_SUM,
         OFF_TRACK => OFF_TRACK,
-        _ => car + dice.higher(),
+        _ => car.saturating_add(dice.higher()),
     }
+}
+
+/// [`advance`] for every roll and cell: its branches hang on dice, which no processor predicts.
+static ADVANCE: [[Cell; 256]; Dice::INDICES] = {
+    let mut table = [[0; 256]; Dice::INDICES];
+    let mut entry = 0;
+    while entry < 256 * Dice::INDICES {
+        let (roll, cell) = (entry / 256, entry % 256);
+        table[roll][cell] = advance(cell as Cell, Dice::at_index(roll));
+        entry += 1;
+    }
+    table
+};
+
+pub fn player_of(turn_number: u64) -> u8 {
+    if turn_number % 2 == 1 { 1 } else { 2 }
 }
 
 /// What happened in one turn.
@@ -93,13 +110,12 @@ pub struct Turn {
     pub target: Cell,
     pub after: Cell,
     pub swapped: bool,
-    pub eliminated: bool,
     pub wins: bool,
 }
 
 impl Turn {
     pub fn player(&self) -> u8 {
-        if self.number % 2 == 1 { 1 } else { 2 }
+        player_of(self.number)
     }
 
     pub fn other_player(&self) -> u8 {
@@ -110,14 +126,14 @@ impl Turn {
         self.after != self.target
     }
 
+    pub fn eliminated(&self) -> bool {
+        (self.after == self.opponent) & (self.after != OFF_TRACK) & !self.swapped
+    }
+
     pub fn next_position(&self) -> Position {
-        let other_car = if self.swapped {
-            self.before
-        } else if self.eliminated {
-            OFF_TRACK
-        } else {
-            self.opponent
-        };
+        // A car that is landed on gives way: to the mover's old cell in a swap, or else off the track.
+        let refuge = if self.swapped { self.before } else { OFF_TRACK };
+        let other_car = select_unpredictable(self.after == self.opponent, refuge, self.opponent);
         Position { turns_played: self.number, mover: other_car, opponent: self.after }
     }
 }

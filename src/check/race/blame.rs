@@ -29,14 +29,14 @@ pub fn blame(
     if (claim.number, claim.player) != (turn.number as i64, turn.player().into()) {
         return surely(Clause::TURN_FORMAT, turn);
     }
-    if claim.dice != (turn.dice.0.into(), turn.dice.1.into()) {
+    if claim.dice != (turn.dice.first().into(), turn.dice.second().into()) {
         return surely(Clause::DICE, turn);
     }
     if claim.before != turn.before {
         // The car is not where the log left it, so an earlier turn did more or less than it said.
         return match earlier {
             [Some(last), _] if last.swapped => surely(Clause::SWAP, &last),
-            [Some(last), _] if last.eliminated || claim.before == OFF_TRACK => {
+            [Some(last), _] if last.eliminated() || claim.before == OFF_TRACK => {
                 surely(Clause::ELIMINATION, &last)
             }
             [_, Some(own)] if own.swapped => surely(Clause::SWAP, &own),
@@ -49,7 +49,7 @@ pub fn blame(
     let marks = (claim.swapped, claim.teleported, claim.eliminated);
     if claim.after == turn.after {
         return match marks {
-            _ if marks == (turn.swapped, turn.teleported(), turn.eliminated) => None,
+            _ if marks == (turn.swapped, turn.teleported(), turn.eliminated()) => None,
             _ if turn.swapped => surely(Clause::SWAP, turn),
             (true, ..) => surely(Clause::NO_SWAP, turn),
             _ if claim.teleported != turn.teleported() => perhaps(Clause::TELEPORT, turn),
@@ -66,7 +66,7 @@ pub fn blame(
     match earlier[0].filter(as_if_unmoved) {
         _ if turn.swapped => perhaps(Clause::SWAP, turn),
         _ if claim.swapped => surely(Clause::NO_SWAP, turn),
-        Some(last) if last.eliminated => perhaps(Clause::ELIMINATION, &last),
+        Some(last) if last.eliminated() => perhaps(Clause::ELIMINATION, &last),
         Some(last) => perhaps(Clause::SWAP, &last),
         None if claim.teleported || claim.after == turn.target => perhaps(Clause::TELEPORT, turn),
         None if turn.wins && (track.length() - 1..=track.length()).contains(&claim.after) => {

@@ -103,7 +103,8 @@ impl Events {
 
     pub fn of_turn(turn: &Turn, track: &Track) -> Self {
         use Event::*;
-        let Turn { before, opponent, target, after, swapped, eliminated, wins, .. } = *turn;
+        let Turn { before, opponent, target, after, swapped, wins, .. } = *turn;
+        let eliminated = turn.eliminated();
         let (sum, length, teleported) = (turn.dice.sum(), track.length(), turn.teleported());
         let (entering, alone) = (before == OFF_TRACK, opponent == OFF_TRACK);
         let (sixes, ones) = (sum == 12, sum == 2);

@@ -104,17 +104,16 @@ impl<'a> Program<'a> {
             format!("ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}")
                 .into()
         });
-        let run = runner.run(&Job {
-            words: &self.path,
-            environment: sanitizer.as_slice(),
-            folder: runner.scratch.inner()?.path(),
-            input: &case.input.to_string(),
-            limits: Limits {
-                time: timeout,
-                memory: (!self.is_sanitized).then_some(MEMORY_MIB * MIB),
-                output: MIB + OUTPUT_PER_TURN * case.turns(),
-            },
-        })?;
+        let limits = Limits {
+            time: timeout,
+            memory: (!self.is_sanitized).then_some(MEMORY_MIB * MIB),
+            output: MIB + OUTPUT_PER_TURN * case.turns(),
+        };
+        let (words, environment, input) =
+            (&self.path, sanitizer.as_slice(), &case.input.to_string());
+        let run = runner
+            .scratch
+            .lend(|folder| runner.run(&Job { words, environment, folder, input, limits }))?;
         let faults = judge(case, &run, strictness);
         let forgiven =
             if faults.is_empty() { output::forgiven(&run.stdout).collect() } else { Vec::new() };
