@@ -80,8 +80,11 @@ impl Runner {
     pub fn with<T>(work: impl FnOnce(&Self) -> Result<T, Failure>) -> Result<T, Failure> {
         process::adopt_orphans();
         let settings = std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref()));
+        // Under `nohup`, a class goes on being graded after the teacher logs out.
+        let is_heeded = |&signal: &Signal| signal != Signal::HANG_UP || !signal.is_ignored();
         let runner = Self {
-            signals: Signals::catch(Signal::ENDING).map_err(cannot_run)?,
+            signals: Signals::catch(Signal::ENDING.into_iter().filter(is_heeded))
+                .map_err(cannot_run)?,
             scratch: Scratch::new()?,
             environment: c_strings(settings).map_err(cannot_run)?,
         };

@@ -29,6 +29,15 @@ impl Signal {
         self.set_handler(ours);
     }
 
+    pub fn is_ignored(self) -> bool {
+        // SAFETY: zeroes are a valid `sigaction`, and with no new action the call only writes one.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(self.0, std::ptr::null(), &mut action);
+            action.sa_sigaction == libc::SIG_IGN
+        }
+    }
+
     fn set_handler(self, handler: sighandler_t) -> sighandler_t {
         // SAFETY: the handler is a default, `forward`, or one that this call returned before.
         unsafe { libc::signal(self.0, handler) }
@@ -41,7 +50,10 @@ pub fn survive_file_size_limit() {
 }
 
 /// The signals caught so far. It is readable while any is waiting.
-pub struct Signals(UnixStream);
+pub struct Signals {
+    read_end: UnixStream,
+    previous: Vec<(Signal, sighandler_t)>,
+}
 
 impl Signals {
     pub fn catch(signals: impl IntoIterator<Item = Signal>) -> io::Result<Self> {
@@ -50,25 +62,28 @@ impl Signals {
         write_end.set_nonblocking(true)?;
         // Never closed, since the handler may run at any time.
         WRITE_END.store(write_end.into_raw_fd(), Ordering::SeqCst);
-        for signal in signals {
-            let previous = signal.set_handler(forward as extern "C" fn(c_int) as sighandler_t);
-            // `nohup` has asked for this one to stay ignored.
-            if signal == Signal::HANG_UP && previous == libc::SIG_IGN {
-                signal.set_handler(previous);
-            }
-        }
-        Ok(Self(read_end))
+        let handler = forward as extern "C" fn(c_int) as sighandler_t;
+        let previous = signals.into_iter().map(|signal| (signal, signal.set_handler(handler)));
+        Ok(Self { read_end, previous: previous.collect() })
     }
 
     pub fn take(&self) -> Option<Signal> {
         let mut byte = [0];
-        (&self.0).read_exact(&mut byte).ok().map(|()| Signal(byte[0].into()))
+        (&self.read_end).read_exact(&mut byte).ok().map(|()| Signal(byte[0].into()))
+    }
+}
+
+impl Drop for Signals {
+    fn drop(&mut self) {
+        for &(signal, handler) in &self.previous {
+            signal.set_handler(handler);
+        }
     }
 }
 
 impl AsFd for Signals {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.read_end.as_fd()
     }
 }
 

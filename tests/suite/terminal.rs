@@ -208,3 +208,13 @@ fn a_typed_race_starts_without_an_end_of_file_and_ends_its_last_line() {
     let expected = format!("1 0 10\n{}\n", fixture_text("race/shortest-track.out"));
     pty.until(|pty| pty.written().replace('\r', "") == expected);
 }
+
+#[test]
+fn a_checker_shows_its_progress_and_wipes_it() {
+    let folder = Folder::new();
+    let mut pty = Pty::start(folder.command(RACE, "check --count 1").arg(RACE));
+    assert!(pty.shows("0.5 of 0.5 points").ends().success());
+    assert!(
+        pty.written().contains("checking 1 of 1") && !pty.screen().contents().contains("checking")
+    );
+}
