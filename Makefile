@@ -1,7 +1,9 @@
 CARGO ?= cargo
 OBJCOPY ?= objcopy
 CARGO_FLAGS := --locked --target-dir target
+ifeq ($(shell uname -s),Linux)
 STATIC := -C target-feature=+crt-static -C relocation-model=static
+endif
 
 OBJECTS := k.o hof.o ui.o
 ARCHIVE := target/release/librace_and_k.a
