@@ -4,7 +4,7 @@
 
 #include "k.h"
 
-/* Prints the score and the board through stdout. A cell that is not printable ASCII shows as '?'. */
+/* Prints the score and the board to stdout. A cell that is not printable ASCII shows as '?'. */
 void render(const struct game game);
 
 #endif

@@ -1,7 +1,7 @@
 //! The log of a race, byte for byte as the course's samples have it.
 //!
 //! A walled track prints millions of lines, so a line is not formatted but copied together from
-//! pieces made in advance: `[12` `34,2] [` `7] [` `3,1] [` `10]` ` E\n`.
+//! pieces made in advance: `[12` `34,2] [` `7] [` `3,1] [` `10] T` ` E\n`.
 
 use std::array;
 use std::io::{self, Write};

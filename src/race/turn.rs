@@ -127,11 +127,12 @@ impl Turn {
     }
 
     pub fn eliminated(&self) -> bool {
+        // `&&` would make branches of these, and the long race slower.
         (self.after == self.opponent) & (self.after != OFF_TRACK) & !self.swapped
     }
 
     pub fn next_position(&self) -> Position {
-        // A car that is landed on gives way: to the mover's old cell in a swap, or else off the track.
+        // A car that is landed on gives way: in a swap to the mover's old cell, else off the track.
         let refuge = if self.swapped { self.before } else { OFF_TRACK };
         let other_car = select_unpredictable(self.after == self.opponent, refuge, self.opponent);
         Position { turns_played: self.number, mover: other_car, opponent: self.after }

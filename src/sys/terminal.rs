@@ -37,7 +37,7 @@ impl Terminal {
         let original = modes(&keyboard)?;
         let loan = Arc::new(Loan { keyboard, display, original, switch, taken: false.into() });
 
-        // `Drop` would come too late for the panic's message, and not at all with `panic = "abort"`.
+        // `Drop` would come after the panic's message, and not at all with `panic = "abort"`.
         let (in_hook, report) = (Arc::downgrade(&loan), std::panic::take_hook());
         std::panic::set_hook(Box::new(move |panic| {
             in_hook.upgrade().inspect(|loan| loan.give_back());

@@ -140,7 +140,7 @@ impl<'a> Build<'a> {
         Ok(said.lines.first().is_some_and(|path| path != name))
     }
 
-    /// Without PIE, a constant table of pointers lands in read-only data, where `globals` expects it.
+    /// With PIE, a constant table of pointers would look writable to `globals`.
     fn compiler(&self) -> Tool {
         self.gcc.with(["-g", "-fno-pie"])
     }

@@ -9,7 +9,8 @@
 #include "hof.h"
 int their_load(struct player *) __asm__("load") __attribute__((weak));
 bool their_save(const struct player *, int) __asm__("save") __attribute__((weak));
-bool their_add_player(struct player *, int *, struct player) __asm__("add_player") __attribute__((weak));
+bool their_add_player(struct player *, int *, struct player)
+    __asm__("add_player") __attribute__((weak));
 
 /* All of unistd.h would clash with helpers named read or write. */
 int chdir(const char *);

@@ -19,7 +19,7 @@ macro_rules! events {
     };
 }
 
-// The events of a group are those where one kind of fault can show; the ordinary ones are in any race.
+// A group holds the events where one kind of fault can show. Any race may have ordinary ones.
 events! {
     PARAMETER_EDGES: SmallestSeed LargestSeed ShortestTrack LongestTrack NoTunnels MostTunnels;
     TUNNEL_EDGES: FirstEntrance LastEntrance FirstExit LastExit SharedExit OneCellTunnel;

@@ -58,11 +58,13 @@ pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Fault> {
     if has_right_status && run.stdout == reference && is_silent_enough {
         return Vec::new();
     }
-    let (expected, actual) =
-        (output::lines(&reference, strictness), output::lines(&run.stdout, strictness));
+    let expected = output::lines(&reference, strictness);
     let End::Exited(status) = run.end else {
-        return vec![judge_cut_short(case, &run.end, &expected, &actual)];
+        // Of a flood, only the start can tell anything.
+        let start = &run.stdout[..run.stdout.len().min(2 * reference.len() + 4096)];
+        return vec![judge_cut_short(case, &run.end, &expected, &output::lines(start, strictness))];
     };
+    let actual = output::lines(&run.stdout, strictness);
     match &case.expected {
         Expected::Rejection(rejection) => {
             let complaints = output::lines(&run.stderr, strictness);
@@ -174,7 +176,7 @@ fn judge_race(
         (&wanted.winner[0], own_winner, got.winner, Clause::WINNER, Scenario::Winner),
         (&wanted.visits[0], own_visits, got.visits, Clause::VISITS, Scenario::Statistics),
     ] {
-        // A wrong turn is paid for once: after it, a summary need only be true to the program's log.
+        // A wrong turn is paid for once: after it, a summary need only match the program's log.
         let is_true_to_log =
             !claims.is_empty() && judge_line(&own, lines, clause, scenario).is_none();
         if !is_derailed || (case.scenarios.contains(&scenario) && !is_true_to_log) {

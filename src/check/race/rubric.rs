@@ -109,7 +109,7 @@ pub struct Clause {
 }
 
 macro_rules! clauses {
-    ($($name:ident $rule:ident $sentence:literal)*) => {
+    ($($name:ident, $rule:ident: $sentence:literal;)*) => {
         impl Clause {
             $(pub const $name: Self = Self { rule: Rule::$rule, sentence: $sentence };)*
         }
@@ -117,33 +117,55 @@ macro_rules! clauses {
 }
 
 clauses! {
-    VALID_PARAMETERS Parameters "any s > 0 and 10 <= n <= 100 with 4t <= n is valid, limits included"
-    VALID_TUNNELS TunnelCheck "a tunnel may use any of cells 1 to n-2, and tunnels may share an exit"
-    SILENT_PARAMETERS Parameters "bad parameters end the program with status 1 and no output at all"
-    SILENT_TUNNELS TunnelCheck "a bad tunnel ends the program with status 2 and no output at all"
-    TUNNEL_LINE TunnelLine "the first line lists every tunnel as [enter,exit], ascending by entrance"
-    DICE Dice "each turn rolls R1, then R2: state = state * 16807 % 2147483647 in 64 bits, \
-        then 1 + state % 6"
-    ENTRY Entry "a car off the track enters on cell R1 + R2 - 7 if that sum is above 7, or else waits"
-    MOVE Move "a car on the track moves forward by the higher die"
-    SWAP Swap "6 and 6 from behind, or 1 and 1 from ahead, swap the cars instead of any move, \
-        even one that would finish"
-    NO_SWAP Swap "cars swap only if both are on the track, and only on 6 and 6 from behind or \
-        1 and 1 from ahead"
-    TELEPORT Teleport "a car goes to a tunnel's exit exactly when it moves or enters onto its entrance"
-    ELIMINATION Elimination "a car that ends its turn on the other's cell, even by entering or by a \
-        tunnel, sends that one to -1, and nothing else does"
-    FINISH Winner "the race ends as soon as a car reaches n or more, and the log shows that position"
-    WINNER Winner "the winner is the player whose car passed the last cell"
-    VISITS Visits "a turn counts one visit where its car ends up, never on an entrance, and a swap \
-        counts both cells"
-    TURN_FORMAT Format "every turn, from turn 1 of player 1, is a line \
-        [turn,player] [before] [R1,R2] [after], then S, T, E or T E"
-    FORMAT Format "the log is the TUNNELS: line, the turns, WINNER: and VISITS:, with single spaces, \
-        none at the end of a line, and no newline after the last"
-    EXIT_STATUS ExitStatus "a finished race ends with status 0"
-    COMPILE Compile "a submission is a C file that compiles, or a program that starts"
-    CRASH Crash "the program ends by itself, and within the memory limit"
-    TIMEOUT Timeout "the program ends within the time limit"
-    OUTPUT_LIMIT OutputLimit "the program prints the log and then stops"
+    VALID_PARAMETERS, Parameters:
+        "any s > 0 and 10 <= n <= 100 with 4t <= n is valid, limits included";
+    VALID_TUNNELS, TunnelCheck:
+        "a tunnel may use any of cells 1 to n-2, and tunnels may share an exit";
+    SILENT_PARAMETERS, Parameters:
+        "bad parameters end the program with status 1 and no output at all";
+    SILENT_TUNNELS, TunnelCheck:
+        "a bad tunnel ends the program with status 2 and no output at all";
+    TUNNEL_LINE, TunnelLine:
+        "the first line lists every tunnel as [enter,exit], ascending by entrance";
+    DICE, Dice:
+        "each turn rolls R1, then R2: state = state * 16807 % 2147483647 in 64 bits, then 1 + \
+         state % 6";
+    ENTRY, Entry:
+        "a car off the track enters on cell R1 + R2 - 7 if that sum is above 7, or else waits";
+    MOVE, Move:
+        "a car on the track moves forward by the higher die";
+    SWAP, Swap:
+        "6 and 6 from behind, or 1 and 1 from ahead, swap the cars instead of any move, even \
+         one that would finish";
+    NO_SWAP, Swap:
+        "cars swap only if both are on the track, and only on 6 and 6 from behind or 1 and 1 \
+         from ahead";
+    TELEPORT, Teleport:
+        "a car goes to a tunnel's exit exactly when it moves or enters onto its entrance";
+    ELIMINATION, Elimination:
+        "a car that ends its turn on the other's cell, even by entering or by a tunnel, sends \
+         that one to -1, and nothing else does";
+    FINISH, Winner:
+        "the race ends as soon as a car reaches n or more, and the log shows that position";
+    WINNER, Winner:
+        "the winner is the player whose car passed the last cell";
+    VISITS, Visits:
+        "a turn counts one visit where its car ends up, never on an entrance, and a swap counts \
+         both cells";
+    TURN_FORMAT, Format:
+        "every turn, from turn 1 of player 1, is a line [turn,player] [before] [R1,R2] [after], \
+         then S, T, E or T E";
+    FORMAT, Format:
+        "the log is the TUNNELS: line, the turns, WINNER: and VISITS:, with single spaces, none \
+         at the end of a line, and no newline after the last";
+    EXIT_STATUS, ExitStatus:
+        "a finished race ends with status 0";
+    COMPILE, Compile:
+        "a submission is a C file that compiles, or a program that starts";
+    CRASH, Crash:
+        "the program ends by itself, and within the memory limit";
+    TIMEOUT, Timeout:
+        "the program ends within the time limit";
+    OUTPUT_LIMIT, OutputLimit:
+        "the program prints the log and then stops";
 }

@@ -1,5 +1,7 @@
 //! Looks for the smallest input that still shows a fault.
 
+use std::ops::RangeInclusive;
+
 use super::case::{Case, Input};
 use super::events::{Event, Events};
 use super::judge::Fault;
@@ -12,13 +14,21 @@ use crate::race::track::{LENGTHS, Parameters, Tunnel};
 const MOST_RUNS: usize = 600;
 const MOST_TIMEOUTS: usize = 2;
 /// The reference tries these on each layout; the program gets only the most promising.
-const SEEDS: std::ops::RangeInclusive<i32> = 1..=400;
+const SEEDS: RangeInclusive<i32> = 1..=400;
 const SEEDS_PER_EVENT: usize = 2;
+/// A candidate may be as long as the race at hand, within these bounds.
+const TURNS: RangeInclusive<u64> = 200..=5_000;
 
-/// Fewer tunnels first, then a shorter track, then a shorter race.
-pub fn size(case: &Case) -> (usize, u32, u64, u32) {
+/// A race makes a better example than rejected input. Then fewer tunnels, cells and turns do.
+pub fn size(case: &Case) -> (u8, usize, u32, u64, u32) {
     let Parameters { seed, length, .. } = case.input.parameters;
-    (case.input.tunnels.len(), length.unsigned_abs(), case.turns(), seed.unsigned_abs())
+    (
+        case.status(),
+        case.input.tunnels.len(),
+        length.unsigned_abs(),
+        case.turns(),
+        seed.unsigned_abs(),
+    )
 }
 
 /// The input stays on the `edges`, or it might slide into a different fault of the same clause.
@@ -31,8 +41,9 @@ pub fn shrink(
     let mut tried = Vec::new();
     let mut timeouts = 0;
     'smaller: while fault.clause.rule != Rule::Compile {
+        let suspects = suspects(&case, &fault);
         for layout in smaller_layouts(&case.input) {
-            for candidate in promising(&layout, &case, &fault) {
+            for candidate in promising(&layout, &case, &suspects) {
                 let is_better =
                     size(&candidate) < size(&case) && candidate.edges(fault.clause).includes(edges);
                 if !is_better || tried.contains(&candidate.input) {
@@ -97,9 +108,19 @@ fn squeezed(layout: &Input, count: i32, from_start: bool) -> Input {
     Input::new(seed, moved(length), tunnels.collect())
 }
 
+/// What may have set the fault off: any one event of the race, or those of the wrong turn together.
+fn suspects(case: &Case, fault: &Fault) -> Vec<Events> {
+    let Some(race) = case.race() else { return Vec::new() };
+    let all = Events::of_race(race);
+    let together = fault.blame.map_or(all, |blame| Events::of_turn(&blame.turn, &race.track));
+    let singles =
+        Event::ALL.iter().filter(|&&event| all.has(event)).map(|&event| Events::of(&[event]));
+    singles.chain([Events::default(), together]).collect()
+}
+
 /// The layout with those seeds that are the likeliest to show the fault in a short race.
-fn promising(layout: &Input, like: &Case, fault: &Fault) -> Vec<Case> {
-    let max_turns = like.turns().max(200);
+fn promising(layout: &Input, like: &Case, suspects: &[Events]) -> Vec<Case> {
+    let max_turns = like.turns().clamp(*TURNS.start(), *TURNS.end());
     let with_seed = |seed| {
         let input = Input::new(seed, layout.parameters.length, layout.tunnels.clone());
         Case::new(input, like.scenarios.clone(), max_turns)
@@ -107,22 +128,20 @@ fn promising(layout: &Input, like: &Case, fault: &Fault) -> Vec<Case> {
             .filter(|case| case.status() == like.status())
     };
     let own_seed = with_seed(layout.parameters.seed);
-    let Some(race) = like.race() else { return with_seed(1).into_iter().chain(own_seed).collect() };
+    if like.race().is_none() {
+        return with_seed(1).into_iter().chain(own_seed).collect();
+    }
 
     let with_events = |case: Case| Some((Events::of_race(case.race()?), case));
     let mut races: Vec<_> = SEEDS.filter_map(with_seed).filter_map(with_events).collect();
     races.sort_by_key(|(_, case)| case.turns());
 
-    // Any event of the race may be the trigger; those of a wrong turn all but surely are.
-    let all = Events::of_race(race);
-    let suspects = fault.blame.map_or(all, |blame| Events::of_turn(&blame.turn, &race.track));
-    let singles = Event::ALL.iter().map(|&event| all.within(Events::of(&[event])));
     let shortest_with = |wanted| {
         let having = races.iter().filter(move |(events, _)| events.includes(wanted));
         having.take(SEEDS_PER_EVENT).map(|(_, case)| case.clone())
     };
     let mut cases: Vec<Case> =
-        singles.chain([suspects]).flat_map(shortest_with).chain(own_seed).collect();
+        suspects.iter().copied().flat_map(shortest_with).chain(own_seed).collect();
     cases.sort_by_key(size);
     cases
 }

@@ -94,7 +94,7 @@ fn footer(app: &App, window: Size) -> Vec<Line> {
         .concat()
 }
 
-/// In colour the grid is a background, as thick across as down; without, it is drawn as in the plain mode.
+/// In colour the grid is a background, as thick across as down. Otherwise it is drawn in ASCII.
 fn board(session: &Session, tile: Size, in_colour: bool) -> Vec<Line> {
     let [corner, dash, bar] = if in_colour { ["  ", " ", "  "] } else { ["+", "-", "|"] };
     let rule = (corner.to_owned() + &dash.repeat(tile.columns)).repeat(SIZE) + corner;
