@@ -75,9 +75,10 @@ fn every_mix_with_c_modules_plays_the_games_that_game_plays() {
 #[test]
 fn odd_arguments_get_what_the_headers_promise() {
     let folder = project_with_objects();
-    folder.write("ps2/edges.c", fixture_text("c/edges.c"));
+    folder.write("edges.c", fixture_text("c/edges.c"));
+    let headers = concat!(env!("CARGO_MANIFEST_DIR"), "/src/capi");
     let script =
-        format!("cd ps2; {STRICT_GCC} edges.c k.o hof.o ui.o -lm && {} ./a.out", valgrind());
+        format!("{STRICT_GCC} -I '{headers}' edges.c ps2/*.o -lm && {} ./a.out", valgrind());
     let printed = folder.shell(&script).ok();
     assert!(printed.starts_with("before score: 2147483647\n+---+---+---+---+\n| ? | ? |"));
     assert!(printed.ends_with("+\nafter"));

@@ -159,15 +159,11 @@ pub const C_PROJECT_FILES: [&str; 9] = [
     "ps2/ui.h",
 ];
 
-/// A correct solution of the K assignment in C, with our headers, laid out as the course asks.
+/// A correct solution of the K assignment in C, laid out as the course asks.
 pub fn c_project() -> Folder {
     let folder = Folder::new();
     for name in C_PROJECT_FILES {
-        let source = match name.ends_with(".h") {
-            true => name.replace("ps2", "../src/capi"),
-            false => format!("c/project/{name}"),
-        };
-        folder.write(name, fixture_text(&source));
+        folder.write(name, fixture_text(&format!("c/project/{name}")));
     }
     folder
 }
