@@ -132,6 +132,7 @@ fn a_failure_shows_its_smallest_board_and_c_that_reproduces_it() {
         ran.out
     );
 
+    assert!(ran.out.contains("returned true, as it should."), "{}", ran.out);
     let scores = ran.out.lines().find(|line| line.starts_with("    score: ")).unwrap();
     let (_, statements) = ran.out.split_once("To reproduce:").unwrap();
     let main = format!(

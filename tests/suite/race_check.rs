@@ -14,17 +14,23 @@ fn script(folder: &Folder, name: &str, body: &str) {
     run(folder.command("cp", "-- script.tmp").arg(name), "").ok();
 }
 
+/// A script that starts a child between `first` and `last`, and adds both their ids to "pids".
+fn script_with_child(folder: &Folder, name: &str, first: &str, last: &str) {
+    folder.write("pids", "");
+    let record = format!("echo $$ $! >> '{}'", folder.path("pids").display());
+    script(folder, name, &format!("{first}\nsleep 100 &\n{record}\n{last}"));
+}
+
 fn rules(folder: &Folder, arguments: &str) -> Vec<String> {
     folder.race(&format!("check --csv rules.csv {arguments}"), "");
     csv_rows(&folder.read("rules.csv")).iter().map(|row| row["rule"].clone()).collect()
 }
 
 #[track_caller]
-fn assert_all_gone(folder: &Folder, pid_file: &str) {
-    assert!(!folder.read(pid_file).is_empty());
-    let alive =
-        format!("for pid in $(cat {pid_file}); do kill -0 $pid 2>&- && echo $pid; done; true");
-    assert_eq!(folder.shell(&alive).ok(), "");
+fn assert_all_gone(folder: &Folder) {
+    assert!(!folder.read("pids").is_empty());
+    let alive = "for pid in $(cat pids); do kill -0 $pid 2>&- && echo $pid; done; true";
+    assert_eq!(folder.shell(alive).ok(), "");
 }
 
 #[test]
@@ -107,48 +113,32 @@ fn each_kind_of_broken_program_is_named_and_stops_no_other() {
 #[test]
 fn a_program_that_always_hangs_is_run_a_few_times_and_its_whole_group_dies() {
     let folder = Folder::new();
-    let pids = folder.path("pids");
-    script(
-        &folder,
-        "hang",
-        &format!("trap '' TERM; sleep 100 & echo $$ $! >> '{}'; wait", pids.display()),
-    );
+    script_with_child(&folder, "hang", "trap '' TERM", "wait");
     assert_eq!(rules(&folder, "--timeout 0.5 hang"), ["timeout"]);
     assert!(folder.read("pids").lines().count() <= 5);
-    assert_all_gone(&folder, "pids");
+    assert_all_gone(&folder);
 }
 
 #[test]
 fn a_child_left_behind_neither_fails_its_parent_nor_survives() {
     let folder = Folder::new();
-    let pids = folder.path("pids");
-    script(
-        &folder,
-        "parent",
-        &format!(r#"sleep 100 & echo $! >> '{}'; exec "$RACE""#, pids.display()),
-    );
+    script_with_child(&folder, "parent", "", r#"exec "$RACE""#);
     assert_eq!(rules(&folder, "--count 10 parent"), [""]);
-    assert_all_gone(&folder, "pids");
+    assert_all_gone(&folder);
 }
 
 #[test]
 fn ctrl_c_ends_the_programs_and_removes_the_scratch_folders() {
     let folder = Folder::new();
-    folder.write("pids", "");
     fs::create_dir(folder.path("tmp")).unwrap();
-    let pids = folder.path("pids");
-    script(
-        &folder,
-        "hang",
-        &format!("trap '' INT TERM; sleep 100 & echo $$ $! >> '{}'; wait", pids.display()),
-    );
+    script_with_child(&folder, "hang", "trap '' INT TERM", "wait");
     let mut command = folder.command(RACE, "check --timeout 100 --jobs 2 hang");
     let mut checker =
         command.env("TMPDIR", folder.path("tmp")).stdout(Stdio::null()).spawn().unwrap();
     assert!(eventually(|| folder.read("pids").lines().count() == 2));
     send_signal("INT", checker.id());
     assert_eq!(checker.wait().unwrap().signal(), Some(libc::SIGINT));
-    assert_all_gone(&folder, "pids");
+    assert_all_gone(&folder);
     assert_eq!(folder.names_in("tmp"), [""; 0]);
 }
 

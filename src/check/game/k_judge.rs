@@ -83,8 +83,8 @@ impl Call for BoardCall {
             let boards = [("given", before), ("expected", expected), ("actual", actual)].map(
                 |(heading, game)| (heading, ui::picture(&game).lines().map(String::from).collect()),
             );
-            let summary =
-                format!("{} should return {wanted}, and returned {returned}.", self.expression());
+            let verdict = if returned == wanted { "as it should" } else { "which is wrong" };
+            let summary = format!("{} returned {returned}, {verdict}.", self.expression());
             [vec![summary], side_by_side(&boards[..shown])].concat()
         };
         Some(rules.into_iter().map(|rule| Problem::new(rule, evidence())).collect())
