@@ -1,12 +1,14 @@
 //! A pseudo-terminal with an emulated screen, to sit in front of as a player would.
 #![allow(unsafe_code)]
 
+use std::ffi::CStr;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::Mutex;
 
 use crate::support::eventually;
 
@@ -24,18 +26,17 @@ type Modes = (libc::tcflag_t, libc::tcflag_t, [libc::cc_t; libc::NCCS]);
 
 impl Pty {
     pub fn start(command: &mut Command) -> Self {
-        // SAFETY: the descriptor is new, and `ptsname_r` ends the name within the buffer.
+        // `ptsname` has one buffer for all threads, and `libc` lacks `ptsname_r` on macOS.
+        static NAMING: Mutex<()> = Mutex::new(());
+        // SAFETY: the descriptor is new, and the name is copied under the lock.
         let (near, name) = unsafe {
             let near = libc::posix_openpt(
                 libc::O_RDWR | libc::O_NOCTTY | libc::O_CLOEXEC | libc::O_NONBLOCK,
             );
-            let mut name = [0; 64];
             assert!(near >= 0 && libc::grantpt(near) == 0 && libc::unlockpt(near) == 0);
-            assert_eq!(libc::ptsname_r(near, name.as_mut_ptr(), name.len()), 0);
-            (
-                File::from_raw_fd(near),
-                std::ffi::CStr::from_ptr(name.as_ptr()).to_str().unwrap().to_owned(),
-            )
+            let _lock = NAMING.lock().unwrap();
+            let name = CStr::from_ptr(libc::ptsname(near)).to_str().unwrap().to_owned();
+            (File::from_raw_fd(near), name)
         };
         let far =
             File::options().read(true).write(true).custom_flags(libc::O_NOCTTY).open(name).unwrap();
@@ -46,7 +47,7 @@ impl Pty {
         unsafe {
             command.pre_exec(|| {
                 libc::setsid();
-                libc::ioctl(0, libc::TIOCSCTTY, 0);
+                libc::ioctl(0, libc::TIOCSCTTY as _, 0);
                 Ok(())
             });
         }
