@@ -4,11 +4,11 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::time::Duration;
 
-pub struct Watch<'a>(Option<BorrowedFd<'a>>, libc::c_short);
+pub struct Watch<'a>(Option<BorrowedFd<'a>>);
 
 impl<'a> Watch<'a> {
     pub fn readable(source: Option<&'a impl AsFd>) -> Self {
-        Self(source.map(AsFd::as_fd), libc::POLLIN)
+        Self(source.map(AsFd::as_fd))
     }
 }
 
@@ -17,9 +17,9 @@ pub fn poll<const N: usize>(
     watches: [Watch; N],
     timeout: Option<Duration>,
 ) -> io::Result<[bool; N]> {
-    let mut entries = watches.map(|Watch(fd, events)| libc::pollfd {
+    let mut entries = watches.map(|Watch(fd)| libc::pollfd {
         fd: fd.map_or(-1, |fd| fd.as_raw_fd()),
-        events,
+        events: libc::POLLIN,
         revents: 0,
     });
     let milliseconds =
