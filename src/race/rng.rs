@@ -88,6 +88,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_ten_thousandth_state_is_the_published_one() {
+        let mut rng = Rng::srnd(1);
+        for _ in 0..5_000 {
+            rng.roll();
+        }
+        assert_eq!(rng.state, 1_043_618_065);
+    }
+
+    #[test]
     fn the_dice_are_those_of_the_plain_formula() {
         for seed in [1, 2, 127_773, 1_407_677_000, (1 << 31) - 2, (1 << 31) - 1] {
             let (mut rng, mut state) = (Rng::srnd(seed), u64::from(seed));
