@@ -2,6 +2,7 @@
 
 use super::output::Claim;
 use super::rubric::Clause;
+use crate::race::rng::Dice;
 use crate::race::track::{OFF_TRACK, Track};
 use crate::race::turn::{Position, Turn};
 
@@ -14,6 +15,12 @@ pub struct Blame {
     pub is_doubtful: bool,
 }
 
+impl Blame {
+    pub fn certain(clause: Clause, turn: Turn) -> Self {
+        Self { clause, turn, is_doubtful: false }
+    }
+}
+
 /// None if the `claim` is what happened in `turn`. `earlier` are the two turns before it, the
 /// latest first, which the program got right.
 pub fn blame(
@@ -22,7 +29,7 @@ pub fn blame(
     earlier: [Option<Turn>; 2],
     track: &Track,
 ) -> Option<Blame> {
-    let surely = |clause, turn: &Turn| Some(Blame { clause, turn: *turn, is_doubtful: false });
+    let surely = |clause, turn: &Turn| Some(Blame::certain(clause, *turn));
     let perhaps = |clause, turn: &Turn| Some(Blame { clause, turn: *turn, is_doubtful: true });
     let step = if turn.before == OFF_TRACK { Clause::ENTRY } else { Clause::MOVE };
 
@@ -62,7 +69,7 @@ pub fn blame(
         let position = Position { mover: last.opponent, ..last.next_position() };
         last.opponent != turn.before && claim.after == position.play(track, turn.dice).after
     };
-    let is_double = matches!(turn.dice.sum(), 2 | 12);
+    let is_double = matches!(turn.dice, Dice::ONES | Dice::SIXES);
     match earlier[0].filter(as_if_unmoved) {
         _ if turn.swapped => perhaps(Clause::SWAP, turn),
         _ if claim.swapped => surely(Clause::NO_SWAP, turn),

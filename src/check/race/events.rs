@@ -1,5 +1,6 @@
 //! What is noteworthy about a race: cases are chosen by it, and shrunk with it.
 
+use crate::race::rng::Dice;
 use crate::race::track::{LENGTHS, OFF_TRACK, Track};
 use crate::race::turn::{ENTRY_SUM, Race, Turn};
 
@@ -107,7 +108,7 @@ impl Events {
         let eliminated = turn.eliminated();
         let (sum, length, teleported) = (turn.dice.sum(), track.length(), turn.teleported());
         let (entering, alone) = (before == OFF_TRACK, opponent == OFF_TRACK);
-        let (sixes, ones) = (sum == 12, sum == 2);
+        let (sixes, ones) = (turn.dice == Dice::SIXES, turn.dice == Dice::ONES);
         Self::when([
             (Swap, swapped),
             (SwapFromBehind, swapped && sixes),

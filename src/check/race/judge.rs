@@ -227,7 +227,7 @@ fn first_wrong_turn(race: &Race, expected: &[Line], actual: &[Line]) -> Option<W
         earlier = [Some(turn), earlier[0]];
     }
     let ((line, _), last) = (claims.next()?, earlier[0]?);
-    Some(told(certain(Clause::FINISH, last), &last, None, Some(line)))
+    Some(told(Blame::certain(Clause::FINISH, last), &last, None, Some(line)))
 }
 
 /// A log that is right as far as it goes, but has only `played` turns.
@@ -239,8 +239,8 @@ fn early_end(
 ) -> Option<WrongTurn> {
     let missing = race.turns().nth(played)?;
     let blame = match race.turns().take(played).last() {
-        Some(last) => certain(Clause::FINISH, last),
-        None => certain(Clause::TURN_FORMAT, missing),
+        Some(last) => Blame::certain(Clause::FINISH, last),
+        None => Blame::certain(Clause::TURN_FORMAT, missing),
     };
     Some(told(blame, &missing, expected.get(played), next))
 }
@@ -249,11 +249,7 @@ fn early_end(
 fn first_misprint(race: &Race, expected: &[Line], actual: &[Line]) -> Option<WrongTurn> {
     let mut pairs = race.turns().zip(expected.iter().zip(actual));
     let (turn, (wanted, line)) = pairs.find(|(_, (wanted, line))| wanted.text != line.text)?;
-    Some(told(certain(Clause::TURN_FORMAT, turn), &turn, Some(wanted), Some(line)))
-}
-
-fn certain(clause: Clause, turn: Turn) -> Blame {
-    Blame { clause, turn, is_doubtful: false }
+    Some(told(Blame::certain(Clause::TURN_FORMAT, turn), &turn, Some(wanted), Some(line)))
 }
 
 fn told(blame: Blame, shown: &Turn, expected: Option<&Line>, actual: Option<&Line>) -> WrongTurn {
