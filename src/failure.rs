@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::text;
 
@@ -32,6 +33,11 @@ impl Failure {
     /// `action` completes "cannot ...".
     pub fn io(action: impl Display, cause: io::Error) -> Self {
         Self::new(IO_ERROR, format_args!("cannot {action}: {cause}"))
+    }
+
+    /// `verb` completes "cannot ... PATH".
+    pub fn file(verb: &str, path: &Path, cause: io::Error) -> Self {
+        Self::io(format_args!("{verb} {}", path.display()), cause)
     }
 
     pub fn stdin(cause: io::Error) -> Self {

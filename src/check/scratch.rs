@@ -56,9 +56,7 @@ impl Scratch {
             match DirBuilder::new().mode(PRIVATE).create(&path) {
                 Ok(()) => return Ok(Self { path, next_name: 0.into(), unused: Mutex::default() }),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
-                Err(cause) => {
-                    return Err(Failure::io(format_args!("create {}", path.display()), cause));
-                }
+                Err(cause) => return Err(Failure::file("create", &path, cause)),
             }
         }
     }
@@ -73,8 +71,7 @@ impl Scratch {
 
     pub fn write(&self, name: &str, contents: &str) -> Result<(), Failure> {
         let path = self.join(name);
-        fs::write(&path, contents)
-            .map_err(|cause| Failure::io(format_args!("write {}", path.display()), cause))
+        fs::write(&path, contents).map_err(|cause| Failure::file("write", &path, cause))
     }
 }
 

@@ -96,8 +96,7 @@ fn abilities() -> Abilities {
 fn scores(args: &Args) -> Result<(), Failure> {
     args.exactly([])?;
     let path = score_file(args);
-    let table = hof::table(&path)
-        .map_err(|cause| Failure::io(format_args!("read {}", path.display()), cause))?;
+    let table = hof::table(&path).map_err(|cause| Failure::file("read", &path, cause))?;
     if let Some(omissions) = table.omissions() {
         failure::warn("game", format_args!("{}: {omissions}", path.display()));
     }

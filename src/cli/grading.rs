@@ -49,7 +49,8 @@ pub fn run(
     let status = conclude(&readable::render(&report), !report.has_failure());
     for (option, render) in REPORT_FILES {
         if let Some(path) = args.path(option) {
-            fs::write(&path, render(&report)).map_err(|cause| cannot_write(&path, cause))?;
+            fs::write(&path, render(&report))
+                .map_err(|cause| Failure::file("write", &path, cause))?;
         }
     }
     status
@@ -69,7 +70,7 @@ fn ensure_report_file(option: &str, path: &Path, submissions: &[PathBuf]) -> Res
     let Ok(existing) = fs::metadata(path) else {
         // Whatever is in the way of a dangling link will show when the report is written.
         if !path.is_symlink() {
-            File::create_new(path).map_err(|cause| cannot_write(path, cause))?;
+            File::create_new(path).map_err(|cause| Failure::file("write", path, cause))?;
             files::discard(path);
         }
         return Ok(());
@@ -85,11 +86,10 @@ fn ensure_report_file(option: &str, path: &Path, submissions: &[PathBuf]) -> Res
         )));
     }
     if existing.is_file() || existing.is_dir() {
-        File::options().append(true).open(path).map_err(|cause| cannot_write(path, cause))?;
+        File::options()
+            .append(true)
+            .open(path)
+            .map_err(|cause| Failure::file("write", path, cause))?;
     }
     Ok(())
-}
-
-fn cannot_write(path: &Path, cause: std::io::Error) -> Failure {
-    Failure::io(format_args!("write {}", path.display()), cause)
 }

@@ -63,7 +63,7 @@ fn is_stdin(path: &Path) -> bool {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let cannot = |cause| Failure::io(format_args!("read {}", path.display()), cause);
+    let cannot = |cause| Failure::file("read", path, cause);
     let file = if is_stdin(path) { super::stdin()? } else { File::open(path).map_err(cannot)? };
     files::read_all(file, folder::SIZE_LIMIT_MIB).map_err(cannot)
 }

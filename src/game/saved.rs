@@ -28,8 +28,7 @@ pub struct SavedGame {
 impl SavedGame {
     /// Opens or creates the file, locks it, and replays the game in it, if there is one.
     pub fn open(path: &Path) -> Result<(Self, Option<Session>), Failure> {
-        let cannot =
-            |cause| Failure::io(format_args!("open the saved game {}", path.display()), cause);
+        let cannot = |cause| Failure::file("open the saved game", path, cause);
         let refuse = |reason: &str| {
             let message =
                 format!("{} is no saved game, and stays as it is: {reason}", path.display());
@@ -99,7 +98,7 @@ impl SavedGame {
     }
 
     fn cannot_write(&self, cause: io::Error) -> Failure {
-        Failure::io(format_args!("write the saved game {}", self.path.display()), cause)
+        Failure::file("write the saved game", &self.path, cause)
     }
 }
 

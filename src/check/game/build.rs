@@ -1,6 +1,5 @@
 //! The `compile` check, and the objects and drivers that the later checks need.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::project::{Project, SOURCES};
@@ -77,6 +76,7 @@ pub struct Drivers {
     pub plain: PathBuf,
     /// None where gcc lacks its sanitizer libraries.
     pub sanitized: Option<PathBuf>,
+    _folder: Scratch,
 }
 
 impl<'a> Build<'a> {
@@ -190,12 +190,11 @@ impl<'a> Build<'a> {
         };
 
         // A folder of its own, so that `#include` finds only the header that it is offered.
-        let folder = self.products.join(&format!("{module}-driver"));
-        let driver = folder.join("driver.c");
-        let written = fs::create_dir(&folder).and_then(|()| fs::write(&driver, source));
-        written.map_err(|cause| Failure::io(format_args!("write {}", driver.display()), cause))?;
-        let [driver_object, checked_object, plain, sanitized] =
-            ["driver.o", "checked.o", "plain", "sanitized"].map(|name| folder.join(name));
+        let folder = self.products.inner()?;
+        folder.write("driver.c", source)?;
+        let [driver, driver_object, checked_object, plain, sanitized] =
+            ["driver.c", "driver.o", "checked.o", "plain", "sanitized"]
+                .map(|name| folder.join(name));
         for headers in [Path::new("."), self.headers.path()] {
             let command = self.compiler().with(["-std=c11", "-w", "-iquote"]).with([
                 headers,
@@ -226,6 +225,6 @@ impl<'a> Build<'a> {
         let has_sanitizers =
             self.run(&flags.with(SANITIZERS).with(["-w", "-c", &name]), &checked_object)?.succeeded
                 && self.run(&link(&checked_object).with(SANITIZERS), &sanitized)?.succeeded;
-        Ok(Ok(Drivers { plain, sanitized: has_sanitizers.then_some(sanitized) }))
+        Ok(Ok(Drivers { plain, sanitized: has_sanitizers.then_some(sanitized), _folder: folder }))
     }
 }

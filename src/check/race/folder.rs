@@ -30,8 +30,7 @@ pub fn write(folder: &Path, cases: &[(String, Case)]) -> Result<(), Failure> {
             taken.display()
         )));
     }
-    let cannot = |path: &Path, cause| Failure::io(format_args!("write {}", path.display()), cause);
-    fs::create_dir_all(folder).map_err(|cause| cannot(folder, cause))?;
+    fs::create_dir_all(folder).map_err(|cause| Failure::file("write", folder, cause))?;
     for (name, case) in cases {
         let status =
             (case.status() != 0).then(|| ("status", format!("{}\n", case.status()).into()));
@@ -41,7 +40,7 @@ pub fn write(folder: &Path, cases: &[(String, Case)]) -> Result<(), Failure> {
         {
             let path = path(name, extension);
             let written = File::create_new(&path).and_then(|mut file| file.write_all(&contents));
-            written.map_err(|cause| cannot(&path, cause))?;
+            written.map_err(|cause| Failure::file("write", &path, cause))?;
         }
     }
     Ok(())
