@@ -5,7 +5,7 @@ ifeq ($(shell uname -s),Linux)
 STATIC := -C target-feature=+crt-static -C relocation-model=static
 endif
 
-OBJECTS := k.o hof.o ui.o
+OBJECTS := k.o hof.o ui.o ui_pointer.o
 ARCHIVE := target/release/librace_and_k.a
 
 # Cargo knows what is out of date, so every target asks it.
@@ -31,12 +31,14 @@ game:
 k.o: FUNCTIONS := add_random_tile update is_move_possible is_game_won
 hof.o: FUNCTIONS := load save add_player
 ui.o: FUNCTIONS := render
+ui_pointer.o: FUNCTIONS := render_pointer
 
 # The archive holds all three modules, and would clash with a student's own. So each object keeps
 # only what its functions need, and hides every other symbol.
 $(OBJECTS): archive
 	$(LD) -r --gc-sections --force-group-allocation $(FUNCTIONS:%=-u %) $(ARCHIVE) -o $@
 	$(OBJCOPY) $(FUNCTIONS:%=-G %) --strip-unneeded -R .llvmbc -R .llvmcmd $@
+	$(OBJCOPY) --redefine-sym render_pointer=render $@
 
 archive:
 	$(CARGO) rustc $(CARGO_FLAGS) --release --lib --features capi --crate-type staticlib

@@ -9,7 +9,7 @@ use crate::text;
 /// `EX_USAGE` of `sysexits.h`, well clear of the assignment's own 1 and 2.
 pub const USAGE: u8 = 64;
 /// `EX_IOERR` of `sysexits.h`.
-const IO_ERROR: u8 = 74;
+pub const IO_ERROR: u8 = 74;
 
 #[derive(Debug)]
 pub struct Failure {
@@ -37,7 +37,7 @@ impl Failure {
 
     /// `verb` completes "cannot ... PATH".
     pub fn file(verb: &str, path: &Path, cause: io::Error) -> Self {
-        Self::io(format_args!("{verb} {}", path.display()), cause)
+        Self::io(format_args!("{verb} {}", text::path(path)), cause)
     }
 
     pub fn stdin(cause: io::Error) -> Self {

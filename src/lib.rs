@@ -22,3 +22,4 @@ mod race;
 #[allow(unsafe_code)]
 mod sys;
 mod text;
+mod verify;

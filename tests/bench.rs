@@ -42,6 +42,12 @@ fn main() -> ExitCode {
     };
     let spawn_all = || inputs.iter().for_each(|input| play(&c, input));
 
+    let verify = || succeed(Command::new(RACE).arg("verify").arg(&many));
+    let compare_all = || {
+        let script = r#"for f in "$1"/*.in; do "$0" < "$f" | cmp - "${f%.in}.out" || exit; done"#;
+        succeed(Command::new("sh").args(["-c", script, RACE]).arg(&many))
+    };
+
     println!("{:<28}{:>12}{:>12}{:>9}{:>9}", "median of", "baseline", "ours", "ratio", "target");
     let met = [
         versus(
@@ -51,6 +57,7 @@ fn main() -> ExitCode {
         ),
         versus("11 long races", 10.0, medians(11, [&|| play(&c, &long), &|| play(ours, &long)])),
         versus("15 checks of 1,000 cases", 1.4, medians(15, [&spawn_all, &|| check(&few)])),
+        versus("3 times verify 10,000", 20.0, medians(3, [&compare_all, &verify])),
     ];
 
     println!("\n{:<28}{:>12}{:>12}{:>9}", "at ten times the work", "before", "after", "growth");

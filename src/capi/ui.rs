@@ -1,4 +1,4 @@
-//! `ui.h`.
+//! `ui.h` and `ui_pointer.h`.
 
 use super::k::CGame;
 use crate::game::ui;
@@ -10,4 +10,10 @@ extern "C" fn render(game: CGame) {
         // SAFETY: `putchar` has no preconditions.
         unsafe { libc::putchar(byte.into()) };
     }
+}
+
+/// Becomes the `render` of `ui_pointer.o`.
+#[unsafe(no_mangle)]
+extern "C" fn render_pointer(game: Option<&CGame>) {
+    game.inspect(|&&game| render(game));
 }

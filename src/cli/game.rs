@@ -1,4 +1,4 @@
-//! `game`: chooses the mode of play, prints the hall of fame, or starts the grader.
+//! `game`: chooses the mode of play, or prints the hall of fame.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal};
@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::args::{Args, Command};
+use super::options::Opt;
+use super::streams;
 use crate::failure::{self, Failure};
 use crate::files;
 use crate::game::hof;
@@ -17,50 +19,40 @@ use crate::sys::poll::{Watch, poll};
 use crate::sys::signals;
 
 pub const MAIN: Command = Command {
+    name: "",
     help: include_str!("help/game.txt"),
-    flags: &["--plain"],
-    options: &["--seed", "--name", "--scores", "--save"],
+    options: &[&[Opt::Seed, Opt::Name, Opt::Scores, Opt::Save, Opt::Plain]],
     run: play,
 };
 
-pub const SUBCOMMANDS: &[(&str, Command)] = &[("scores", SCORES), ("check", CHECK)];
-
-const SCORES: Command = Command {
+pub const SCORES: Command = Command {
+    name: "scores",
     help: include_str!("help/game-scores.txt"),
-    flags: &[],
-    options: &["--scores"],
+    options: &[&[Opt::Scores]],
     run: scores,
 };
 
-const CHECK: Command = Command {
-    help: include_str!("help/game-check.txt"),
-    flags: &[],
-    options: &["--count", "--seed", "--timeout", "--jobs", "--csv", "--junit"],
-    run: |args| super::grading::run(args, "FOLDER", crate::check::game::check),
-};
-
 /// Long enough for the other end of a pipeline to start.
-const WRITER_PATIENCE: Duration = Duration::from_millis(100);
+const WRITER_TIMEOUT: Duration = Duration::from_millis(100);
 
 fn play(args: &Args) -> Result<(), Failure> {
-    args.exactly([])?;
     let options = Options {
-        seed: args.number("--seed", 0..=u32::MAX)?,
-        name: args.value("--name").map(|name| name.as_bytes().into()),
+        seed: args.number(Opt::Seed, 0..=u32::MAX)?,
+        name: args.value(Opt::Name).map(|name| name.as_bytes().into()),
         scores: score_file(args),
-        save: args.path("--save"),
+        save: args.path(Opt::Save),
     };
-    let input = super::stdin()?;
-    let output = super::stdout()?;
+    let input = streams::input(args.at_most(1)?.first().map(PathBuf::as_path))?;
+    let output = streams::stdout()?;
     if let Some(save) = &options.save {
         ensure_own_file(save, &options.scores, &input)?;
     }
     signals::survive_file_size_limit();
 
-    if input.is_terminal() && output.is_terminal() && !args.flag("--plain") {
+    if input.is_terminal() && output.is_terminal() && !args.has(Opt::Plain) {
         return screen::run(&options, abilities(), input, output);
     }
-    let has_spoken = || poll([Watch::readable(Some(&input))], Some(WRITER_PATIENCE));
+    let has_spoken = || poll([Watch::readable(Some(&input))], Some(WRITER_TIMEOUT));
     let writer = if input.is_terminal() {
         Writer::Person
     } else if has_spoken().map_err(Failure::stdin)? == [true] {
@@ -101,11 +93,11 @@ fn scores(args: &Args) -> Result<(), Failure> {
         failure::warn("game", format_args!("{}: {omissions}", path.display()));
     }
     match hof::rows(&table.players, None) {
-        rows if rows.is_empty() => super::print("The hall of fame is empty.\n"),
-        rows => super::print(&(rows.join("\n") + "\n")),
+        rows if rows.is_empty() => streams::print("The hall of fame is empty.\n"),
+        rows => streams::print(&(rows.join("\n") + "\n")),
     }
 }
 
 fn score_file(args: &Args) -> PathBuf {
-    args.path("--scores").unwrap_or_else(|| hof::HOF_FILE.into())
+    args.path(Opt::Scores).unwrap_or_else(|| hof::HOF_FILE.into())
 }

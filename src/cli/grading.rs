@@ -4,26 +4,36 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::args::Args;
+use super::args::{Args, Command};
+use super::options::Opt;
+use super::streams;
 use crate::check::Settings;
 use crate::check::report::{Report, csv, junit, readable};
 use crate::failure::Failure;
 use crate::files;
 
-const FAILED_STATUS: u8 = 1;
+pub const OPTIONS: &[Opt] = &[Opt::Count, Opt::Seed, Opt::Timeout, Opt::Jobs, Opt::Csv, Opt::Junit];
+
+pub const GAME_CHECK: Command = Command {
+    name: "check",
+    help: include_str!("help/game-check.txt"),
+    options: &[OPTIONS],
+    run: |args| run(args, "FOLDER", crate::check::game::check),
+};
+
 const DEFAULT_TIMEOUT_SECONDS: f64 = 2.0;
 
 type Format = fn(&Report) -> String;
-const REPORT_FILES: [(&str, Format); 2] = [("--csv", csv::render), ("--junit", junit::render)];
+const REPORT_FILES: [(Opt, Format); 2] = [(Opt::Csv, csv::render), (Opt::Junit, junit::render)];
 
 pub fn settings(args: &Args) -> Result<Settings, Failure> {
-    let timeout = args.number("--timeout", 0.001..=86_400.0)?.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
+    let timeout = args.number(Opt::Timeout, 0.001..=86_400.0)?.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
     let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
     Ok(Settings {
-        count: args.number("--count", 1..=100_000)?,
-        seed: args.number("--seed", 0..=u64::MAX)?.unwrap_or(1),
+        count: args.number(Opt::Count, 1..=100_000)?,
+        seed: args.number(Opt::Seed, 0..=u64::MAX)?.unwrap_or(1),
         timeout: Duration::from_secs_f64(timeout),
-        jobs: args.number("--jobs", 1..=1024)?.unwrap_or_else(all_cores),
+        jobs: args.number(Opt::Jobs, 1..=1024)?.unwrap_or_else(all_cores),
     })
 }
 
@@ -37,7 +47,7 @@ pub fn run(
     if args.operands.is_empty() {
         return Err(Failure::usage(format!("{what} is missing")));
     }
-    if args.flag("--csv") && args.path("--csv") == args.path("--junit") {
+    if args.has(Opt::Csv) && args.path(Opt::Csv) == args.path(Opt::Junit) {
         return Err(Failure::usage("--csv and --junit name the same file"));
     }
     for (option, _) in REPORT_FILES {
@@ -46,27 +56,18 @@ pub fn run(
     }
 
     let report = grade(&args.operands, &settings)?;
-    let status = conclude(&readable::render(&report), !report.has_failure());
+    let status = streams::print_result(&readable::render(&report));
     for (option, render) in REPORT_FILES {
         if let Some(path) = args.path(option) {
             fs::write(&path, render(&report))
                 .map_err(|cause| Failure::file("write", &path, cause))?;
         }
     }
-    status
-}
-
-/// Prints a verdict. The status tells it even to a reader that has left.
-pub fn conclude(text: &str, passed: bool) -> Result<(), Failure> {
-    match super::print(text) {
-        Err(failure) if failure.status != 0 => Err(failure),
-        _ if passed => Ok(()),
-        _ => Err(Failure::silent(FAILED_STATUS)),
-    }
+    status.and(streams::status_of(!report.has_failure()))
 }
 
 /// Finds out before the grading, and without changing anything, that a report can go to `path`.
-fn ensure_report_file(option: &str, path: &Path, submissions: &[PathBuf]) -> Result<(), Failure> {
+fn ensure_report_file(option: Opt, path: &Path, submissions: &[PathBuf]) -> Result<(), Failure> {
     let Ok(existing) = fs::metadata(path) else {
         // Whatever is in the way of a dangling link will show when the report is written.
         if !path.is_symlink() {

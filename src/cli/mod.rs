@@ -1,68 +1,103 @@
-//! The two programs: arguments, dispatch and exit status.
+//! The two programs: dispatch and exit status.
 
 mod args;
 mod game;
 mod grading;
+mod nearest;
+mod options;
 mod race;
 mod race_check;
+mod streams;
+mod verify;
 
-use std::ffi::OsString;
-use std::fs::File;
-use std::io::Write;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::process::ExitCode;
 
 use self::args::{Args, Command};
+use self::nearest::nearest;
+use self::options::Opt;
+use self::streams::print;
 use crate::failure::{self, Failure};
-use crate::sys;
+use crate::text::quoted;
+
+const HELP: &str = "help";
 
 /// Runs `race` on the arguments and streams of this process.
 pub fn race() -> ExitCode {
-    main("race", &race::MAIN, race::SUBCOMMANDS)
+    let commands = [verify::RACE, race_check::CHECK, race_check::CASES, race_check::COMPARE];
+    Program { name: "race", main: race::MAIN, commands: &commands }.run()
 }
 
 /// Runs `game` on the arguments and streams of this process.
 pub fn game() -> ExitCode {
-    main("game", &game::MAIN, game::SUBCOMMANDS)
+    let commands = [verify::GAME, game::SCORES, grading::GAME_CHECK];
+    Program { name: "game", main: game::MAIN, commands: &commands }.run()
 }
 
-fn main(program: &str, default: &Command, subcommands: &[(&str, Command)]) -> ExitCode {
-    let words: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let chosen =
-        subcommands.iter().find(|(name, _)| words.first().is_some_and(|word| word == name));
-    let (invocation, result) = match chosen {
-        Some((name, command)) => (format!("{program} {name}"), run(program, command, &words[1..])),
-        None => (program.into(), run(program, default, &words)),
-    };
-    let Err(Failure { status, message }) = result else { return ExitCode::SUCCESS };
-    match message {
-        Some(message) if status == failure::USAGE => {
-            failure::warn(program, format_args!("{message} (see \"{invocation} --help\")"));
+struct Program<'a> {
+    name: &'a str,
+    main: Command,
+    commands: &'a [Command],
+}
+
+impl Program<'_> {
+    fn run(&self) -> ExitCode {
+        let words: Vec<OsString> = std::env::args_os().skip(1).collect();
+        let chosen = words.first().and_then(|word| self.command(word));
+        let result = match (chosen, words.first()) {
+            (Some(command), _) => self.execute(command, &words[1..]),
+            (None, Some(word)) if word == HELP => self.help(words.get(1)),
+            (None, first) => match first.and_then(|word| self.meant_by(word)) {
+                Some(advice) => Err(unknown_command(&words[0], &advice)),
+                None => self.execute(&self.main, &words),
+            },
+        };
+        let Err(Failure { status, message }) = result else { return ExitCode::SUCCESS };
+        match message {
+            Some(message) if status == failure::USAGE => {
+                let invocation = [self.name, chosen.map_or("", |command| command.name)].join(" ");
+                let help = format!("{} --help", invocation.trim_end());
+                failure::warn(self.name, format_args!("{message} (see \"{help}\")"));
+            }
+            Some(message) => failure::warn(self.name, message),
+            None => {}
         }
-        Some(message) => failure::warn(program, message),
-        None => {}
+        ExitCode::from(status)
     }
-    ExitCode::from(status)
-}
 
-fn run(program: &str, command: &Command, words: &[OsString]) -> Result<(), Failure> {
-    let args = Args::parse(command, words)?;
-    if args.flag("--help") {
-        print(command.help)
-    } else if args.flag("--version") {
-        print(&format!("{program} {}\n", env!("CARGO_PKG_VERSION")))
-    } else {
-        (command.run)(&args)
+    fn command(&self, word: &OsStr) -> Option<&Command> {
+        self.commands.iter().find(|command| word == command.name)
+    }
+
+    /// Advice, if `word` is no option and no file, and looks like a command.
+    fn meant_by(&self, word: &OsStr) -> Option<String> {
+        let typed = word.to_str().filter(|typed| !typed.contains(['-', '.', '/']))?;
+        let names = self.commands.iter().map(|command| command.name).chain([HELP]);
+        nearest(typed, names).filter(|_| !Path::new(word).is_file())
+    }
+
+    fn help(&self, topic: Option<&OsString>) -> Result<(), Failure> {
+        let is_own = |topic: &&OsString| [HELP, "--help", "-h"].iter().any(|own| topic == own);
+        let Some(topic) = topic.filter(|topic| !is_own(topic)) else {
+            return print(self.main.help);
+        };
+        let unknown = || unknown_command(topic, &self.meant_by(topic).unwrap_or_default());
+        print(self.command(topic).ok_or_else(unknown)?.help)
+    }
+
+    fn execute(&self, command: &Command, words: &[OsString]) -> Result<(), Failure> {
+        let args = Args::parse(command, words)?;
+        if args.has(Opt::Help) {
+            print(command.help)
+        } else if args.has(Opt::Version) {
+            print(&format!("{} {}\n", self.name, env!("CARGO_PKG_VERSION")))
+        } else {
+            (command.run)(&args)
+        }
     }
 }
 
-fn print(text: &str) -> Result<(), Failure> {
-    stdout()?.write_all(text.as_bytes()).map_err(Failure::stdout)
-}
-
-fn stdin() -> Result<File, Failure> {
-    sys::unbuffered(libc::STDIN_FILENO).map_err(Failure::stdin)
-}
-
-fn stdout() -> Result<File, Failure> {
-    sys::unbuffered(libc::STDOUT_FILENO).map_err(Failure::stdout)
+fn unknown_command(word: &OsStr, advice: &str) -> Failure {
+    Failure::usage(format!("unknown command {}{advice}", quoted(&word.to_string_lossy())))
 }

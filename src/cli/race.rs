@@ -1,33 +1,52 @@
 //! `race`: the assignment's `main`.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, IsTerminal, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
+use std::path::PathBuf;
 
 use super::args::{Args, Command};
-use super::race_check::{CASES, CHECK, COMPARE};
-use crate::failure::Failure;
+use super::options::Opt;
+use super::streams;
+use crate::failure::{self, Failure};
 use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
 use crate::race::input::{self, InputError};
-use crate::race::turn::Race;
 use crate::race::{explain, log};
 
 pub const MAIN: Command = Command {
+    name: "",
     help: include_str!("help/race.txt"),
-    flags: &["--explain"],
-    options: &["--max-turns"],
+    options: &[&[Opt::Explain, Opt::MaxTurns]],
     run,
 };
 
-pub const SUBCOMMANDS: &[(&str, Command)] =
-    &[("check", CHECK), ("cases", CASES), ("compare", COMPARE)];
+pub struct Options {
+    explains: bool,
+    max_turns: u64,
+}
+
+impl Options {
+    pub fn parse(args: &Args) -> Result<Self, Failure> {
+        let max_turns = args.number(Opt::MaxTurns, 1..=u64::MAX)?.unwrap_or(DEFAULT_MAX_TURNS);
+        Ok(Self { explains: args.has(Opt::Explain), max_turns })
+    }
+}
 
 fn run(args: &Args) -> Result<(), Failure> {
-    args.exactly([])?;
-    let explaining = args.flag("--explain");
-    let max_turns = args.number("--max-turns", 1..=u64::MAX)?.unwrap_or(DEFAULT_MAX_TURNS);
+    let options = Options::parse(args)?;
+    let source = streams::input(args.at_most(1)?.first().map(PathBuf::as_path))?;
+    let mut out = streams::stdout()?;
+    let source = Advising { may_advise: source.is_terminal(), source };
+    play(&options, BufReader::new(source), &mut out)?;
+    // The log has no final newline, which would leave the shell's prompt on its last line.
+    if !options.explains && out.is_terminal() {
+        writeln!(out).map_err(Failure::stdout)?;
+    }
+    Ok(())
+}
 
-    let race = input::read(BufReader::new(super::stdin()?)).map_err(|error| match error {
-        InputError::Rejected(rejection) if explaining => {
+pub fn play(options: &Options, source: impl BufRead, mut out: impl Write) -> Result<(), Failure> {
+    let race = input::read(source).map_err(|error| match error {
+        InputError::Rejected(rejection) if options.explains => {
             Failure::new(rejection.status(), explain::rejection(&rejection))
         }
         // The assignment demands silence.
@@ -35,20 +54,33 @@ fn run(args: &Args) -> Result<(), Failure> {
         InputError::Unreadable { status, message } => Failure::new(status, message),
         InputError::Io(cause) => Failure::stdin(cause),
     })?;
-    ending::count_turns(&race, max_turns).map_err(|cause| Failure::new(NoEnd::STATUS, cause))?;
+    let no_end = |cause| Failure::new(NoEnd::STATUS, cause);
+    ending::count_turns(&race, options.max_turns).map_err(no_end)?;
 
-    let write = if explaining { write_explanation } else { write_log };
-    write(&race, super::stdout()?).map_err(Failure::stdout)
+    let written = if options.explains {
+        let mut out = BufWriter::new(out);
+        explain::write(&race, &mut out).and_then(|()| out.flush())
+    } else {
+        log::write(&race, &mut out)
+    };
+    written.map_err(Failure::stdout)
 }
 
-fn write_log(race: &Race, mut out: File) -> io::Result<()> {
-    log::write(race, &mut out)?;
-    // The log has no final newline, which would leave the shell's prompt on its last line.
-    if out.is_terminal() { writeln!(out) } else { Ok(()) }
+/// Tells a person what to type, if their first line has no digit. A terminal gives a line a read.
+struct Advising {
+    source: File,
+    may_advise: bool,
 }
 
-fn write_explanation(race: &Race, out: File) -> io::Result<()> {
-    let mut out = BufWriter::new(out);
-    explain::write(race, &mut out)?;
-    out.flush()
+impl Read for Advising {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        let is_first_line = std::mem::take(&mut self.may_advise) && count > 0;
+        if is_first_line && !buffer[..count].iter().any(u8::is_ascii_digit) {
+            let advice = "type the seed, the number of tunnels and the track length, such as \
+                          \"7 0 20\", then each tunnel's entrance and exit (Ctrl-C quits)";
+            failure::warn("race", advice);
+        }
+        Ok(count)
+    }
 }

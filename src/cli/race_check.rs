@@ -1,44 +1,45 @@
 //! The commands of `race` that grade.
 
-use std::fs::File;
 use std::path::Path;
 
 use super::args::{Args, Command};
 use super::grading;
-use crate::check::race::{self, Strictness, folder, suite};
+use super::options::Opt;
+use super::streams::{self, is_stdin};
+use crate::check::race::{self, folder, suite};
 use crate::failure::Failure;
 use crate::files;
 
 pub const CHECK: Command = Command {
+    name: "check",
     help: include_str!("help/race-check.txt"),
-    flags: &["--strict"],
-    options: &["--cases", "--count", "--seed", "--timeout", "--jobs", "--csv", "--junit"],
+    options: &[grading::OPTIONS, &[Opt::Cases, Opt::Strict]],
     run: check,
 };
 
 pub const CASES: Command = Command {
+    name: "cases",
     help: include_str!("help/race-cases.txt"),
-    flags: &[],
-    options: &["--count", "--seed"],
+    options: &[&[Opt::Count, Opt::Seed]],
     run: cases,
 };
 
 pub const COMPARE: Command = Command {
+    name: "compare",
     help: include_str!("help/race-compare.txt"),
-    flags: &["--strict"],
-    options: &[],
+    options: &[&[Opt::Strict]],
     run: compare,
 };
 
 fn check(args: &Args) -> Result<(), Failure> {
-    let folder = args.path("--cases");
-    if folder.is_some() && (args.flag("--count") || args.flag("--seed")) {
+    let folder = args.path(Opt::Cases);
+    if folder.is_some() && (args.has(Opt::Count) || args.has(Opt::Seed)) {
         return Err(Failure::usage(
             "--count and --seed shape the built-in suite, which --cases replaces",
         ));
     }
     grading::run(args, "SUBMISSION", |submissions, settings| {
-        race::check(submissions, settings, folder.as_deref(), strictness(args))
+        race::check(submissions, settings, folder.as_deref(), args.strictness())
     })
 }
 
@@ -53,21 +54,13 @@ fn compare(args: &Args) -> Result<(), Failure> {
     if is_stdin(input) && is_stdin(output) {
         return Err(Failure::usage("only one of INPUT and OUTPUT can be stdin"));
     }
-    let (diagnosis, passed) = race::compare(&read(input)?, read(output)?, strictness(args))
+    let (diagnosis, passed) = race::compare(&read(input)?, read(output)?, args.strictness())
         .map_err(|reason| Failure::usage(format!("cannot use {}: {reason}", input.display())))?;
-    grading::conclude(&diagnosis, passed)
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
+    streams::print_result(&diagnosis)?;
+    streams::status_of(passed)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let cannot = |cause| Failure::file("read", path, cause);
-    let file = if is_stdin(path) { super::stdin()? } else { File::open(path).map_err(cannot)? };
-    files::read_all(file, folder::SIZE_LIMIT_MIB).map_err(cannot)
-}
-
-fn strictness(args: &Args) -> Strictness {
-    if args.flag("--strict") { Strictness::Exact } else { Strictness::Forgiving }
+    files::read_all(streams::input(Some(path))?, folder::SIZE_LIMIT_MIB)
+        .map_err(|cause| Failure::file("read", path, cause))
 }

@@ -27,6 +27,21 @@ pub fn run(
     input: impl BufRead,
     out: impl Write,
 ) -> Result<(), Failure> {
+    play_script(options, writer, DEFAULT_SEED, input, out)
+}
+
+/// Plays a script, and touches no file. The `seed` is for a script that states none.
+pub fn replay(seed: Option<u32>, input: impl BufRead, out: impl Write) -> Result<(), Failure> {
+    play_script(&Options::default(), Writer::Ahead, seed.unwrap_or(DEFAULT_SEED), input, out)
+}
+
+fn play_script(
+    options: &Options,
+    writer: Writer,
+    default_seed: u32,
+    input: impl BufRead,
+    out: impl Write,
+) -> Result<(), Failure> {
     let opening = Opening::new(options)?;
     let mut script = Script::new(input);
     let mut out = Transcript { out, must_finish: options.name.is_some() || options.save.is_some() };
@@ -38,7 +53,7 @@ pub fn run(
     };
     let stated = if reads_ahead { script.seed()? } else { None };
     let seed = play::agree(opening.seed(), stated, "the script")?;
-    let mut play = opening.begin(seed.unwrap_or(DEFAULT_SEED))?;
+    let mut play = opening.begin(seed.unwrap_or(default_seed))?;
     out.write(|out| ui::render(play.session().game(), out))?;
     if !reads_ahead && !play.is_over() {
         play::agree(Some(play.session().seed()), script.seed()?, "the script")?;

@@ -7,6 +7,7 @@ use super::saved::SavedGame;
 use super::session::{Action, Session};
 use crate::failure::Failure;
 
+#[derive(Default)]
 pub struct Options {
     pub seed: Option<u32>,
     pub name: Option<Vec<u8>>,

@@ -21,6 +21,11 @@ impl Encoding {
         }
     }
 
+    /// Whether the file starts with a byte order mark, of UTF-16 or of UTF-8.
+    pub fn is_marked(start: &[u8]) -> bool {
+        Self::of(start) != Self::Bytes || start.starts_with("\u{feff}".as_bytes())
+    }
+
     /// The bytes that continue a file of this encoding with `text`.
     pub fn encode(self, text: &str) -> Vec<u8> {
         match self {

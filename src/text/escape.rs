@@ -1,5 +1,7 @@
 //! Keeps foreign text from steering a terminal or hiding from its reader.
 
+use std::path::Path;
+
 /// Characters that act instead of showing: C0 and C1 controls, and Unicode's invisible ones that
 /// reorder, break or pad a line.
 pub fn is_control(c: char) -> bool {
@@ -20,6 +22,12 @@ pub fn harmless(text: &str) -> String {
         }
     }
     shown
+}
+
+/// A path for people. Bytes that are not UTF-8 are escaped, so that no two paths look alike.
+pub fn path(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 /// The start of `text` in quotes, for a message.

@@ -1,7 +1,9 @@
 //! Text as people save it, on the way in, and text that stays text, on the way out.
 
+mod compare;
 mod decode;
 mod escape;
 
+pub use compare::{Forgiven, Mismatch, Strictness};
 pub use decode::{Chars, Encoding, windows_1250};
-pub use escape::{harmless, is_control, quoted};
+pub use escape::{harmless, is_control, path, quoted};

@@ -12,15 +12,21 @@ const MODULES: [&str; 3] = ["k", "hof", "ui"];
 /// The C project, with our objects beside its sources.
 fn project_with_objects() -> Folder {
     static MAKE: Once = Once::new();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    // A copy of the project, so that `make` leaves nothing in the checkout.
+    let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("objects");
     let folder = c_project();
     MAKE.call_once(|| {
-        let made = run(folder.command("make", "k.o hof.o ui.o").current_dir(root), "");
+        let script = r#"mkdir -p "$1" && rm -rf "$1/src" && cd "$0" &&
+            cp -Rp Cargo.toml Cargo.lock Makefile src tests "$1" &&
+            make -C "$1" k.o hof.o ui.o ui_pointer.o"#;
+        let mut command = folder.command("sh", "-c");
+        let made = run(command.args([script, env!("CARGO_MANIFEST_DIR")]).arg(&copy), "");
         assert_eq!(made.status, 0, "{}", made.err);
     });
     for object in MODULES.map(|module| format!("{module}.o")) {
-        fs::copy(root.join(&object), folder.path("ps2").join(object)).unwrap();
+        fs::copy(copy.join(&object), folder.path("ps2").join(object)).unwrap();
     }
+    fs::copy(copy.join("ui_pointer.o"), folder.path("ui_pointer.o")).unwrap();
     folder
 }
 
@@ -100,4 +106,14 @@ fn the_c_client_and_game_are_clean_under_valgrind() {
         assert_eq!(transcript, fixture_text("game/seed-7-lost.out"));
     }
     assert_eq!(folder.read("score"), "Jan 2248\nEva 2248\nAda 5\n");
+}
+
+#[test]
+fn a_main_that_passes_render_a_pointer_has_its_own_object() {
+    let folder = project_with_objects();
+    folder.write("ps2/ui.h", include_str!("../../src/capi/ui_pointer.h"));
+    folder.write("ps2/main.c", folder.read("ps2/main.c").replace("render(game)", "render(&game)"));
+    let script = format!("cd ps2; {STRICT_GCC} main.c k.o hof.o ../ui_pointer.o -lm");
+    let played = folder.shell(&format!("{script} && echo aawds | ./a.out 1 Eva")).ok();
+    assert_eq!(played, fixture_text("game/seed-1-quit.out"));
 }

@@ -5,13 +5,14 @@ use crate::support::{Folder, GAME, RACE, fixture, run};
 #[test]
 fn every_command_has_help_with_an_example_and_a_version() {
     for (program, name, commands) in [
-        (RACE, "race", &["", "check", "cases", "compare"][..]),
-        (GAME, "game", &["", "scores", "check"]),
+        (RACE, "race", &["", "verify", "check", "cases", "compare"][..]),
+        (GAME, "game", &["", "verify", "scores", "check"]),
     ] {
         let ask = |arguments: &str| run(&mut Folder::new().command(program, arguments), "").ok();
         for command in commands {
             let help = ask(&format!("{command} --help"));
             assert!(help.contains(&format!("Usage: {name} {command}")) && help.contains("Example"));
+            assert_eq!(ask(&format!("help {command}")), help);
             assert!(help.lines().all(|line| line.len() <= 80), "{help}");
         }
         assert_eq!(ask("--version"), format!("{name} {}\n", env!("CARGO_PKG_VERSION")));
@@ -22,7 +23,12 @@ fn every_command_has_help_with_an_example_and_a_version() {
 fn wrong_usage_names_the_mistake_and_the_help() {
     let mistakes = [
         (RACE, "--fast", "unknown option \"--fast\" (see \"race --help\")"),
-        (RACE, "input.txt", "unexpected argument \"input.txt\""),
+        (RACE, "one.txt two.txt", "unexpected argument \"two.txt\""),
+        (RACE, "--max-truns 5", "did you mean \"--max-turns\"?"),
+        (RACE, "-explain", "did you mean \"--explain\"?"),
+        (RACE, "chekc a.c", "unknown command \"chekc\": did you mean \"check\"?"),
+        (RACE, "help verfy", "did you mean \"verify\"?"),
+        (GAME, "score", "did you mean \"scores\"?"),
         (RACE, "--max-turns", "--max-turns needs a value"),
         (RACE, "--max-turns many", "not \"many\""),
         (RACE, "--explain=yes", "--explain takes no value"),
@@ -62,4 +68,17 @@ fn a_closed_pipe_ends_quietly_and_costs_no_score() {
         assert_eq!(folder.read("status"), "0\n");
     }
     assert!(folder.read("score").starts_with("Eva "));
+}
+
+#[test]
+fn a_file_is_read_like_stdin_unless_a_command_has_its_name() {
+    let folder = Folder::new();
+    for (name, text) in [("chek", "1 0 10"), ("scores", "aawds"), ("bad", "1 0 9")] {
+        folder.write(name, text);
+    }
+    assert_eq!(folder.race("chek", "").ok(), folder.race("-", "1 0 10").ok());
+    assert_eq!(folder.race("bad", ""), folder.race("", "1 0 9"));
+    assert_eq!(folder.game("./scores", "").ok(), folder.game("", "aawds").ok());
+    assert_eq!(folder.game("scores", "").ok(), "The hall of fame is empty.\n");
+    folder.race("nowhere.txt", "").says(74, "cannot read nowhere.txt");
 }

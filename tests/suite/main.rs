@@ -18,3 +18,4 @@ mod saved_games;
 mod score_file;
 mod support;
 mod terminal;
+mod verify;

@@ -218,3 +218,11 @@ fn a_checker_shows_its_progress_and_wipes_it() {
         pty.written().contains("checking 1 of 1") && !pty.screen().contents().contains("checking")
     );
 }
+
+#[test]
+fn a_typed_line_without_a_digit_gets_advice_once() {
+    let folder = Folder::new();
+    let mut pty = Pty::start(&mut folder.command(RACE, ""));
+    assert!(pty.press("help\n").shows("type the seed").press("\n1 0 10\n").ends().success());
+    assert_eq!(pty.shows("WINNER").written().matches("type the seed").count(), 1);
+}

@@ -1,13 +1,7 @@
 //! Takes a program's output apart, however far from a log it is.
 
 use crate::race::track::{Cell, OFF_TRACK};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Strictness {
-    /// CRs, spaces at the end of a line and newlines at the very end do not count.
-    Forgiving,
-    Exact,
-}
+pub use crate::text::Strictness;
 
 pub struct Line {
     /// Counted from 1.

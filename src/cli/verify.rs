@@ -1,0 +1,65 @@
+//! `race verify` and `game verify`.
+
+use std::fs;
+use std::path::Path;
+
+use super::args::{Args, Command};
+use super::options::Opt;
+use super::{race, streams};
+use crate::failure::Failure;
+use crate::game::plain;
+use crate::verify::layout::{self, CaseFiles, LAYOUTS};
+use crate::verify::{Port, Verifier};
+use crate::{files, text};
+
+const OPTIONS: &[Opt] = &[Opt::Strict, Opt::WriteMissing];
+
+pub const RACE: Command = Command {
+    name: "verify",
+    help: include_str!("help/race-verify.txt"),
+    options: &[OPTIONS, &[Opt::MaxTurns]],
+    run: |args| {
+        let options = race::Options::parse(args)?;
+        verify(args, &|input, out| race::play(&options, input, out))
+    },
+};
+
+pub const GAME: Command = Command {
+    name: "verify",
+    help: include_str!("help/game-verify.txt"),
+    options: &[OPTIONS, &[Opt::Seed]],
+    run: |args| {
+        let seed = args.number(Opt::Seed, 0..=u32::MAX)?;
+        verify(args, &|input, out| plain::replay(seed, input, out))
+    },
+};
+
+fn verify(args: &Args, port: Port) -> Result<(), Failure> {
+    let cases = match args.at_most(2)? {
+        [] => return Err(Failure::usage("DIR is missing")),
+        [input, output @ ..] => find_cases(input, output.first().map(|path| path.as_path()))?,
+    };
+    let writes_missing = args.has(Opt::WriteMissing);
+    let verifier = Verifier { port, strictness: args.strictness(), writes_missing };
+    streams::status_of(verifier.run(&cases, streams::print_result)?)
+}
+
+fn find_cases(input: &Path, output: Option<&Path>) -> Result<Vec<CaseFiles>, Failure> {
+    let cannot = |cause| Failure::file("read", input, cause);
+    let first = fs::metadata(input).map_err(cannot)?;
+    let second = output.and_then(|path| fs::metadata(path).ok());
+    let cases = match (output, second) {
+        (_, Some(second)) if first.is_dir() != second.is_dir() => {
+            return Err(Failure::usage("INPUT and OUTPUT must be two files or two folders"));
+        }
+        (None, _) if !first.is_dir() => return Err(Failure::usage("OUTPUT is missing")),
+        (Some(output), _) if !first.is_dir() => Ok(vec![CaseFiles::pair(input, output)]),
+        (_, Some(second)) if files::is_same(&first, &second) => layout::search(input),
+        (Some(output), _) => layout::pair_folders(input, output),
+        (None, _) => layout::search(input),
+    };
+    let none = || format!("no cases in {}: looked for {LAYOUTS}", text::path(input));
+    Some(cases.map_err(cannot)?)
+        .filter(|cases| !cases.is_empty())
+        .ok_or_else(|| Failure::usage(none()))
+}

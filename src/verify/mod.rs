@@ -1,0 +1,166 @@
+//! `race verify` and `game verify`: the port's output beside reference files.
+
+pub mod layout;
+mod reference;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Write};
+use std::path::Path;
+
+use self::layout::CaseFiles;
+pub use self::reference::Reference;
+use crate::failure::Failure;
+use crate::files;
+use crate::text::{self, Chars, Forgiven, Strictness, harmless, quoted};
+
+/// One of the two programs, as a function from its input to its output. A failure with no message
+/// is one of the assignment's silent rejections.
+pub type Port<'a> = &'a dyn Fn(BufReader<File>, &mut dyn Write) -> Result<(), Failure>;
+
+pub struct Verifier<'a> {
+    pub port: Port<'a>,
+    pub strictness: Strictness,
+    pub writes_missing: bool,
+}
+
+enum Outcome {
+    Matches(BTreeSet<Forgiven>),
+    /// The lines that say how.
+    Differs(Vec<String>),
+    Missing,
+}
+
+impl Verifier<'_> {
+    /// Hands each part of the report to `print` as it comes. Returns whether all is well.
+    pub fn run(
+        &self,
+        cases: &[CaseFiles],
+        mut print: impl FnMut(&str) -> Result<(), Failure>,
+    ) -> Result<bool, Failure> {
+        let (mut matched, mut differing, mut missing, mut written) = (0, 0, 0, 0);
+        let mut forgiven = BTreeSet::new();
+        for case in cases {
+            let (name, new_name) = (text::path(&case.input), text::path(&case.new_output));
+            let outcome = self
+                .outcome(case)
+                .unwrap_or_else(|failure| Outcome::Differs(Vec::from_iter(failure.message)));
+            let may_write = self.writes_missing && case.outputs.is_empty();
+            let lines = match outcome {
+                Outcome::Differs(how) => {
+                    differing += 1;
+                    [vec![format!("differs: {name}")], how].concat()
+                }
+                _ if may_write => {
+                    self.write_reference(case)?;
+                    written += 1;
+                    vec![format!("written: {new_name}")]
+                }
+                Outcome::Missing => {
+                    missing += 1;
+                    vec![format!("missing: {name} has no {new_name}")]
+                }
+                Outcome::Matches(overlooked) => {
+                    matched += 1;
+                    forgiven.extend(overlooked);
+                    continue;
+                }
+            };
+            print(&(Vec::from_iter(lines.iter().map(|line| harmless(line))).join("\n  ") + "\n"))?;
+        }
+        if let Some(note) = Forgiven::note(&forgiven) {
+            print(&format!("Note: {note}\n"))?;
+        }
+        let written = if written > 0 { format!(", {written} written") } else { String::new() };
+        print(&format!("{matched} matched, {differing} differing, {missing} missing{written}\n"))?;
+        Ok(differing + missing == 0)
+    }
+
+    /// An error is about one of the case's files, and fails that case alone.
+    fn outcome(&self, case: &CaseFiles) -> Result<Outcome, Failure> {
+        let (mut forgiven, mut differences) = (BTreeSet::new(), Vec::new());
+        let mut ending = None;
+        for path in &case.outputs {
+            let cannot = |cause| Failure::file("read", path, cause);
+            let mut reference = Reference::new(open(path)?, self.strictness).map_err(cannot)?;
+            ending = Some((self.port)(open(&case.input)?, &mut reference));
+            match reference.finish().map_err(cannot)? {
+                Ok(overlooked) => forgiven.extend(overlooked),
+                Err(mismatch) => {
+                    differences.push(format!("Reference: {}", text::path(path)));
+                    differences.extend(mismatch.contrast());
+                }
+            }
+        }
+        let ending = match ending {
+            Some(ending) => ending,
+            None => (self.port)(open(&case.input)?, &mut io::sink()),
+        };
+        let Failure { status, message } = ending.err().unwrap_or(Failure::silent(0));
+
+        let mut is_status_stated = false;
+        for path in &case.statuses {
+            match stated_status(path)? {
+                stated if stated == status => is_status_stated = true,
+                stated => {
+                    differences.push(format!("Exit status: expected {stated}, actual {status}"))
+                }
+            }
+        }
+        Ok(match message {
+            Some(cause) if !is_status_stated => Outcome::Differs(vec![cause]),
+            _ if !differences.is_empty() => Outcome::Differs(differences),
+            _ if case.outputs.is_empty() && !self.rejects(case, status)? => Outcome::Missing,
+            _ => Outcome::Matches(forgiven),
+        })
+    }
+
+    /// Whether the port refuses the input before it prints anything.
+    fn rejects(&self, case: &CaseFiles, status: u8) -> Result<bool, Failure> {
+        let mut first_byte = [0];
+        let mut room = &mut first_byte[..];
+        Ok(status != 0 && (self.port)(open(&case.input)?, &mut room).is_err() && room.len() == 1)
+    }
+
+    fn write_reference(&self, case: &CaseFiles) -> Result<(), Failure> {
+        let (input, path) = (open(&case.input)?, &case.new_output);
+        let mut status = 0;
+        create(path, |out| match (self.port)(input, out) {
+            Err(failure) if failure.status == crate::failure::IO_ERROR => Err(failure),
+            ending => {
+                status = ending.err().map_or(0, |failure| failure.status);
+                Ok(())
+            }
+        })?;
+        if status != 0 && case.statuses.is_empty() {
+            let path = &path.with_extension("status");
+            create(path, |out| {
+                writeln!(out, "{status}").map_err(|cause| Failure::file("write", path, cause))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn open(path: &Path) -> Result<BufReader<File>, Failure> {
+    let file = files::ensure_regular(path).and_then(|()| File::open(path));
+    file.map(BufReader::new).map_err(|cause| Failure::file("read", path, cause))
+}
+
+/// Never overwrites, and leaves no half of a file after an error.
+fn create(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let cannot = |cause| Failure::file("write", path, cause);
+    fs::create_dir_all(path.parent().unwrap_or(path)).map_err(cannot)?;
+    let mut out = BufWriter::new(File::create_new(path).map_err(cannot)?);
+    fill(&mut out).and_then(|()| out.flush().map_err(cannot)).inspect_err(|_| files::discard(path))
+}
+
+fn stated_status(path: &Path) -> Result<u8, Failure> {
+    let cannot = |cause| Failure::file("read", path, cause);
+    let text = Chars::decode_all(&files::read(path, 1).map_err(cannot)?);
+    let not_a_status = |_| io::Error::other(format!("{} is no exit status", quoted(text.trim())));
+    text.trim().parse().map_err(not_a_status).map_err(cannot)
+}
