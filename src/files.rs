@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 const MOST_LINKS: usize = 40;
-const LOCK_PATIENCE: Duration = Duration::from_secs(20);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Refuses a pipe, which would block, and a device, which must never be replaced.
 pub fn ensure_regular(path: &Path) -> io::Result<()> {
@@ -58,7 +58,7 @@ impl Locked {
         let start = Instant::now();
         // Any other error means a file system without locks, where writing is still worth trying.
         while let Err(TryLockError::WouldBlock) = folder.try_lock() {
-            if start.elapsed() > LOCK_PATIENCE {
+            if start.elapsed() > LOCK_TIMEOUT {
                 return Err(io::Error::other("another program keeps its folder locked"));
             }
             std::thread::sleep(Duration::from_millis(2));

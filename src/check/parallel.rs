@@ -1,39 +1,69 @@
-//! A parallel `map` that keeps the order.
+//! A parallel `map` that keeps the order. Maps may nest, and share one number of jobs.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use crate::failure::Failure;
+pub struct Jobs {
+    /// How many more threads may work.
+    spare: AtomicUsize,
+}
 
-/// Items are started in order, and none after the first error.
-pub fn map<T: Sync, U: Send>(
-    items: &[T],
-    jobs: usize,
-    work: impl Fn(&T) -> Result<U, Failure> + Sync,
-) -> Result<Vec<U>, Failure> {
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        let mut done = Vec::new();
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = items.get(index) else { return done };
-            let result = work(item);
-            if result.is_err() {
-                next.store(items.len(), Ordering::Relaxed);
+impl Jobs {
+    pub fn new(count: usize) -> Self {
+        Self { spare: AtomicUsize::new(count - 1) }
+    }
+
+    /// Items are started in order, and none after the first error. A job that another map no
+    /// longer needs joins this one before the next item.
+    pub fn map<T: Sync, U: Send, E: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> Result<U, E> + Sync,
+    ) -> Result<Vec<U>, E> {
+        let (next, done) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(items.len())));
+        let work_through = |before_each: &dyn Fn(usize)| {
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(item) = items.get(index) else { break };
+                before_each(items.len() - index - 1);
+                let result = work(item);
+                if result.is_err() {
+                    next.store(items.len(), Relaxed);
+                }
+                done.lock().expect("nothing panics while holding it").push((index, result));
             }
-            done.push((index, result));
-        }
-    };
-    let mut done = thread::scope(|scope| {
-        // Where the system refuses more threads, fewer do the work.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-        let helpers: Vec<_> = (1..jobs.min(items.len())).map_while(spawn).collect();
-        let mut done = worker();
-        for helper in helpers {
-            done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        done
-    });
-    done.sort_by_key(|&(index, _)| index);
-    done.into_iter().map(|(_, result)| result).collect()
+        };
+        // The caller's job is spare while it waits, and the last one to finish hands it back.
+        let working = AtomicUsize::new(1);
+        let leave = || {
+            if working.fetch_sub(1, Relaxed) > 1 {
+                self.spare.fetch_add(1, Relaxed);
+            }
+        };
+        let help = || {
+            work_through(&|_| ());
+            leave();
+        };
+        thread::scope(|scope| {
+            work_through(&|waiting| {
+                for _ in (0..waiting).take_while(|_| self.take_spare()) {
+                    working.fetch_add(1, Relaxed);
+                    // Where the system refuses more threads, fewer do the work.
+                    if thread::Builder::new().spawn_scoped(scope, help).is_err() {
+                        return leave();
+                    }
+                }
+            });
+            leave();
+        });
+        let mut done = done.into_inner().expect("nothing panics while holding it");
+        done.sort_by_key(|&(index, _)| index);
+        done.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn take_spare(&self) -> bool {
+        self.spare.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(1)).is_ok()
+    }
 }

@@ -8,8 +8,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::host::HostError;
 use super::scratch::Scratch;
-use crate::failure::Failure;
 use crate::sys::poll::{Watch, poll};
 use crate::sys::process::{self, Group, Launch, c_strings};
 use crate::sys::signals::{Signal, Signals};
@@ -77,7 +77,7 @@ pub struct Runner {
 
 impl Runner {
     /// Lends a runner to `work`. A signal stops every run, and takes effect once all is tidied.
-    pub fn with<T>(work: impl FnOnce(&Self) -> Result<T, Failure>) -> Result<T, Failure> {
+    pub fn with<T>(work: impl FnOnce(&Self) -> Result<T, HostError>) -> Result<T, HostError> {
         process::adopt_orphans();
         let settings = std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref()));
         // Under `nohup`, a class goes on being graded after the teacher logs out.
@@ -97,7 +97,7 @@ impl Runner {
     }
 
     /// An error is our own; whatever the program does is in the [`Run`].
-    pub fn run(&self, job: &Job) -> Result<Run, Failure> {
+    pub fn run(&self, job: &Job) -> Result<Run, HostError> {
         self.try_run(job).map_err(cannot_run)
     }
 
@@ -141,7 +141,7 @@ impl Runner {
         let mut exited = false;
         loop {
             let left = deadline.saturating_duration_since(Instant::now());
-            let patience = match (exited, &notice) {
+            let timeout = match (exited, &notice) {
                 // Only what is in the pipes already counts: a stray descendant may hold them open.
                 (true, _) => Duration::ZERO,
                 (false, Some(_)) => left,
@@ -153,7 +153,7 @@ impl Runner {
                 Watch::readable(notice.as_ref()),
                 Watch::readable(Some(&self.signals)),
             ];
-            let [out, err, noticed, interrupted] = poll(watches, Some(patience))?;
+            let [out, err, noticed, interrupted] = poll(watches, Some(timeout))?;
             if interrupted {
                 return Err(io::ErrorKind::Interrupted.into());
             }
@@ -196,6 +196,6 @@ impl Stream {
     }
 }
 
-fn cannot_run(cause: io::Error) -> Failure {
-    Failure::io("run a program", cause)
+fn cannot_run(cause: io::Error) -> HostError {
+    HostError::cannot("run a program", cause)
 }

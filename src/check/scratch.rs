@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::failure::Failure;
+use super::host::HostError;
 
 const PRIVATE: u32 = 0o700;
 
@@ -20,19 +20,22 @@ pub struct Scratch {
 
 impl Scratch {
     /// A new folder among the system's temporary ones.
-    pub fn new() -> Result<Self, Failure> {
+    pub fn new() -> Result<Self, HostError> {
         let parent = std::path::absolute(std::env::temp_dir()).unwrap_or_else(|_| "/tmp".into());
         Self::first_free(|attempt| parent.join(format!("check-{}-{attempt}", std::process::id())))
     }
 
     /// A new folder inside this one.
-    pub fn inner(&self) -> Result<Self, Failure> {
+    pub fn inner(&self) -> Result<Self, HostError> {
         Self::first_free(|_| self.join(&self.next_name.fetch_add(1, Ordering::Relaxed).to_string()))
     }
 
     /// Lends `work` an empty folder. One that it leaves untouched is lent again, because making
     /// and removing a folder takes a tenth as long as a whole race.
-    pub fn lend<T>(&self, work: impl FnOnce(&Path) -> Result<T, Failure>) -> Result<T, Failure> {
+    pub fn lend<T>(
+        &self,
+        work: impl FnOnce(&Path) -> Result<T, HostError>,
+    ) -> Result<T, HostError> {
         let unused = || self.unused.lock().expect("nothing panics while holding it");
         let spare = unused().pop();
         let folder = spare.map_or_else(|| self.inner(), Ok)?;
@@ -49,14 +52,14 @@ impl Scratch {
             && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
     }
 
-    fn first_free(name: impl Fn(u32) -> PathBuf) -> Result<Self, Failure> {
+    fn first_free(name: impl Fn(u32) -> PathBuf) -> Result<Self, HostError> {
         let mut attempt = 0;
         loop {
             let path = name(attempt);
             match DirBuilder::new().mode(PRIVATE).create(&path) {
                 Ok(()) => return Ok(Self { path, next_name: 0.into(), unused: Mutex::default() }),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
-                Err(cause) => return Err(Failure::file("create", &path, cause)),
+                Err(cause) => return Err(HostError::file("create", &path, cause)),
             }
         }
     }
@@ -69,9 +72,9 @@ impl Scratch {
         self.path.join(name)
     }
 
-    pub fn write(&self, name: &str, contents: &str) -> Result<(), Failure> {
+    pub fn write(&self, name: &str, contents: &str) -> Result<(), HostError> {
         let path = self.join(name);
-        fs::write(&path, contents).map_err(|cause| Failure::file("write", &path, cause))
+        fs::write(&path, contents).map_err(|cause| HostError::file("write", &path, cause))
     }
 }
 

@@ -6,8 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::host::HostError;
 use super::runner::{End, Job, Limits, MIB, Runner};
-use crate::failure::Failure;
 
 const LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: Some(2048 * MIB), output: 16 * MIB };
@@ -16,8 +16,8 @@ const LIMITS: Limits =
 #[derive(Clone)]
 pub struct Tool(pub Vec<OsString>);
 
-/// What a tool had to say.
-pub struct Said {
+/// What a tool printed, on both streams.
+pub struct Output {
     pub succeeded: bool,
     pub lines: Vec<String>,
 }
@@ -40,7 +40,7 @@ impl Tool {
         Self(self.0.iter().cloned().chain(arguments).collect())
     }
 
-    pub fn run(&self, runner: &Runner, folder: &Path) -> Result<Said, Failure> {
+    pub fn run(&self, runner: &Runner, folder: &Path) -> Result<Output, HostError> {
         let temporary = runner.scratch.inner()?;
         let setting = [OsStr::new("TMPDIR"), temporary.path().as_os_str()].join("=".as_ref());
         let environment = &[setting, "LC_ALL=C".into()];
@@ -55,11 +55,11 @@ impl Tool {
         if !matches!(run.end, End::Exited(_)) {
             lines.insert(0, format!("{} {}", self.0[0].display(), run.end));
         }
-        Ok(Said { succeeded: run.end == End::Exited(0), lines })
+        Ok(Output { succeeded: run.end == End::Exited(0), lines })
     }
 }
 
-impl Said {
+impl Output {
     /// The first lines, for a report.
     pub fn excerpt(&self) -> Vec<String> {
         const LINES: usize = 12;

@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::args::{Args, Command};
 use super::options::Opt;
 use super::streams;
-use crate::check::Settings;
-use crate::check::report::{Report, csv, junit, readable};
+use crate::check::report::{csv, junit, terminal};
+use crate::check::{Report, Settings, Submission};
 use crate::failure::Failure;
 use crate::files;
 
@@ -41,7 +41,7 @@ pub fn settings(args: &Args) -> Result<Settings, Failure> {
 pub fn run(
     args: &Args,
     what: &str,
-    grade: impl FnOnce(&[PathBuf], &Settings) -> Result<Report, Failure>,
+    grade: impl FnOnce(&[Submission], &Settings) -> Result<Report, Failure>,
 ) -> Result<(), Failure> {
     let settings = settings(args)?;
     if args.operands.is_empty() {
@@ -55,8 +55,9 @@ pub fn run(
             .map_or(Ok(()), |path| ensure_report_file(option, &path, &args.operands))?;
     }
 
-    let report = grade(&args.operands, &settings)?;
-    let status = streams::print_result(&readable::render(&report));
+    let report =
+        grade(&Vec::from_iter(args.operands.iter().map(|path| Submission::at(path))), &settings)?;
+    let status = streams::print_result(&terminal::render(&report));
     for (option, render) in REPORT_FILES {
         if let Some(path) = args.path(option) {
             fs::write(&path, render(&report))

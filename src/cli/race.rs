@@ -10,7 +10,7 @@ use super::streams;
 use crate::failure::{self, Failure};
 use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
 use crate::race::input::{self, InputError};
-use crate::race::{explain, log};
+use crate::race::{explain, fast_log};
 
 pub const MAIN: Command = Command {
     name: "",
@@ -61,7 +61,7 @@ pub fn play(options: &Options, source: impl BufRead, mut out: impl Write) -> Res
         let mut out = BufWriter::new(out);
         explain::write(&race, &mut out).and_then(|()| out.flush())
     } else {
-        log::write(&race, &mut out)
+        fast_log::write(&race, &mut out)
     };
     written.map_err(Failure::stdout)
 }

@@ -7,6 +7,7 @@ use super::grading;
 use super::options::Opt;
 use super::streams::{self, is_stdin};
 use crate::check::race::{self, folder, suite};
+use crate::check::report::terminal;
 use crate::failure::Failure;
 use crate::files;
 
@@ -54,10 +55,10 @@ fn compare(args: &Args) -> Result<(), Failure> {
     if is_stdin(input) && is_stdin(output) {
         return Err(Failure::usage("only one of INPUT and OUTPUT can be stdin"));
     }
-    let (diagnosis, passed) = race::compare(&read(input)?, read(output)?, args.strictness())
+    let (faults, note) = race::compare(&read(input)?, read(output)?, args.strictness())
         .map_err(|reason| Failure::usage(format!("cannot use {}: {reason}", input.display())))?;
-    streams::print_result(&diagnosis)?;
-    streams::status_of(passed)
+    streams::print_result(&terminal::comparison(&faults, note))?;
+    streams::status_of(faults.is_empty())
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Failure> {

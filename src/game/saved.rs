@@ -12,8 +12,8 @@ use crate::text::{Chars, Encoding};
 
 const SIZE_LIMIT_MIB: u64 = 16;
 
-/// The last line of a finished game whose score is still owed to the hall of fame. The note marks
-/// the debt and not its payment, so that losing a comment cannot rank a game twice.
+/// The last line of a finished game that is not in the hall of fame yet. Only a game that ends
+/// with it is ranked on reopening, so deleting comments cannot rank a game twice.
 const UNRANKED: &str = "# not ranked yet";
 const RANKED: &str = "# ranked";
 

@@ -18,13 +18,6 @@ pub enum Rejection {
 }
 
 impl Rejection {
-    pub fn rule(&self) -> &'static str {
-        match self {
-            Self::Parameter(bad, _) => bad.rule(),
-            Self::Tunnel { bad, .. } => bad.rule(),
-        }
-    }
-
     pub fn status(&self) -> u8 {
         match self {
             Self::Parameter(..) => BAD_PARAMETER_STATUS,

@@ -2,10 +2,12 @@
 
 pub mod ending;
 pub mod explain;
+pub mod fast_log;
 pub mod input;
 pub mod log;
 mod numbers;
 pub mod rng;
+mod table;
 pub mod track;
 pub mod turn;
 

@@ -8,6 +8,7 @@ use super::ending::count_turns;
 use super::input::{self, InputError, Rejection};
 use super::track::{OFF_TRACK, Parameters, Track, Tunnel};
 use super::turn::{Race, Visits};
+use super::{fast_log, log};
 
 fn random_race(random: &mut Random) -> Race {
     let (seed, length) = (random.random_range(1..i32::MAX), random.random_range(10..=100));
@@ -36,6 +37,18 @@ fn cars_never_share_a_cell_or_rest_on_an_entrance_and_every_arrival_is_a_visit()
             arrivals += u64::from(turn.after != OFF_TRACK && !turn.wins) + u64::from(turn.swapped);
         }
         assert_eq!(visits.on(&race.track).sum::<u64>(), arrivals);
+    }
+}
+
+#[test]
+fn the_fast_writer_writes_the_plain_log() {
+    let mut random = Random::seed_from_u64(4);
+    let long = input::read(&include_bytes!("../../fixtures/long/354995-turns.in")[..]).unwrap();
+    let races = (0..2_000).map(|_| random_race(&mut random));
+    for race in races.filter(|race| count_turns(race, 10_000).is_ok()).chain([long]) {
+        let mut fast = Vec::new();
+        fast_log::write(&race, &mut fast).unwrap();
+        assert!(fast == log::text(&race).as_bytes(), "seed {}", race.seed);
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Parameters {
     pub length: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum BadParameter {
     Seed,
     TooShort,
@@ -66,7 +66,7 @@ pub struct Tunnel {
     pub exit: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum BadTunnel {
     OffTrack,
     FirstOrLastCell,

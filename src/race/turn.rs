@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::rng::{Dice, Rng};
+use super::table::looked_up;
 use super::track::{ByCell, Cell, OFF_TRACK, Track};
 
 /// A car enters with a sum above this, on the cell that the excess gives.
@@ -46,7 +47,7 @@ impl Position {
     pub fn play(self, track: &Track, dice: Dice) -> Turn {
         let Self { mover, opponent, .. } = self;
         let swapped = self.swaps(dice);
-        let target = if swapped { opponent } else { ADVANCE[dice.index()][mover as u8 as usize] };
+        let target = if swapped { opponent } else { looked_up!(advance(mover, dice)) };
         // No car rests on an entrance, so a swap never teleports.
         let after = track.landing(target);
         Turn {
@@ -80,18 +81,6 @@ const fn advance(car: Cell, dice: Dice) -> Cell {
         _ => car.saturating_add(dice.higher()),
     }
 }
-
-/// [`advance`] for every roll and cell: its branches hang on dice, which no processor predicts.
-static ADVANCE: [[Cell; 256]; Dice::INDICES] = {
-    let mut table = [[0; 256]; Dice::INDICES];
-    let mut entry = 0;
-    while entry < 256 * Dice::INDICES {
-        let (roll, cell) = (entry / 256, entry % 256);
-        table[roll][cell] = advance(cell as Cell, Dice::at_index(roll));
-        entry += 1;
-    }
-    table
-};
 
 pub fn player_of(turn_number: u64) -> u8 {
     if turn_number % 2 == 1 { 1 } else { 2 }

@@ -9,7 +9,7 @@ use std::process::ExitStatus;
 
 use libc::{c_char, c_int, pid_t};
 
-use super::checked;
+use super::{checked, signals};
 
 /// Strings in the form that `execve` takes.
 pub fn c_strings(words: impl IntoIterator<Item: AsRef<OsStr>>) -> io::Result<Vec<CString>> {
@@ -55,7 +55,8 @@ impl Group {
             environment: pointers(&launch.environment),
             error: None,
         };
-        let group = Self { leader: child.spawn()?, status: None };
+        // The child shares our memory, so none of our handlers may run in it.
+        let group = Self { leader: signals::blocked(|| child.spawn())?, status: None };
         child.error.map_or(Ok(group), Err)
     }
 
@@ -123,8 +124,7 @@ impl Child<'_> {
         }
         let mut stack = [std::mem::MaybeUninit::<u128>::uninit(); 4096];
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        // SAFETY: the child has `stack` to itself, and is done with it when the call returns. The
-        // one handler that might run in it only writes to a socket.
+        // SAFETY: the child has `stack` to itself, and is done with it when the call returns.
         checked(unsafe {
             libc::clone(enter, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut *self).cast())
         })
@@ -164,8 +164,7 @@ impl Child<'_> {
             // Should we be killed outright, the program goes with us.
             #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            // Rust ignores it, and that would be inherited.
-            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            signals::reset_all();
             for (resource, limit) in limits {
                 let Some(limit) = limit else { continue };
                 // This fails only where a tighter limit is in force already.

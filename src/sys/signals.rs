@@ -5,6 +5,10 @@ use std::os::fd::{AsFd, BorrowedFd, IntoRawFd};
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicI32, Ordering};
 
+#[cfg(target_os = "linux")]
+use libc::__errno_location as errno_location;
+#[cfg(not(target_os = "linux"))]
+use libc::__error as errno_location;
 use libc::{c_int, sighandler_t};
 
 static WRITE_END: AtomicI32 = AtomicI32::new(-1);
@@ -49,6 +53,26 @@ pub fn survive_file_size_limit() {
     Signal(libc::SIGXFSZ).set_handler(libc::SIG_IGN);
 }
 
+/// Runs `work` with every signal blocked in this thread.
+pub fn blocked<T>(work: impl FnOnce() -> T) -> T {
+    // SAFETY: zeroes are a valid set, and the calls touch only the two sets.
+    unsafe {
+        let [mut all, mut before] = std::mem::zeroed();
+        libc::sigfillset(&mut all);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &all, &mut before);
+        let result = work();
+        libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
+        result
+    }
+}
+
+/// Gives every ordinary signal its default action, and unblocks it. It is async-signal-safe.
+pub fn reset_all() {
+    (1..32).for_each(|signal| _ = Signal(signal).set_handler(libc::SIG_DFL));
+    // SAFETY: zeroes are the empty set.
+    unsafe { libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut()) };
+}
+
 /// The signals caught so far. It is readable while any is waiting.
 pub struct Signals {
     read_end: UnixStream,
@@ -89,6 +113,11 @@ impl AsFd for Signals {
 
 extern "C" fn forward(signal: c_int) {
     let byte = signal as u8;
-    // SAFETY: `write` is async-signal-safe, and the buffer is the one byte of `byte`.
-    unsafe { libc::write(WRITE_END.load(Ordering::SeqCst), (&raw const byte).cast(), 1) };
+    // SAFETY: `write` is async-signal-safe, and the buffer is the one byte of `byte`. The
+    // interrupted code may be about to read `errno`, which is this thread's own.
+    unsafe {
+        let errno = *errno_location();
+        libc::write(WRITE_END.load(Ordering::SeqCst), (&raw const byte).cast(), 1);
+        *errno_location() = errno;
+    }
 }

@@ -22,9 +22,10 @@ pub struct Size {
     pub rows: usize,
 }
 
-pub struct Terminal(Arc<Loan>);
+pub struct Terminal(Arc<Shared>);
 
-struct Loan {
+/// What both the game and its panic hook need to restore the terminal.
+struct Shared {
     keyboard: File,
     display: File,
     original: libc::termios,
@@ -35,15 +36,15 @@ struct Loan {
 impl Terminal {
     pub fn new(keyboard: File, display: File, switch: Switch) -> io::Result<Self> {
         let original = modes(&keyboard)?;
-        let loan = Arc::new(Loan { keyboard, display, original, switch, taken: false.into() });
+        let shared = Arc::new(Shared { keyboard, display, original, switch, taken: false.into() });
 
         // `Drop` would come after the panic's message, and not at all with `panic = "abort"`.
-        let (in_hook, report) = (Arc::downgrade(&loan), std::panic::take_hook());
+        let (in_hook, report) = (Arc::downgrade(&shared), std::panic::take_hook());
         std::panic::set_hook(Box::new(move |panic| {
-            in_hook.upgrade().inspect(|loan| loan.give_back());
+            in_hook.upgrade().inspect(|shared| shared.give_back());
             report(panic);
         }));
-        Ok(Self(loan))
+        Ok(Self(shared))
     }
 
     /// Switches to single keys without echo. Ctrl-C and Ctrl-Z still send their signals.
@@ -90,7 +91,7 @@ impl Drop for Terminal {
     }
 }
 
-impl Loan {
+impl Shared {
     fn give_back(&self) {
         // After a hang-up both fail, and there is nothing left to restore.
         if self.taken.swap(false, Ordering::SeqCst) {

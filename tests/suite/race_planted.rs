@@ -40,8 +40,7 @@ fn each_fault_gets_its_rule_and_costs_only_its_scenarios() {
         assert!(is_small || fault.fields[0].contains("1000"), "{row:?}");
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
-    // A car that secretly stays on an entrance also seems to miss an elimination at the exit.
-    assert_eq!(ran.out.matches("  Fault: ").count(), faults.len() + 1, "one fault, one finding");
+    assert_eq!(ran.out.matches("  Fault: ").count(), faults.len(), "each fault is told once");
 }
 
 #[test]

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::project::{Project, SOURCES};
-use super::verdict::{Problem, Verdict};
-use crate::check::parallel;
+use super::results::Results;
+use super::rubric::Clause;
+use crate::check::host::HostError;
+use crate::check::parallel::Jobs;
 use crate::check::runner::Runner;
 use crate::check::scratch::Scratch;
-use crate::check::tool::{Said, Tool};
-use crate::failure::Failure;
+use crate::check::tool::{Output, Tool};
 
 pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
 /// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
@@ -40,14 +41,14 @@ pub struct Build<'a> {
     products: Scratch,
     libraries: Vec<&'static str>,
     pub units: Vec<Unit>,
-    pub verdict: Verdict,
+    pub results: Results,
 }
 
 /// One source file.
 pub struct Unit {
     pub name: String,
     /// What the course's flags had against it.
-    complaint: Option<Said>,
+    complaint: Option<Output>,
     /// The object, and the compiler flags that gave it.
     pub built: Option<(PathBuf, Tool)>,
 }
@@ -56,16 +57,16 @@ impl Unit {
     fn lacks_curses(&self) -> bool {
         self.complaint
             .iter()
-            .flat_map(|said| &said.lines)
+            .flat_map(|output| &output.lines)
             .any(|line| line.contains("curses.h: No such file"))
     }
 
-    fn verdict(&self) -> Verdict {
+    fn results(&self) -> Results {
         match &self.complaint {
-            None => Verdict::default(),
-            Some(_) if self.lacks_curses() => Verdict::needs("libncurses-dev"),
-            Some(said) => {
-                Verdict::listing(&format!("{} does not compile", self.name), said.excerpt())
+            None => Results::default(),
+            Some(_) if self.lacks_curses() => Results::needs("libncurses-dev"),
+            Some(output) => {
+                Results::listing(Clause::DoesNotCompile(self.name.clone()), output.excerpt())
             }
         }
     }
@@ -84,8 +85,8 @@ impl<'a> Build<'a> {
         runner: &'a Runner,
         gcc: &'a Tool,
         project: &'a Project,
-        jobs: usize,
-    ) -> Result<Self, Failure> {
+        jobs: &Jobs,
+    ) -> Result<Self, HostError> {
         let (headers, products) = (runner.scratch.inner()?, runner.scratch.inner()?);
         HEADERS.iter().try_for_each(|(name, text)| headers.write(name, text))?;
         let code = project.code();
@@ -100,7 +101,7 @@ impl<'a> Build<'a> {
             products,
             libraries: vec!["-lm"],
             units: Vec::new(),
-            verdict: Verdict::default(),
+            results: Results::default(),
         };
         if code.iter().any(|name| mentions(name, "curses.h"))
             && build.has_library("libcurses.so")?
@@ -111,33 +112,34 @@ impl<'a> Build<'a> {
         let sources = code.iter().filter(|name| name.ends_with(".c"));
         let (named, mut extra): (Vec<_>, Vec<_>) =
             sources.partition(|name| SOURCES.contains(&name.as_str()));
-        build.units = parallel::map(&named, jobs, |name| build.compile(name))?;
+        build.units = jobs.map(&named, |name| build.compile(name))?;
         let mut linked = build.link_game()?;
         // Further files may be old copies or tests, so they join only if the game is not whole.
         extra.retain(|name| !mentions(name, "main("));
         if !linked.succeeded && !extra.is_empty() {
-            build.units.extend(parallel::map(&extra, jobs, |name| build.compile(name))?);
+            build.units.extend(jobs.map(&extra, |name| build.compile(name))?);
             linked = build.link_game()?;
         }
 
-        build.verdict =
-            build.units.iter().map(Unit::verdict).fold(Verdict::default(), Verdict::and);
+        build.results =
+            build.units.iter().map(Unit::results).fold(Results::default(), Results::merged);
         if !linked.succeeded && build.units.iter().all(|unit| unit.built.is_some()) {
-            build.verdict.problems.push(Problem::new("the game does not link", linked.excerpt()));
+            build.results =
+                build.results.merged(Results::listing(Clause::DoesNotLink, linked.excerpt()));
         }
         Ok(build)
     }
 
-    fn run(&self, command: &Tool, output: &Path) -> Result<Said, Failure> {
+    fn run(&self, command: &Tool, output: &Path) -> Result<Output, HostError> {
         command.with(["-o".as_ref(), output]).run(self.runner, &self.project.folder)
     }
 
-    fn has_library(&self, name: &str) -> Result<bool, Failure> {
-        let said = self
+    fn has_library(&self, name: &str) -> Result<bool, HostError> {
+        let output = self
             .gcc
             .with([format!("-print-file-name={name}")])
             .run(self.runner, self.products.path())?;
-        Ok(said.lines.first().is_some_and(|path| path != name))
+        Ok(output.lines.first().is_some_and(|path| path != name))
     }
 
     /// With PIE, a constant table of pointers would look writable to `globals`.
@@ -145,12 +147,12 @@ impl<'a> Build<'a> {
         self.gcc.with(["-g", "-fno-pie"])
     }
 
-    fn compile(&self, name: &str) -> Result<Unit, Failure> {
+    fn compile(&self, name: &str) -> Result<Unit, HostError> {
         let object = self.products.join(name).with_extension("o");
         let attempt = |flags: &Tool| self.run(&flags.with(["-c", name]), &object);
         let strict = self.compiler().with(COURSE_FLAGS);
-        let said = attempt(&strict)?;
-        if said.succeeded {
+        let output = attempt(&strict)?;
+        if output.succeeded {
             return Ok(Unit { name: name.into(), complaint: None, built: Some((object, strict)) });
         }
         let mut built = None;
@@ -162,31 +164,32 @@ impl<'a> Build<'a> {
                 break;
             }
         }
-        Ok(Unit { name: name.into(), complaint: Some(said), built })
+        Ok(Unit { name: name.into(), complaint: Some(output), built })
     }
 
     fn objects(&self) -> impl Iterator<Item = &PathBuf> {
         self.units.iter().filter_map(|unit| Some(&unit.built.as_ref()?.0))
     }
 
-    fn link_game(&self) -> Result<Said, Failure> {
+    fn link_game(&self) -> Result<Output, HostError> {
         let command = self.gcc.with(["-no-pie"]).with(self.objects()).with(&self.libraries);
         self.run(&command, &self.products.join("game"))
     }
 
-    /// The inner error is the verdict on each function of a module that cannot be called.
-    pub fn drivers(&self, module: &str, source: &str) -> Result<Result<Drivers, Verdict>, Failure> {
+    /// The inner error is the results on each function of a module that cannot be called.
+    pub fn drivers(
+        &self,
+        module: &str,
+        source: &str,
+    ) -> Result<Result<Drivers, Results>, HostError> {
         let name = format!("{module}.c");
-        let failed = |what: &str, lines| {
-            Ok(Err(Verdict::of([Problem::new(format!("{name} {what}"), lines)])))
-        };
         let Some(unit) = self.units.iter().find(|unit| unit.name == name) else {
-            return failed("is missing", Vec::new());
+            return Ok(Err(Results::failed(Clause::MissingFile(name))));
         };
         let (object, flags) = match &unit.built {
             Some(built) => built,
-            None if unit.lacks_curses() => return Ok(Err(unit.verdict())),
-            None => return failed("does not compile, even leniently", Vec::new()),
+            None if unit.lacks_curses() => return Ok(Err(unit.results())),
+            None => return Ok(Err(Results::failed(Clause::CannotBeBuilt(name)))),
         };
 
         // A folder of its own, so that `#include` finds only the header that it is offered.
@@ -220,7 +223,7 @@ impl<'a> Build<'a> {
         };
         let linked = self.run(&link(object), &plain)?;
         if !linked.succeeded {
-            return failed("does not link with the tests", linked.excerpt());
+            return Ok(Err(Results::listing(Clause::DoesNotLinkWithTests(name), linked.excerpt())));
         }
         let has_sanitizers =
             self.run(&flags.with(SANITIZERS).with(["-w", "-c", &name]), &checked_object)?.succeeded

@@ -4,19 +4,19 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::verdict::Problem;
+use super::rubric::Symptom;
+use crate::check::host::HostError;
 use crate::check::runner::{End, Job, Limits, MIB, Runner};
 use crate::check::scratch::Scratch;
-use crate::failure::Failure;
 use crate::files;
 
+pub const MEMORY_MIB: u64 = 256;
 /// Only stderr counts, since the drivers discard stdout.
 pub const OUTPUT_LIMIT: u64 = 32 * MIB;
 
 /// One call of one of a module's functions.
 pub trait Call: Clone + Sync {
     const MODULE: &str;
-    const FUNCTIONS: [&str; 3];
     const DRIVER: &str;
 
     /// The line that asks the driver for it.
@@ -27,9 +27,6 @@ pub trait Call: Clone + Sync {
         Ok(())
     }
 
-    /// A problem for each rule that the answer breaks; none if the answer is garbled.
-    fn judge(&self, answer: &[&str], folder: &Path) -> Option<Vec<Problem>>;
-
     /// C statements that make the call.
     fn in_c(&self) -> Vec<String>;
 
@@ -37,6 +34,11 @@ pub trait Call: Clone + Sync {
     fn simpler(&self) -> Vec<Self> {
         Vec::new()
     }
+}
+
+pub trait Judge: Call {
+    /// A symptom for each clause that the answer breaks; none if the answer is garbled.
+    fn judge(&self, answer: &[&str], folder: &Path) -> Option<Vec<Symptom>>;
 }
 
 pub struct Batch {
@@ -54,7 +56,7 @@ impl Batch {
         environment: &[OsString],
         limits: Limits,
         calls: &[impl Call],
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, HostError> {
         let folder = runner.scratch.inner()?;
         folder.write(
             "requests",
@@ -62,7 +64,7 @@ impl Batch {
         )?;
         for (index, call) in calls.iter().enumerate() {
             call.prepare(&folder.join(&index.to_string()))
-                .map_err(|cause| Failure::io("set up a test", cause))?;
+                .map_err(|cause| HostError::cannot("set up a test", cause))?;
         }
         let run =
             runner.run(&Job { words, environment, folder: folder.path(), input: "", limits })?;
@@ -83,24 +85,4 @@ impl Batch {
 pub fn from_hex(hex: &str) -> Option<Vec<u8>> {
     let pairs = hex.trim_start_matches("0x").as_bytes().chunks(2);
     pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok()).collect()
-}
-
-/// Columns of lines, each under its heading.
-pub fn side_by_side(columns: &[(&str, Vec<String>)]) -> Vec<String> {
-    let height = columns.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0);
-    let mut rows = vec![String::new(); 1 + height];
-    for (heading, lines) in columns {
-        let cells = || [*heading].into_iter().chain(lines.iter().map(String::as_str));
-        let width = cells().map(str::len).max().unwrap_or(0) + 4;
-        for (row, cell) in rows.iter_mut().zip(cells().chain(std::iter::repeat(""))) {
-            *row += &format!("{cell:<width$}");
-        }
-    }
-    rows
-}
-
-pub fn to_reproduce(call: &impl Call) -> impl Iterator<Item = String> {
-    ["To reproduce:".into()]
-        .into_iter()
-        .chain(call.in_c().into_iter().map(|line| format!("  {line}")))
 }

@@ -3,56 +3,56 @@
 use std::time::Duration;
 
 use super::build::Build;
-use super::driver::{Batch, Call, OUTPUT_LIMIT, to_reproduce};
+use super::driver::{Batch, Judge, MEMORY_MIB, OUTPUT_LIMIT};
 use super::memory;
-use super::verdict::{Problem, Verdict};
+use super::results::Results;
+use super::rubric::{Clause, Symptom};
+use crate::check::evidence::Evidence;
+use crate::check::host::HostError;
 use crate::check::runner::{End, Limits, MIB};
-use crate::failure::Failure;
 
-pub const MEMORY_MIB: u64 = 256;
 /// Bytes after the caller's data, in which an overrun does no harm.
 const SPARE_ROOM: &str = "4096";
 
 pub struct Tested {
-    pub functions: [Verdict; 3],
-    pub memory: Verdict,
+    pub functions: [Results; 3],
+    pub memory: Results,
 }
 
 impl Tested {
-    pub fn all(verdict: Verdict) -> Self {
-        Self { functions: [(); 3].map(|()| verdict.clone()), memory: verdict }
+    pub fn all(results: Results) -> Self {
+        Self { functions: [(); 3].map(|()| results.clone()), memory: results }
     }
 }
 
 /// `calls` has those of each function, the simplest first.
-pub fn test<C: Call>(
+pub fn test<C: Judge>(
     build: &Build,
     calls: &[Vec<C>; 3],
     timeout: Duration,
-) -> Result<Tested, Failure> {
+) -> Result<Tested, HostError> {
     let drivers = match build.drivers(C::MODULE, C::DRIVER)? {
         Ok(drivers) => drivers,
-        Err(verdict) => {
+        Err(results) => {
             let memory =
-                Verdict::skipped(format!("the functions of {}.c could not be run", C::MODULE));
-            return Ok(Tested { memory, ..Tested::all(verdict) });
+                Results::skipped(format!("the functions of {}.c could not be run", C::MODULE));
+            return Ok(Tested { memory, ..Tested::all(results) });
         }
     };
     let words = [drivers.plain.clone().into(), SPARE_ROOM.into()];
     let limits = Limits { time: timeout, memory: Some(MEMORY_MIB * MIB), output: OUTPUT_LIMIT };
     let run = |calls: &[C]| Batch::run(build.runner, &words, &[], limits, calls);
 
-    let mut tested = Tested::all(Verdict::default());
+    let mut tested = Tested::all(Results::default());
     let (mut returned, mut crashed) = (Vec::new(), Vec::new());
-    for (verdict, calls) in tested.functions.iter_mut().zip(calls) {
+    for (results, calls) in tested.functions.iter_mut().zip(calls) {
         let batch = run(calls)?;
         if batch.lacks_function() {
-            *verdict =
-                Verdict::of([Problem::new(format!("not defined in {}.c", C::MODULE), Vec::new())]);
+            *results = Results::failed(Clause::Undefined(C::MODULE));
             continue;
         }
-        for (call, problem) in first_of_each_kind(calls, &batch) {
-            verdict.problems.push(shrink(call, problem, run)?);
+        for (call, symptom) in first_of_each_kind(calls, &batch) {
+            results.symptoms.push(shrink(call, symptom, run)?);
         }
         match batch.end {
             _ if batch.answers.len() == calls.len() => returned.push(&calls[..]),
@@ -64,50 +64,45 @@ pub fn test<C: Call>(
     Ok(tested)
 }
 
-const HANGS: &str = "does not return";
-
 /// For each rule that the batch breaks, the first call that does.
-fn first_of_each_kind<C: Call>(calls: &[C], batch: &Batch) -> Vec<(C, Problem)> {
-    let mut found: Vec<(C, Problem)> = Vec::new();
+fn first_of_each_kind<C: Judge>(calls: &[C], batch: &Batch) -> Vec<(C, Symptom)> {
+    let mut found: Vec<(C, Symptom)> = Vec::new();
     for (index, call) in calls.iter().enumerate() {
         let answer = batch.answers.get(index).map(|answer| answer.split(' ').collect::<Vec<_>>());
-        let Some(problems) = answer.and_then(|answer| call.judge(&answer, &batch.folder_of(index)))
+        let Some(symptoms) = answer.and_then(|answer| call.judge(&answer, &batch.folder_of(index)))
         else {
-            let title = match batch.end {
-                End::TimedOut(_) | End::Flooded => HANGS,
-                End::Exited(_) => "ends the program",
-                End::Signalled(_) | End::NotStarted(_) => "crashes",
+            let clause = match batch.end {
+                End::TimedOut(_) | End::Flooded => Clause::Hangs,
+                End::Exited(_) => Clause::Exits,
+                End::Signalled(_) | End::NotStarted(_) => Clause::Crashes,
             };
-            found.push((
-                call.clone(),
-                Problem::new(title, vec![format!("The test {}.", batch.end)]),
-            ));
+            found.push((call.clone(), (clause, vec![Evidence::End(batch.end.clone())])));
             break;
         };
-        for problem in problems {
-            if found.iter().all(|(_, earlier)| earlier.title != problem.title) {
-                found.push((call.clone(), problem));
+        for symptom in symptoms {
+            if found.iter().all(|(_, earlier)| earlier.0 != symptom.0) {
+                found.push((call.clone(), symptom));
             }
         }
     }
     found
 }
 
-/// Simplifies the call for as long as the problem stays, and adds the C that reproduces it.
-fn shrink<C: Call>(
+/// Simplifies the call for as long as the symptom stays, and adds the C that reproduces it.
+fn shrink<C: Judge>(
     mut call: C,
-    mut problem: Problem,
-    run: impl Fn(&[C]) -> Result<Batch, Failure>,
-) -> Result<Problem, Failure> {
+    mut symptom: Symptom,
+    run: impl Fn(&[C]) -> Result<Batch, HostError>,
+) -> Result<Symptom, HostError> {
     // A hang is not worth waiting for again.
-    while problem.title != HANGS {
+    while symptom.0 != Clause::Hangs {
         let simpler = call.simpler();
         let found = first_of_each_kind(&simpler, &run(&simpler)?);
-        let Some(same) = found.into_iter().find(|(_, other)| other.title == problem.title) else {
+        let Some(same) = found.into_iter().find(|(_, other)| other.0 == symptom.0) else {
             break;
         };
-        (call, problem) = same;
+        (call, symptom) = same;
     }
-    problem.lines.extend(to_reproduce(&call));
-    Ok(problem)
+    symptom.1.push(Evidence::Reproduce(call.in_c()));
+    Ok(symptom)
 }

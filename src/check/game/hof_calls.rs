@@ -1,8 +1,11 @@
 //! The lists and files that `hof.c` is tried on. All are sorted and all names fit, because the
 //! assignment leaves the rest open.
 
-use super::hof_judge::{Disk, Function, ListCall};
-use crate::game::hof::{self, CAPACITY, Player};
+use std::path::Path;
+use std::{fs, io};
+
+use super::driver::Call;
+use crate::game::hof::{self, CAPACITY, HOF_FILE, Player};
 
 /// In no alphabetical order, with the longest name that fits.
 const NAMES: [&str; 12] = [
@@ -19,6 +22,89 @@ const NAMES: [&str; 12] = [
     "max",
     "ida",
 ];
+
+#[derive(Clone)]
+pub enum Function {
+    Load,
+    Save,
+    AddPlayer(Player),
+}
+
+/// The score file before the call.
+#[derive(Clone, PartialEq)]
+pub enum Disk {
+    Missing,
+    File(String),
+    Unwritable,
+}
+
+#[derive(Clone)]
+pub struct ListCall {
+    pub function: Function,
+    pub list: Vec<Player>,
+    pub disk: Disk,
+}
+
+impl Call for ListCall {
+    const MODULE: &str = "hof";
+    const DRIVER: &str = include_str!("hof_driver.c");
+
+    fn request(&self) -> String {
+        let (name, newcomer) = match &self.function {
+            Function::Load => ("load", "- 0".into()),
+            Function::Save => ("save", "- 0".into()),
+            Function::AddPlayer(newcomer) => ("add_player", row(newcomer)),
+        };
+        self.list.iter().fold(format!("{name} {} {newcomer}", self.list.len()), |line, player| {
+            line + " " + &row(player)
+        })
+    }
+
+    fn prepare(&self, folder: &Path) -> io::Result<()> {
+        fs::create_dir(folder)?;
+        match &self.disk {
+            Disk::Missing => Ok(()),
+            Disk::File(text) => fs::write(folder.join(HOF_FILE), text),
+            // Unlike a read-only file, a folder with something in it stops root and `remove` too.
+            Disk::Unwritable => fs::create_dir_all(folder.join(HOF_FILE).join("full")),
+        }
+    }
+
+    fn in_c(&self) -> Vec<String> {
+        let literal =
+            |player: &Player| format!("{{\"{}\", {}}}", player.name.escape_ascii(), player.score);
+        let size = self.list.len();
+        let list = match size {
+            0 => "struct player list[10];".into(),
+            _ => format!(
+                "struct player list[10] = {{{}}};",
+                Vec::from_iter(self.list.iter().map(literal)).join(", ")
+            ),
+        };
+        let disk = match &self.disk {
+            Disk::Missing => "remove(\"score\");".into(),
+            Disk::File(text) => format!(
+                "FILE *file = fopen(\"score\", \"w\"); fputs({text:?}, file); fclose(file);"
+            ),
+            Disk::Unwritable => {
+                "system(\"mkdir score\"); /* where there is no score file */".into()
+            }
+        };
+        let print = |call: &str| format!("printf(\"%d\\n\", {call});");
+        match &self.function {
+            Function::Load => vec![disk, list, print("load(list)")],
+            Function::Save => vec![disk, list, print(&format!("save(list, {size})"))],
+            Function::AddPlayer(newcomer) => {
+                let call = format!("add_player(list, &size, (struct player){})", literal(newcomer));
+                vec![list, format!("int size = {size};"), print(&call)]
+            }
+        }
+    }
+}
+
+fn row(player: &Player) -> String {
+    format!("{} {}", player.name.escape_ascii(), player.score)
+}
 
 pub fn all() -> [Vec<ListCall>; 3] {
     [loads(), saves(), additions()]

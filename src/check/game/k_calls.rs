@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::k_judge::{BoardCall, Function};
+use super::driver::Call;
 use crate::check::Random;
 use crate::game::k::{Direction, EMPTY, Game, SIZE};
 
@@ -13,6 +13,74 @@ pub const DEFAULT_RANDOM_BOARDS: usize = 1000;
 const STUCK: Game = Game { board: [*b"ABCD", *b"EFGH", *b"IJAB", *b"CDEF"], score: 0 };
 
 type Position = (usize, usize);
+
+#[derive(Clone, Copy)]
+pub enum Function {
+    IsGameWon,
+    IsMovePossible,
+    Update { dy: i32, dx: i32 },
+}
+
+#[derive(Clone)]
+pub struct BoardCall {
+    pub function: Function,
+    pub game: Game,
+}
+
+impl BoardCall {
+    pub fn tiles(&self) -> usize {
+        tiles(&self.game)
+    }
+
+    fn name(&self) -> &'static str {
+        match self.function {
+            Function::IsGameWon => "is_game_won",
+            Function::IsMovePossible => "is_move_possible",
+            Function::Update { .. } => "update",
+        }
+    }
+
+    pub fn expression(&self) -> String {
+        match self.function {
+            Function::Update { dy, dx } => format!("update(&game, {dy}, {dx})"),
+            _ => format!("{}(game)", self.name()),
+        }
+    }
+}
+
+impl Call for BoardCall {
+    const MODULE: &str = "k";
+    const DRIVER: &str = include_str!("k_driver.c");
+
+    fn request(&self) -> String {
+        let cells = String::from_utf8_lossy(self.game.board.as_flattened()).replace(' ', ".");
+        let (dy, dx) =
+            if let Function::Update { dy, dx } = self.function { (dy, dx) } else { (0, 0) };
+        format!("{} {cells} {} {dy} {dx}", self.name(), self.game.score)
+    }
+
+    fn in_c(&self) -> Vec<String> {
+        let rows = self.game.board.map(|row| format!("\"{}\"", row.escape_ascii())).join(", ");
+        vec![
+            format!("struct game game = {{.board = {{{rows}}}, .score = {}}};", self.game.score),
+            format!("printf(\"%d\\n\", {});", self.expression()),
+        ]
+    }
+
+    fn simpler(&self) -> Vec<Self> {
+        let without = |index: usize| {
+            let mut game = self.game;
+            game.board[index / SIZE][index % SIZE] = EMPTY;
+            game
+        };
+        let games = (0..SIZE * SIZE).map(without).chain([Game { score: 0, ..self.game }]);
+        games.filter(|game| *game != self.game).map(|game| Self { game, ..*self }).collect()
+    }
+}
+
+pub fn tiles(game: &Game) -> usize {
+    game.board.as_flattened().iter().filter(|&&cell| cell != EMPTY).count()
+}
 
 pub fn all(random_boards: usize, seed: u64) -> [Vec<BoardCall>; 3] {
     let asked = |function, games: Vec<Game>| {

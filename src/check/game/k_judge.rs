@@ -2,58 +2,14 @@
 
 use std::path::Path;
 
-use super::driver::{Call, from_hex, side_by_side};
-use super::verdict::{Problem, broken};
+use super::driver::{Judge, from_hex};
+use super::k_calls::{BoardCall, Function, tiles};
+use super::rubric::{Clause, Symptom, broken};
+use crate::check::evidence::{Boards, Evidence};
 use crate::game::k::{self, Direction, EMPTY, Game, SIZE};
-use crate::game::ui;
 
-#[derive(Clone, Copy)]
-pub enum Function {
-    IsGameWon,
-    IsMovePossible,
-    Update { dy: i32, dx: i32 },
-}
-
-#[derive(Clone)]
-pub struct BoardCall {
-    pub function: Function,
-    pub game: Game,
-}
-
-impl BoardCall {
-    pub fn tiles(&self) -> usize {
-        tiles(&self.game)
-    }
-
-    fn name(&self) -> &'static str {
-        match self.function {
-            Function::IsGameWon => "is_game_won",
-            Function::IsMovePossible => "is_move_possible",
-            Function::Update { .. } => "update",
-        }
-    }
-
-    fn expression(&self) -> String {
-        match self.function {
-            Function::Update { dy, dx } => format!("update(&game, {dy}, {dx})"),
-            _ => format!("{}(game)", self.name()),
-        }
-    }
-}
-
-impl Call for BoardCall {
-    const MODULE: &str = "k";
-    const FUNCTIONS: [&str; 3] = ["is_game_won", "is_move_possible", "update"];
-    const DRIVER: &str = include_str!("k_driver.c");
-
-    fn request(&self) -> String {
-        let cells = String::from_utf8_lossy(self.game.board.as_flattened()).replace(' ', ".");
-        let (dy, dx) =
-            if let Function::Update { dy, dx } = self.function { (dy, dx) } else { (0, 0) };
-        format!("{} {cells} {} {dy} {dx}", self.name(), self.game.score)
-    }
-
-    fn judge(&self, answer: &[&str], _: &Path) -> Option<Vec<Problem>> {
+impl Judge for BoardCall {
+    fn judge(&self, answer: &[&str], _: &Path) -> Option<Vec<Symptom>> {
         let [result, score, cells] = answer else { return None };
         let cells = from_hex(cells)?;
         let actual =
@@ -71,71 +27,47 @@ impl Call for BoardCall {
                 update_rules(Direction::from_steps(dy, dx), [&before, &expected, &actual], returned)
             }
             _ if returned == wanted => Vec::new(),
-            Function::IsGameWon if wanted => vec!["false though a K is on the board"],
-            Function::IsGameWon => vec!["true though no K is on the board"],
-            _ if !wanted => vec!["true though the board is full and no neighbours are equal"],
-            _ if self.tiles() < SIZE * SIZE => vec!["false though a cell is empty"],
-            _ => vec!["false though two neighbours are equal"],
+            Function::IsGameWon if wanted => vec![Clause::MissesK],
+            Function::IsGameWon => vec![Clause::InventsK],
+            _ if !wanted => vec![Clause::InventsMove],
+            _ if self.tiles() < SIZE * SIZE => vec![Clause::MissesEmptyCell],
+            _ => vec![Clause::MissesPair],
         };
 
-        let evidence = || {
-            let shown = if matches!(self.function, Function::Update { .. }) { 3 } else { 1 };
-            let boards = [("given", before), ("expected", expected), ("actual", actual)].map(
-                |(heading, game)| (heading, ui::picture(&game).lines().map(String::from).collect()),
-            );
-            let verdict = if returned == wanted { "as it should" } else { "which is wrong" };
-            let summary = format!("{} returned {returned}, {verdict}.", self.expression());
-            [vec![summary], side_by_side(&boards[..shown])].concat()
+        let boards = Boards {
+            call: self.expression(),
+            returned,
+            should_return: wanted,
+            given: before,
+            after: matches!(self.function, Function::Update { .. }).then_some([expected, actual]),
         };
-        Some(rules.into_iter().map(|rule| Problem::new(rule, evidence())).collect())
-    }
-
-    fn in_c(&self) -> Vec<String> {
-        let rows = self.game.board.map(|row| format!("\"{}\"", row.escape_ascii())).join(", ");
-        vec![
-            format!("struct game game = {{.board = {{{rows}}}, .score = {}}};", self.game.score),
-            format!("printf(\"%d\\n\", {});", self.expression()),
-        ]
-    }
-
-    fn simpler(&self) -> Vec<Self> {
-        let without = |index: usize| {
-            let mut game = self.game;
-            game.board[index / SIZE][index % SIZE] = EMPTY;
-            game
-        };
-        let games = (0..SIZE * SIZE).map(without).chain([Game { score: 0, ..self.game }]);
-        games.filter(|game| *game != self.game).map(|game| Self { game, ..*self }).collect()
+        Some(rules.into_iter().map(|rule| (rule, vec![Evidence::Boards(boards.clone())])).collect())
     }
 }
 
 /// The board, the score and the return value are judged apart.
-fn update_rules(
-    direction: Option<Direction>,
-    games: [&Game; 3],
-    returned: bool,
-) -> Vec<&'static str> {
+fn update_rules(direction: Option<Direction>, games: [&Game; 3], returned: bool) -> Vec<Clause> {
     let [before, expected, actual] = games;
     let Some(direction) = direction else {
         return broken([
-            (actual != before, "changed the game on a wrong call"),
-            (returned, "true on a wrong call"),
+            (actual != before, Clause::ChangesOnWrongCall),
+            (returned, Clause::TrueOnWrongCall),
         ]);
     };
     // Points for a wrong board are a consequence, and so is a result that is true to that board.
     let state = match actual.board == expected.board {
-        true => (actual.score != expected.score).then_some("wrong points"),
+        true => (actual.score != expected.score).then_some(Clause::WrongPoints),
         false => Some(board_rule(direction, games)),
     };
     let result = match (returned, expected != before, actual.board != before.board) {
-        (true, false, false) => Some("true though nothing moved"),
-        (false, true, true) => Some("false though tiles moved"),
+        (true, false, false) => Some(Clause::TrueUnmoved),
+        (false, true, true) => Some(Clause::FalseMoved),
         _ => None,
     };
     state.into_iter().chain(result).collect()
 }
 
-fn board_rule(direction: Direction, [before, expected, actual]: [&Game; 3]) -> &'static str {
+fn board_rule(direction: Direction, [before, expected, actual]: [&Game; 3]) -> Clause {
     let cells = || expected.board.as_flattened().iter().zip(actual.board.as_flattened());
     let differences: Vec<_> = cells().filter(|(wanted, got)| wanted != got).collect();
     let lines = |game: &Game| -> [Vec<u8>; SIZE] {
@@ -149,12 +81,12 @@ fn board_rule(direction: Direction, [before, expected, actual]: [&Game; 3]) -> &
         .try_fold(0, |most, (given, got)| Some(most_sources(given, got)?.max(most)));
 
     match sources {
-        _ if matches!(differences[..], [(&EMPTY, b'A' | b'B')]) => "added a tile",
-        _ if got == lines(expected) => "did not slide the tiles all the way in the given direction",
-        None => "lost, changed or misplaced a tile",
-        Some(3..) => "merged twice",
-        _ if tiles(actual) > tiles(expected) => "left equal neighbours unmerged",
-        _ => "merged from the wrong end",
+        _ if matches!(differences[..], [(&EMPTY, b'A' | b'B')]) => Clause::AddsTile,
+        _ if got == lines(expected) => Clause::DoesNotSlide,
+        None => Clause::LosesTile,
+        Some(3..) => Clause::MergesTwice,
+        _ if tiles(actual) > tiles(expected) => Clause::DoesNotMerge,
+        _ => Clause::MergesWrongEnd,
     }
 }
 
@@ -174,10 +106,6 @@ fn most_sources(given: &[u8], got: &[u8]) -> Option<usize> {
     given.next().is_none().then_some(most)
 }
 
-fn tiles(game: &Game) -> usize {
-    game.board.as_flattened().iter().filter(|&&cell| cell != EMPTY).count()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -185,21 +113,21 @@ mod tests {
     #[test]
     fn a_wrong_line_gets_the_name_of_its_mistake() {
         for (given, got, rule) in [
-            (b"AAB ", b"C   ", "merged twice"),
-            (b"AABB", b"CB  ", "merged twice"),
-            (b"AAA ", b"AB  ", "merged from the wrong end"),
-            (b"AAAA", b"BAA ", "left equal neighbours unmerged"),
-            (b"AA  ", b"B  A", "added a tile"),
-            (b"AAB ", b"B B ", "did not slide"),
-            (b"ABA ", b"BB  ", "lost, changed"),
-            (b"AA  ", b"\xff   ", "lost, changed"),
+            (b"AAB ", b"C   ", Clause::MergesTwice),
+            (b"AABB", b"CB  ", Clause::MergesTwice),
+            (b"AAA ", b"AB  ", Clause::MergesWrongEnd),
+            (b"AAAA", b"BAA ", Clause::DoesNotMerge),
+            (b"AA  ", b"B  A", Clause::AddsTile),
+            (b"AAB ", b"B B ", Clause::DoesNotSlide),
+            (b"ABA ", b"BB  ", Clause::LosesTile),
+            (b"AA  ", b"\xff   ", Clause::LosesTile),
         ] {
             let [mut before, mut actual] = [Game::default(); 2];
             (before.board[0], actual.board[0]) = (*given, *got);
             let mut expected = before;
             k::update(&mut expected, 0, -1);
             let named = board_rule(Direction::Left, [&before, &expected, &actual]);
-            assert!(named.starts_with(rule), "{}: {named}", given.escape_ascii());
+            assert_eq!(named, rule, "{}", given.escape_ascii());
         }
     }
 }

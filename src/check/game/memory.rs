@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use super::build::{Build, Drivers};
-use super::driver::{Batch, Call, OUTPUT_LIMIT, to_reproduce};
-use super::functions::MEMORY_MIB;
-use super::verdict::{Problem, Verdict};
+use super::driver::{Batch, Call, MEMORY_MIB, OUTPUT_LIMIT};
+use super::results::Results;
+use super::rubric::Clause;
+use crate::check::evidence::Evidence;
+use crate::check::host::HostError;
 use crate::check::runner::{Limits, MIB};
 use crate::check::tool::Tool;
-use crate::failure::Failure;
 use crate::files;
 
 /// How much longer than a plain run each tool may take.
-const SANITIZER_PATIENCE: u32 = 10;
-const VALGRIND_PATIENCE: u32 = 30;
+const SANITIZER_TIMEOUT_FACTOR: u32 = 10;
+const VALGRIND_TIMEOUT_FACTOR: u32 = 30;
 /// Valgrind gets an even sample of each function's calls.
 const VALGRIND_CALLS: usize = 1000;
 const MOST_VALGRIND_FINDINGS: usize = 5;
@@ -27,15 +28,15 @@ pub fn check<C: Call>(
     returned: &[&[C]],
     crashed: &[&[C]],
     timeout: Duration,
-) -> Result<Verdict, Failure> {
-    let mut verdict = valgrind(build, drivers, returned, timeout)?;
+) -> Result<Results, HostError> {
+    let mut results = valgrind(build, drivers, returned, timeout)?;
     for calls in returned {
-        verdict = verdict.and(sanitizers(build, drivers, calls, timeout)?);
+        results = results.merged(sanitizers(build, drivers, calls, timeout)?);
     }
     for calls in crashed {
-        verdict.problems.extend(sanitizers(build, drivers, calls, timeout)?.problems);
+        results.symptoms.extend(sanitizers(build, drivers, calls, timeout)?.symptoms);
     }
-    Ok(verdict)
+    Ok(results)
 }
 
 fn valgrind<C: Call>(
@@ -43,8 +44,8 @@ fn valgrind<C: Call>(
     drivers: &Drivers,
     functions: &[&[C]],
     timeout: Duration,
-) -> Result<Verdict, Failure> {
-    let Some(valgrind) = Tool::find("valgrind") else { return Ok(Verdict::needs("valgrind")) };
+) -> Result<Results, HostError> {
+    let Some(valgrind) = Tool::find("valgrind") else { return Ok(Results::needs("valgrind")) };
     let sample = |calls: &&[C]| {
         calls.iter().step_by(calls.len().div_ceil(VALGRIND_CALLS)).cloned().collect::<Vec<_>>()
     };
@@ -60,7 +61,7 @@ fn valgrind<C: Call>(
     ];
     let command = valgrind.with(options).with([&drivers.plain]);
     let limits = Limits {
-        time: timeout * VALGRIND_PATIENCE,
+        time: timeout * VALGRIND_TIMEOUT_FACTOR,
         memory: Some(4096 * MIB),
         output: OUTPUT_LIMIT,
     };
@@ -72,16 +73,17 @@ fn valgrind<C: Call>(
     let lines: Vec<&str> =
         log.lines().map(|line| line.splitn(3, "==").last().unwrap_or(line).trim()).collect();
     let code = build.project.code();
-    let mut problems: Vec<Problem> = Vec::new();
+    let (mut symptoms, mut seen) = (Vec::new(), Vec::new());
     for record in lines.split(|line| line.is_empty()) {
         let frames = own_frames(record.iter().copied(), &code);
-        if !frames.is_empty() && problems.iter().all(|earlier| earlier.lines != frames) {
+        if !frames.is_empty() && !seen.contains(&frames) {
             let headline = record[0].split(" in loss record").next().unwrap_or_default();
-            problems.push(Problem::new(format!("valgrind: {headline}"), frames));
+            seen.push(frames.clone());
+            symptoms.push((Clause::Valgrind(headline.into()), vec![Evidence::Message(frames)]));
         }
     }
-    problems.truncate(MOST_VALGRIND_FINDINGS);
-    Ok(Verdict::of(problems).and(unless_complete("valgrind", &batch, calls.len())))
+    symptoms.truncate(MOST_VALGRIND_FINDINGS);
+    Ok(Results::of(symptoms).merged(unless_complete("valgrind", &batch, calls.len())))
 }
 
 fn sanitizers<C: Call>(
@@ -89,26 +91,30 @@ fn sanitizers<C: Call>(
     drivers: &Drivers,
     calls: &[C],
     timeout: Duration,
-) -> Result<Verdict, Failure> {
+) -> Result<Results, HostError> {
     let Some(driver) = &drivers.sanitized else {
-        return Ok(Verdict::skipped("install gcc's sanitizer libraries, libasan and libubsan"));
+        return Ok(Results::skipped("install gcc's sanitizer libraries, libasan and libubsan"));
     };
     // Leaks are valgrind's part.
     let environment = [
         format!("ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb={}", 4 * MEMORY_MIB).into(),
         "UBSAN_OPTIONS=print_stacktrace=1".into(),
     ];
-    let limits = Limits { time: timeout * SANITIZER_PATIENCE, memory: None, output: OUTPUT_LIMIT };
+    let limits =
+        Limits { time: timeout * SANITIZER_TIMEOUT_FACTOR, memory: None, output: OUTPUT_LIMIT };
     let batch = Batch::run(build.runner, &[driver.into()], &environment, limits, calls)?;
 
     let stderr = String::from_utf8_lossy(&batch.stderr);
     let mut report = stderr.lines().skip_while(|line| sanitizer_finding(line).is_none());
     match report.next().and_then(sanitizer_finding) {
         Some(finding) if !CRASHES.contains(&finding) => {
-            let mut lines =
+            let frames =
                 own_frames(report.take_while(|line| !line.is_empty()), &build.project.code());
-            lines.extend(calls.get(batch.answers.len()).into_iter().flat_map(to_reproduce));
-            Ok(Verdict::of([Problem::new(format!("sanitizer: {finding}"), lines)]))
+            let mut evidence = vec![Evidence::Message(frames)];
+            evidence.extend(
+                calls.get(batch.answers.len()).map(|call| Evidence::Reproduce(call.in_c())),
+            );
+            Ok(Results::of([(Clause::Sanitizer(finding.into()), evidence)]))
         }
         _ => Ok(unless_complete("the sanitizers", &batch, calls.len())),
     }
@@ -136,9 +142,9 @@ fn own_frames<'a>(trace: impl Iterator<Item = &'a str>, code: &[String]) -> Vec<
 }
 
 /// A run that broke off has not shown that the rest is clean.
-fn unless_complete(tool: &str, batch: &Batch, calls: usize) -> Verdict {
+fn unless_complete(tool: &str, batch: &Batch, calls: usize) -> Results {
     match batch.answers.len() == calls {
-        true => Verdict::default(),
-        false => Verdict::skipped(format!("under {tool}, the test {}", batch.end)),
+        true => Results::default(),
+        false => Results::skipped(format!("under {tool}, the test {}", batch.end)),
     }
 }

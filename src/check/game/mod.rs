@@ -14,40 +14,35 @@ mod k_judge;
 mod makefile;
 mod memory;
 mod project;
-mod verdict;
+mod results;
+pub mod rubric;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use self::build::{Build, COURSE_FLAGS};
-use self::driver::Call;
-use self::functions::{MEMORY_MIB, Tested};
-use self::hof_judge::ListCall;
-use self::k_judge::BoardCall;
+use self::driver::{Call, MEMORY_MIB};
+use self::functions::Tested;
+use self::hof_calls::ListCall;
+use self::k_calls::BoardCall;
 use self::project::Project;
-use self::verdict::{Problem, Verdict};
-use super::report::{Check, Finding, Graded, Outcome, Report};
+use self::results::Results;
+use self::rubric::{Check, Clause};
+use super::graded::{Assignment, CheckId, Fault, FaultId, Graded};
+use super::host::HostError;
+use super::parallel::Jobs;
 use super::runner::Runner;
 use super::tool::Tool;
-use super::{Settings, counted, grade_class, parallel};
+use super::{Report, Settings, Submission, counted, grade_class};
 use crate::failure::Failure;
 
-fn columns() -> Vec<String> {
-    let whole_project = ["structure", "compile", "cppcheck", "globals", "memory"];
-    whole_project
-        .iter()
-        .chain(&BoardCall::FUNCTIONS)
-        .chain(&ListCall::FUNCTIONS)
-        .map(|&name| name.into())
-        .collect()
-}
-
-pub fn check(folders: &[PathBuf], settings: &Settings) -> Result<Report, Failure> {
+pub fn check(submissions: &[Submission], settings: &Settings) -> Result<Report, Failure> {
     let Settings { count, seed, timeout, jobs } = *settings;
+    let jobs = &Jobs::new(jobs);
     let random_boards = count.unwrap_or(k_calls::DEFAULT_RANDOM_BOARDS);
-    let exam = Exam { k: k_calls::all(random_boards, seed), hof: hof_calls::all(), timeout };
-    let calls = exam.k.iter().map(Vec::len).chain(exam.hof.iter().map(Vec::len)).sum();
-    let preamble = vec![
+    let grader = Grader { k: k_calls::all(random_boards, seed), hof: hof_calls::all(), timeout };
+    let calls = grader.k.iter().map(Vec::len).chain(grader.hof.iter().map(Vec::len)).sum();
+    let setup = vec![
         format!(
             "{}, with {} from seed {seed}",
             counted(calls, "call"),
@@ -60,51 +55,54 @@ pub fn check(folders: &[PathBuf], settings: &Settings) -> Result<Report, Failure
         format!("Compiler: gcc {}", COURSE_FLAGS.join(" ")),
     ];
     let class = Runner::with(|runner| {
-        grade_class(folders, jobs, |folder, jobs| {
-            Ok(summarise(folder, exam.take(runner, folder, jobs)?))
+        grade_class(submissions, jobs, |submission| {
+            Ok(summarise(submission, grader.grade(runner, &submission.path, jobs)?))
         })
     })?;
-    Ok(Report { command: "game check", preamble, columns: columns(), class })
+    Ok(Report { assignment: Assignment::Game, setup, class })
 }
 
 /// What is the same for every project.
-struct Exam {
+struct Grader {
     k: [Vec<BoardCall>; 3],
     hof: [Vec<ListCall>; 3],
     timeout: Duration,
 }
 
-impl Exam {
-    /// A verdict for each of the [`columns`].
-    fn take(&self, runner: &Runner, folder: &Path, jobs: usize) -> Result<Vec<Verdict>, Failure> {
+impl Grader {
+    /// The results of each of [`Check::ALL`].
+    fn grade(
+        &self,
+        runner: &Runner,
+        folder: &Path,
+        jobs: &Jobs,
+    ) -> Result<Vec<Results>, HostError> {
         let project = Project::at(folder);
         if !project::SOURCES.iter().any(|name| project.has(name)) {
-            let nothing = Verdict::of([Problem::new("there are no sources", Vec::new())]);
-            let mut verdicts = vec![nothing; columns().len()];
-            verdicts[0] = project.structure();
-            return Ok(verdicts);
+            let nothing = Results::failed(Clause::NoSources);
+            let mut results = vec![nothing; Check::ALL.len()];
+            results[0] = project.structure();
+            return Ok(results);
         }
         let (compile, globals, modules) = match Tool::find("gcc") {
             Some(gcc) => {
                 let build = Build::new(runner, &gcc, &project, jobs)?;
                 let modules =
-                    parallel::map(&[BoardCall::MODULE, ListCall::MODULE], jobs, |&module| {
-                        match module {
-                            BoardCall::MODULE => functions::test(&build, &self.k, self.timeout),
-                            _ => functions::test(&build, &self.hof, self.timeout),
-                        }
+                    jobs.map(&[BoardCall::MODULE, ListCall::MODULE], |&module| match module {
+                        BoardCall::MODULE => functions::test(&build, &self.k, self.timeout),
+                        _ => functions::test(&build, &self.hof, self.timeout),
                     })?;
-                (build.verdict.clone(), analysis::globals(&build)?, modules)
+                (build.results.clone(), analysis::globals(&build)?, modules)
             }
             None => {
-                let gap = Verdict::needs("gcc");
+                let gap = Results::needs("gcc");
                 (gap.clone(), gap.clone(), vec![Tested::all(gap.clone()), Tested::all(gap)])
             }
         };
         let memory = modules
             .iter()
             .map(|module| module.memory.clone())
-            .fold(Verdict::default(), Verdict::and);
+            .fold(Results::default(), Results::merged);
         let whole_project =
             [project.structure(), compile, analysis::cppcheck(runner, &project)?, globals, memory];
         Ok(whole_project
@@ -114,30 +112,15 @@ impl Exam {
     }
 }
 
-fn summarise(folder: &Path, verdicts: Vec<Verdict>) -> Graded {
-    let (mut checks, mut findings) = (Vec::new(), Vec::new());
-    for (index, (name, verdict)) in columns().into_iter().zip(verdicts).enumerate() {
-        let outcome = verdict.outcome();
-        let first_title = verdict.problems.first().map(|problem| match verdict.problems.len() {
-            1 => problem.title.clone(),
-            count => format!("{}, and {} more", problem.title, count - 1),
-        });
-        let remark = Vec::from_iter(first_title.into_iter().chain(verdict.gap)).join("; ");
-        // A problem with no details is told in full by the remark.
-        let detailed = verdict.problems.into_iter().filter(|problem| !problem.lines.is_empty());
-        findings.extend(detailed.map(|Problem { title, lines }| Finding {
-            title: format!("{name}: {title}"),
-            checks: vec![index],
-            lines,
-        }));
-        checks.push(Check { name, outcome, remark });
-    }
-    let cells = checks.iter().map(|check| check.outcome.word().into()).collect();
-    let name = folder.display().to_string();
-    let mut graded =
-        Graded { name, headline: String::new(), cells, checks, findings, notes: Vec::new() };
-    let [passed, failed, skipped] =
-        [Outcome::Pass, Outcome::Fail, Outcome::Skipped].map(|outcome| graded.count(outcome));
-    graded.headline = format!("{passed} passed, {failed} failed, {skipped} skipped");
-    graded
+fn summarise(submission: &Submission, results: Vec<Results>) -> Graded {
+    let results = Vec::from_iter(Check::ALL.into_iter().zip(results));
+    let faults = results.iter().flat_map(|&(check, ref results)| {
+        results.symptoms.iter().cloned().map(move |(clause, evidence)| Fault {
+            id: FaultId::Game(check, clause),
+            costs: [CheckId::Game(check)].into(),
+            evidence,
+        })
+    });
+    let skip = |id| results.iter().find(|(check, _)| CheckId::Game(*check) == id)?.1.skip.clone();
+    Graded::new(submission, Assignment::Game, faults.collect(), skip)
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::makefile;
-use super::verdict::{Problem, Verdict};
+use super::results::Results;
+use super::rubric::Clause;
 use crate::files;
 use crate::text::Chars;
 
@@ -59,12 +60,9 @@ impl Project {
         names
     }
 
-    pub fn structure(&self) -> Verdict {
+    pub fn structure(&self) -> Results {
         if let Err(cause) = self.folder.read_dir() {
-            return Verdict::of([Problem::new(
-                format!("cannot open the folder: {cause}"),
-                Vec::new(),
-            )]);
+            return Results::failed(Clause::NoFolder(cause.to_string()));
         }
         let missing = SOURCES.into_iter().chain(OTHER_FILES).filter(|name| !self.has(name));
         let mut lines: Vec<String> = missing.map(|name| format!("{name} is missing")).collect();
@@ -87,7 +85,7 @@ impl Project {
             Err(_) => lines
                 .push("README, by exactly that name, is missing from the project's root".into()),
         }
-        Verdict::listing("the project is incomplete", lines)
+        Results::listing(Clause::Incomplete, lines)
     }
 }
 

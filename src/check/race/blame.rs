@@ -1,88 +1,132 @@
 //! Finds the rule behind the first turn that a program gets wrong.
 
 use super::output::Claim;
-use super::rubric::Clause;
+use super::rubric::{Clause, Rule};
+use super::symptom::Symptom;
 use crate::race::rng::Dice;
 use crate::race::track::{OFF_TRACK, Track};
 use crate::race::turn::{Position, Turn};
 
-#[derive(Clone, Copy)]
-pub struct Blame {
-    pub clause: Clause,
-    /// The turn that went wrong, which may have looked right itself.
-    pub turn: Turn,
-    /// A wrong step of any length could have led to the same line.
-    pub is_doubtful: bool,
-}
+/// The two turns before this one, the latest first. The program got their lines right.
+pub type Earlier = [Option<Turn>; 2];
 
-impl Blame {
-    pub fn certain(clause: Clause, turn: Turn) -> Self {
-        Self { clause, turn, is_doubtful: false }
-    }
-}
-
-/// None if the `claim` is what happened in `turn`. `earlier` are the two turns before it, the
-/// latest first, which the program got right.
-pub fn blame(
-    claim: &Claim,
-    turn: &Turn,
-    earlier: [Option<Turn>; 2],
-    track: &Track,
-) -> Option<Blame> {
-    let surely = |clause, turn: &Turn| Some(Blame::certain(clause, *turn));
-    let perhaps = |clause, turn: &Turn| Some(Blame { clause, turn: *turn, is_doubtful: true });
-    let step = if turn.before == OFF_TRACK { Clause::ENTRY } else { Clause::MOVE };
-
+/// None if the `claim` is what happened in `turn`.
+pub fn blame(claim: &Claim, turn: &Turn, earlier: Earlier, track: &Track) -> Option<Symptom> {
     if (claim.number, claim.player) != (turn.number as i64, turn.player().into()) {
-        return surely(Clause::TURN_FORMAT, turn);
+        return Some(Symptom::in_turn(Clause::TurnFormat, turn));
     }
     if claim.dice != (turn.dice.first().into(), turn.dice.second().into()) {
-        return surely(Clause::DICE, turn);
+        return Some(Symptom::in_turn(Clause::Dice, turn));
     }
     if claim.before != turn.before {
-        // The car is not where the log left it, so an earlier turn did more or less than it said.
-        return match earlier {
-            [Some(last), _] if last.swapped => surely(Clause::SWAP, &last),
-            [Some(last), _] if last.eliminated() || claim.before == OFF_TRACK => {
-                surely(Clause::ELIMINATION, &last)
-            }
-            [_, Some(own)] if own.swapped => surely(Clause::SWAP, &own),
-            [_, Some(own)] if own.teleported() => surely(Clause::TELEPORT, &own),
-            _ if claim.before == claim.after => surely(Clause::TURN_FORMAT, turn),
-            _ => surely(step, turn),
-        };
+        return Some(wrong_start(claim, turn, earlier));
     }
-
-    let marks = (claim.swapped, claim.teleported, claim.eliminated);
-    if claim.after == turn.after {
-        return match marks {
-            _ if marks == (turn.swapped, turn.teleported(), turn.eliminated()) => None,
-            _ if turn.swapped => surely(Clause::SWAP, turn),
-            (true, ..) => surely(Clause::NO_SWAP, turn),
-            _ if claim.teleported != turn.teleported() => perhaps(Clause::TELEPORT, turn),
-            _ => surely(Clause::ELIMINATION, turn),
-        };
-    }
-
-    // Where the car would be, had the last turn not moved it.
-    let as_if_unmoved = |last: &Turn| {
-        let position = Position { mover: last.opponent, ..last.next_position() };
-        last.opponent != turn.before && claim.after == position.play(track, turn.dice).after
+    let mut symptom = match claim.after == turn.after {
+        true => wrong_marks(claim, turn)?,
+        false => wrong_arrival(claim, turn, earlier[0], track),
     };
+    // The other car may have printed its tunnel's exit and yet stayed on the entrance.
+    let involves_other_car = matches!(symptom.clause.rule(), Rule::Swap | Rule::Elimination);
+    if involves_other_car && earlier[0].is_some_and(|last| last.teleported()) {
+        symptom.rivals.push(Rule::Teleport);
+    }
+    Some(symptom)
+}
+
+/// The car is not where the log left it, so an earlier turn did more or less than it said.
+fn wrong_start(claim: &Claim, turn: &Turn, earlier: Earlier) -> Symptom {
+    match earlier {
+        [Some(last), _] if last.swapped => Symptom::in_turn(Clause::Swap, &last),
+        [Some(last), _] if last.eliminated() || claim.before == OFF_TRACK => {
+            Symptom::in_turn(Clause::Elimination, &last)
+        }
+        [_, Some(own)] if own.swapped => Symptom::in_turn(Clause::Swap, &own),
+        [_, Some(own)] if own.teleported() => Symptom::in_turn(Clause::Teleport, &own),
+        _ if claim.before == claim.after => Symptom::in_turn(Clause::TurnFormat, turn),
+        _ => wrong_step(turn),
+    }
+}
+
+fn wrong_marks(claim: &Claim, turn: &Turn) -> Option<Symptom> {
+    let marks = (claim.swapped, claim.teleported, claim.eliminated);
+    Some(match marks {
+        _ if marks == (turn.swapped, turn.teleported(), turn.eliminated()) => return None,
+        _ if turn.swapped => Symptom::in_turn(Clause::Swap, turn),
+        (true, ..) => Symptom::in_turn(Clause::NoSwap, turn),
+        _ if claim.teleported != turn.teleported() => unless_a_step(Clause::Teleport, turn),
+        _ => Symptom::in_turn(Clause::Elimination, turn),
+    })
+}
+
+fn wrong_arrival(claim: &Claim, turn: &Turn, last: Option<Turn>, track: &Track) -> Symptom {
+    let stops_at_the_edge = (track.length() - 1..=track.length()).contains(&claim.after);
     let is_double = matches!(turn.dice, Dice::ONES | Dice::SIXES);
-    match earlier[0].filter(as_if_unmoved) {
-        _ if turn.swapped => perhaps(Clause::SWAP, turn),
-        _ if claim.swapped => surely(Clause::NO_SWAP, turn),
-        Some(last) if last.eliminated() => perhaps(Clause::ELIMINATION, &last),
-        Some(last) => perhaps(Clause::SWAP, &last),
-        None if claim.teleported || claim.after == turn.target => perhaps(Clause::TELEPORT, turn),
-        None if turn.wins && (track.length() - 1..=track.length()).contains(&claim.after) => {
-            perhaps(Clause::FINISH, turn)
+    let stays_or_takes_others_place = [turn.before, turn.opponent].contains(&claim.after);
+
+    if turn.swapped {
+        unless_a_step(Clause::Swap, turn)
+    } else if claim.swapped {
+        Symptom::in_turn(Clause::NoSwap, turn)
+    } else if let Some(last) = last.filter(|last| ignores(last, claim, turn, track)) {
+        unless_a_step(if last.eliminated() { Clause::Elimination } else { Clause::Swap }, &last)
+    } else if claim.teleported || claim.after == turn.target {
+        unless_a_step(Clause::Teleport, turn)
+    } else if turn.wins && stops_at_the_edge {
+        unless_a_step(Clause::Finish, turn)
+    } else if is_double && stays_or_takes_others_place {
+        unless_a_step(Clause::NoSwap, turn)
+    } else {
+        wrong_step(turn)
+    }
+}
+
+/// Whether the car went on from where it stood before the `last` turn moved it.
+fn ignores(last: &Turn, claim: &Claim, turn: &Turn, track: &Track) -> bool {
+    let unmoved = Position { mover: last.opponent, ..last.next_position() };
+    last.opponent != turn.before && claim.after == unmoved.play(track, turn.dice).after
+}
+
+fn wrong_step(turn: &Turn) -> Symptom {
+    Symptom::in_turn(if turn.before == OFF_TRACK { Clause::Entry } else { Clause::Move }, turn)
+}
+
+/// A step of a wrong length could have led to the same line.
+fn unless_a_step(clause: Clause, turn: &Turn) -> Symptom {
+    Symptom { rivals: vec![Rule::Entry, Rule::Move], ..Symptom::in_turn(clause, turn) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::case::Case;
+    use super::super::output::Line;
+    use super::*;
+
+    #[test]
+    fn a_wrong_line_is_blamed_on_its_rule_and_on_the_turn_that_broke_it() {
+        // The race in the README: a teleport in turn 2, an elimination in 3 and a swap in 5.
+        let case = Case::read("", b"2848 2 12 8 3 4 7").unwrap();
+        let race = case.race().unwrap();
+        let turns: Vec<Turn> = race.turns().collect();
+        for (line, expected) in [
+            ("[2,2] [-1] [6,5] [7] T", None),
+            ("[2,1] [-1] [6,5] [7] T", Some((Clause::TurnFormat, 2))),
+            ("[1,1] [-1] [3,5] [1]", Some((Clause::Dice, 1))),
+            ("[1,1] [-1] [5,3] [0]", Some((Clause::Entry, 1))),
+            ("[2,2] [-1] [6,5] [4]", Some((Clause::Teleport, 2))),
+            ("[3,1] [1] [6,4] [11]", Some((Clause::Move, 3))),
+            ("[3,1] [1] [6,4] [7]", Some((Clause::Elimination, 3))),
+            ("[4,2] [7] [6,2] [13]", Some((Clause::Elimination, 3))),
+            ("[4,2] [-1] [6,2] [7] S", Some((Clause::NoSwap, 4))),
+            ("[5,1] [7] [1,1] [3] T", Some((Clause::Swap, 5))),
+            ("[6,2] [1] [1,6] [7]", Some((Clause::Swap, 5))),
+            ("[6,2] [7] [1,6] [12]", Some((Clause::Finish, 6))),
+        ] {
+            let claim = Line { number: 1, text: line.as_bytes() }.as_turn().unwrap();
+            let index = claim.number as usize - 1;
+            let earlier = [1, 2].map(|back| index.checked_sub(back).map(|index| turns[index]));
+            let found = blame(&claim, &turns[index], earlier, &race.track);
+            let found = found.map(|symptom| (symptom.clause, symptom.turn.unwrap().number));
+            assert_eq!(found, expected, "{line}");
         }
-        // Doubles that are no swap, and yet left the car where it was or where the other is.
-        None if is_double && [turn.before, turn.opponent].contains(&claim.after) => {
-            perhaps(Clause::NO_SWAP, turn)
-        }
-        None => surely(step, turn),
     }
 }

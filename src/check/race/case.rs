@@ -102,10 +102,10 @@ impl Case {
     /// To refuse n = 100 is one fault, and to refuse 4t = n another.
     pub fn edges(&self, clause: Clause) -> Events {
         match (self.race(), clause) {
-            (Some(race), Clause::VALID_PARAMETERS) => {
+            (Some(race), Clause::ValidParameters) => {
                 Events::of_input(race).within(Events::PARAMETER_EDGES)
             }
-            (Some(race), Clause::VALID_TUNNELS) => {
+            (Some(race), Clause::ValidTunnels) => {
                 Events::of_input(race).within(Events::TUNNEL_EDGES)
             }
             _ => Events::default(),
@@ -127,11 +127,7 @@ impl Case {
     }
 
     pub fn output(&self) -> Vec<u8> {
-        let mut output = Vec::new();
-        if let Some(race) = self.race() {
-            log::write(race, &mut output).expect("a vector takes any write");
-        }
-        output
+        self.race().map(log::text).unwrap_or_default().into()
     }
 }
 

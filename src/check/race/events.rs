@@ -60,7 +60,7 @@ impl Events {
         Self(self.0 & group.0)
     }
 
-    pub fn and(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
@@ -76,7 +76,7 @@ impl Events {
     /// For a race that ends.
     pub fn of_race(race: &Race) -> Self {
         race.turns().fold(Self::of_input(race), |events, turn| {
-            events.and(Self::of_turn(&turn, &race.track))
+            events.union(Self::of_turn(&turn, &race.track))
         })
     }
 

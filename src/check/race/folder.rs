@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::case::Case;
-use crate::check::parallel;
+use crate::check::parallel::Jobs;
 use crate::failure::Failure;
 use crate::files;
 use crate::text::{self, Mismatch, Strictness};
@@ -44,10 +44,10 @@ pub fn write(folder: &Path, cases: &[(String, Case)]) -> Result<(), Failure> {
 }
 
 /// Returns the cases, and a note on each input that the assignment defines no result for.
-pub fn read(folder: &Path, jobs: usize) -> Result<(Vec<Case>, Vec<String>), Failure> {
+pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Failure> {
     let inputs = layout::search(folder).map_err(|cause| unusable(folder, cause))?;
     let (mut cases, mut notes) = (Vec::new(), Vec::new());
-    for outcome in parallel::map(&inputs, jobs, read_case)? {
+    for outcome in jobs.map(&inputs, read_case)? {
         match outcome {
             Ok(case) => cases.push(case),
             Err(note) => notes.push(note),

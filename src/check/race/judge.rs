@@ -1,264 +1,239 @@
 //! Compares one run with the reference, and names each thing that is wrong with it.
 
-use super::blame::{Blame, blame};
+use super::blame::blame;
 use super::case::{Case, Expected};
-use super::output::{self, Claim, Line, Parts, Strictness, contrast};
-use super::rubric::{Clause, Rule, Scenario};
+use super::output::{Line, Lines, Parts, cleaned, mismatch};
+use super::rubric::{Clause, Scenario};
+use super::symptom::{Part, Symptom};
+use crate::check::evidence::Evidence;
 use crate::check::runner::{End, Run};
 use crate::race::input::{BAD_PARAMETER_STATUS, BAD_TUNNEL_STATUS, Rejection};
+use crate::race::log;
 use crate::race::turn::{Race, Turn, Visits};
-use crate::race::{explain, log};
+use crate::text::Strictness;
 
-#[derive(Clone)]
-pub struct Fault {
-    pub clause: Clause,
-    /// The scenarios that it fails.
-    pub costs: Vec<Scenario>,
-    pub evidence: Vec<String>,
-    /// For a fault in the turns.
-    pub blame: Option<Blame>,
-}
-
-impl Fault {
-    /// A fault of the run as a whole, which fails the case wherever it counts.
-    fn of_run(case: &Case, clause: Clause, evidence: Vec<String>) -> Self {
-        let own = match clause.rule {
-            Rule::Parameters => Some(Scenario::Parameters),
-            Rule::TunnelCheck => Some(Scenario::TunnelValidation),
-            _ => None,
-        };
-        Self {
-            clause,
-            costs: case.scenarios.iter().copied().chain(own).collect(),
-            evidence,
-            blame: None,
-        }
-    }
-
-    /// A fault in the turn lines. In a case that is not about them, it costs the rule's scenario.
-    fn of_turns(case: &Case, blame: Blame, evidence: Vec<String>) -> Self {
-        let mut costs: Vec<_> =
-            case.scenarios.iter().copied().filter(|s| s.judges_turns()).collect();
-        match blame.clause.rule {
-            Rule::Winner if !blame.is_doubtful => costs.push(Scenario::Winner),
-            _ if !costs.is_empty() => {}
-            Rule::Swap => costs.push(Scenario::Swaps),
-            Rule::Teleport => costs.push(Scenario::Teleports),
-            Rule::Elimination => costs.push(Scenario::Eliminations),
-            _ => costs.push(Scenario::PlainRaces),
-        }
-        Self { clause: blame.clause, costs, evidence, blame: Some(blame) }
-    }
-}
-
-pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Fault> {
+pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Symptom> {
     let reference = case.output();
-    let is_silent_enough = case.race().is_some() || run.stderr.is_empty();
-    let has_right_status = run.end == End::Exited(case.status().into());
-    if has_right_status && run.stdout == reference && is_silent_enough {
-        return Vec::new();
-    }
-    let expected = output::lines(&reference, strictness);
     let End::Exited(status) = run.end else {
         // Of a flood, only the start can tell anything.
         let start = &run.stdout[..run.stdout.len().min(2 * reference.len() + 4096)];
-        return vec![judge_cut_short(case, &run.end, &expected, &output::lines(start, strictness))];
+        return vec![judge_cut_short(case, &run.end, Lines::of(&cleaned(start, strictness)))];
     };
-    let actual = output::lines(&run.stdout, strictness);
+    let stdout = cleaned(&run.stdout, strictness);
     match &case.expected {
         Expected::Rejection(rejection) => {
-            let complaints = output::lines(&run.stderr, strictness);
-            judge_rejection(case, rejection, status, &actual, &complaints).into_iter().collect()
+            let stderr = cleaned(&run.stderr, strictness);
+            let streams = [Lines::of(&stdout), Lines::of(&stderr)];
+            Vec::from_iter(judge_rejection(rejection, status, streams))
         }
-        Expected::Log { race, .. } => judge_race(case, race, status, &expected, &actual),
+        Expected::Log { .. } if status == 0 && *stdout == *reference => Vec::new(),
+        Expected::Log { race, .. } => {
+            let [expected, actual] = [&reference[..], &stdout].map(Lines::of);
+            judge_race(case, race, status, Parts::of(&expected), Parts::of(&actual))
+        }
     }
-}
-
-fn status_line(expected: u8, actual: i32) -> String {
-    format!("Exit status: expected {expected}, actual {actual}")
 }
 
 fn accepted_anyway(rejection: &Rejection) -> Clause {
-    let rule = if rejection.status() == BAD_PARAMETER_STATUS {
-        Rule::Parameters
-    } else {
-        Rule::TunnelCheck
-    };
-    Clause { rule, sentence: rejection.rule() }
+    match *rejection {
+        Rejection::Parameter(bad, _) => Clause::BadParameter(bad),
+        Rejection::Tunnel { bad, .. } => Clause::BadTunnel(bad),
+    }
 }
 
-fn judge_rejection(
-    case: &Case,
-    rejection: &Rejection,
-    status: i32,
-    stdout: &[Line],
-    stderr: &[Line],
-) -> Option<Fault> {
-    let has_right_status = status == rejection.status().into();
-    let mut evidence =
-        Vec::from_iter((!has_right_status).then(|| status_line(rejection.status(), status)));
-    if let Some(first) = stdout.first().or(stderr.first()) {
-        evidence.extend(stdout.is_empty().then(|| "On stderr:".into()));
-        evidence.extend(contrast(None, Some(first)));
-    }
-    let clause = match rejection {
-        _ if stdout.iter().any(|line| line.as_turn().is_some()) => accepted_anyway(rejection),
-        Rejection::Parameter(..) => Clause::SILENT_PARAMETERS,
-        Rejection::Tunnel { .. } => Clause::SILENT_TUNNELS,
+fn judge_rejection(rejection: &Rejection, actual: i32, streams: [Lines; 2]) -> Option<Symptom> {
+    let expected = rejection.status();
+    let status = (actual != expected.into()).then_some(Evidence::Status { expected, actual });
+    let output = match streams.each_ref().map(Lines::first) {
+        [None, None] => None,
+        [None, line] => Some(Evidence::Stderr(mismatch(None, line))),
+        [line, _] => Some(Evidence::Stdout(mismatch(None, line))),
     };
-    (!evidence.is_empty()).then(|| Fault::of_run(case, clause, evidence))
+    let clause = match rejection {
+        _ if streams[0].claims().next().is_some() => accepted_anyway(rejection),
+        Rejection::Parameter(..) => Clause::SilentParameters,
+        Rejection::Tunnel { .. } => Clause::SilentTunnels,
+    };
+    let evidence = Vec::from_iter(status.into_iter().chain(output));
+    (!evidence.is_empty()).then(|| Symptom::new(clause, Part::Run, evidence))
 }
 
 /// A crash or a broken limit. If a race was under way that had already gone wrong, that is why.
-fn judge_cut_short(case: &Case, end: &End, expected: &[Line], actual: &[Line]) -> Fault {
+fn judge_cut_short(case: &Case, end: &End, actual: Lines) -> Symptom {
     // The last line may have been cut in two.
-    let parts = Parts::of(&actual[..actual.len().saturating_sub(1)]);
-    let mut numbers = parts.turns.iter().map(|line| line.as_turn().map(|claim| claim.number));
-    let was_racing =
-        parts.turns.len() > 1 && (1..).zip(&mut numbers).all(|(n, number)| number == Some(n));
+    let turns = Parts::of(&actual.split_at(actual.len().saturating_sub(1)).0).turns;
+    let is_turn = |(number, line): (i64, Line)| line.as_turn().is_some_and(|c| c.number == number);
+    let was_racing = turns.len() > 1 && (1..).zip(turns.clone()).all(is_turn);
     let cause = match &case.expected {
         _ if !was_racing => None,
         Expected::Rejection(rejection) => {
-            Some((accepted_anyway(rejection), contrast(None, actual.first())))
+            let first_line = Evidence::Stdout(mismatch(None, actual.first()));
+            Some(Symptom::new(accepted_anyway(rejection), Part::Run, vec![first_line]))
         }
-        Expected::Log { race, .. } => {
-            first_wrong_turn(race, Parts::of(expected).turns, parts.turns)
-                .map(|(blame, evidence)| (blame.clause, evidence))
-        }
+        Expected::Log { race, .. } => first_wrong_turn(race, &turns),
     };
-    let symptom = match end {
-        End::TimedOut(_) => Clause::TIMEOUT,
-        End::Flooded => Clause::OUTPUT_LIMIT,
-        End::NotStarted(_) => Clause::COMPILE,
-        End::Signalled(_) | End::Exited(_) => Clause::CRASH,
+    let clause = match end {
+        End::TimedOut(_) => Clause::Timeout,
+        End::Flooded => Clause::OutputLimit,
+        End::NotStarted(_) => Clause::Compile,
+        End::Signalled(_) | End::Exited(_) => Clause::Crash,
     };
-    let (clause, mut evidence) = cause.unwrap_or((symptom, Vec::new()));
-    evidence.push(format!("The program {end}."));
-    Fault::of_run(case, clause, evidence)
+    let (clause, mut evidence) = cause.map_or((clause, Vec::new()), |c| (c.clause, c.evidence));
+    evidence.push(Evidence::End(end.clone()));
+    Symptom::new(clause, Part::Run, evidence)
 }
 
-fn judge_race(
-    case: &Case,
-    race: &Race,
-    status: i32,
-    expected: &[Line],
-    actual: &[Line],
-) -> Vec<Fault> {
-    let (wanted, got) = (Parts::of(expected), Parts::of(actual));
-    let claims: Vec<Claim> = got.turns.iter().filter_map(Line::as_turn).collect();
-    let mut faults = Vec::new();
+fn judge_race(case: &Case, race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Symptom> {
+    let played = got.turns.claims().count();
+    let mut symptoms = Vec::new();
     if status != 0 {
         let clause = match u8::try_from(status) {
-            Ok(BAD_PARAMETER_STATUS) if claims.is_empty() => Clause::VALID_PARAMETERS,
-            Ok(BAD_TUNNEL_STATUS) if claims.is_empty() => Clause::VALID_TUNNELS,
-            _ => Clause::EXIT_STATUS,
+            Ok(BAD_PARAMETER_STATUS) if played == 0 => Clause::ValidParameters,
+            Ok(BAD_TUNNEL_STATUS) if played == 0 => Clause::ValidTunnels,
+            _ => Clause::ExitStatus,
         };
-        faults.push(Fault::of_run(case, clause, vec![status_line(0, status)]));
-        if claims.is_empty() {
-            return faults;
+        let evidence = Evidence::Status { expected: 0, actual: status };
+        symptoms.push(Symptom::new(clause, Part::Run, vec![evidence]));
+        if played == 0 {
+            return symptoms;
         }
     }
-    faults.extend(judge_line(
-        &wanted.tunnels[0],
-        got.tunnels,
-        Clause::TUNNEL_LINE,
-        Scenario::TunnelList,
-    ));
+    symptoms.extend(judge_line(Part::Tunnels, wanted.tunnels.first(), &got.tunnels));
 
-    let derailment = first_wrong_turn(race, wanted.turns, got.turns)
-        .or_else(|| early_end(race, wanted.turns, claims.len(), got.winner.first()));
+    let derailment =
+        first_wrong_turn(race, &got.turns).or_else(|| early_end(race, played, got.winner.first()));
     let is_derailed = derailment.is_some();
-    let wrong_turn = derailment.or_else(|| first_misprint(race, wanted.turns, got.turns));
-    faults.extend(wrong_turn.map(|(blame, evidence)| Fault::of_turns(case, blame, evidence)));
+    symptoms.extend(derailment.or_else(|| first_misprint(race, &got.turns)));
 
-    let [own_winner, own_visits] = summary_of(&claims, race);
-    for (line, own, lines, clause, scenario) in [
-        (&wanted.winner[0], own_winner, got.winner, Clause::WINNER, Scenario::Winner),
-        (&wanted.visits[0], own_visits, got.visits, Clause::VISITS, Scenario::Statistics),
+    let [own_winner, own_visits] = summary_of(&got.turns, race);
+    for (part, scenario, wanted, own, got) in [
+        (Part::Winner, Scenario::Winner, &wanted.winner, own_winner, &got.winner),
+        (Part::Visits, Scenario::Statistics, &wanted.visits, own_visits, &got.visits),
     ] {
         // A wrong turn is paid for once: after it, a summary need only match the program's log.
-        let is_true_to_log =
-            !claims.is_empty() && judge_line(&own, lines, clause, scenario).is_none();
+        let own = Line { number: 0, text: own.as_bytes() };
+        let is_true_to_log = played > 0 && judge_line(part, Some(own), got).is_none();
         if !is_derailed || (case.scenarios.contains(&scenario) && !is_true_to_log) {
-            faults.extend(judge_line(line, lines, clause, scenario));
+            symptoms.extend(judge_line(part, wanted.first(), got));
         }
     }
-    faults
+    symptoms
 }
 
-/// The `WINNER:` and `VISITS:` lines that would follow from the claims.
-fn summary_of(claims: &[Claim], race: &Race) -> [Line; 2] {
-    let mut visits = Visits::new();
-    claims.iter().for_each(|claim| visits.count(claim.before, claim.after, claim.swapped));
-    let winner = claims.last().and_then(|last| last.player.try_into().ok()).unwrap_or(0);
+/// The `WINNER:` and `VISITS:` lines that would follow from the program's own turns.
+fn summary_of(turns: &Lines, race: &Race) -> [String; 2] {
+    let (mut visits, mut winner) = (Visits::new(), 0);
+    for claim in turns.claims() {
+        visits.count(claim.before, claim.after, claim.swapped);
+        winner = claim.player.try_into().unwrap_or(0);
+    }
     [log::winner_line(winner), log::visits_line(&visits, &race.track)]
-        .map(|text| Line { number: 0, text: text.into() })
 }
 
 /// Judges a part that should be one line. With the right numbers in it, only its format is wrong.
-fn judge_line(
-    expected: &Line,
-    actual: &[Line],
-    clause: Clause,
-    scenario: Scenario,
-) -> Option<Fault> {
-    let evidence = match actual {
-        [only] if only.text == expected.text => return None,
-        [first, extra, ..] if first.text == expected.text => contrast(None, Some(extra)),
-        _ => contrast(Some(expected), actual.first()),
+fn judge_line(part: Part, expected: Option<Line>, actual: &Lines) -> Option<Symptom> {
+    let expected = expected.expect("the reference has every part");
+    let difference = match actual.first() {
+        Some(first) if first.text == expected.text => mismatch(None, Some(actual.clone().nth(1)?)),
+        first => mismatch(Some(expected), first),
     };
     let has_numbers =
-        |line: &Line| line.integers() == expected.integers() || line.text.ends_with(&expected.text);
-    let clause = if actual.iter().any(has_numbers) { Clause::FORMAT } else { clause };
-    Some(Fault { clause, costs: vec![scenario], evidence, blame: None })
+        |line: Line| line.integers().eq(expected.integers()) || line.text.ends_with(expected.text);
+    let clause = match part {
+        _ if actual.clone().any(has_numbers) => Clause::Format,
+        Part::Winner => Clause::Winner,
+        Part::Visits => Clause::Visits,
+        _ => Clause::TunnelLine,
+    };
+    Some(Symptom::new(clause, part, vec![Evidence::Stdout(difference)]))
 }
 
-type WrongTurn = (Blame, Vec<String>);
-
 /// The first line that says something else than the reference, however it is spelled.
-fn first_wrong_turn(race: &Race, expected: &[Line], actual: &[Line]) -> Option<WrongTurn> {
-    let mut claims = actual.iter().filter_map(|line| Some((line, line.as_turn()?)));
+fn first_wrong_turn(race: &Race, actual: &Lines) -> Option<Symptom> {
+    let mut claims = actual.clone().filter_map(|line| Some((line, line.as_turn()?)));
     let mut earlier = [None; 2];
-    for (turn, wanted) in race.turns().zip(expected) {
+    for turn in race.turns() {
         let (line, claim) = claims.next()?;
-        if let Some(blame) = blame(&claim, &turn, earlier, &race.track) {
-            return Some(told(blame, &turn, Some(wanted), Some(line)));
+        if let Some(symptom) = blame(&claim, &turn, earlier, &race.track) {
+            return Some(with_evidence(symptom, Some(turn), Some(line)));
         }
         earlier = [Some(turn), earlier[0]];
     }
     let ((line, _), last) = (claims.next()?, earlier[0]?);
-    Some(told(Blame::certain(Clause::FINISH, last), &last, None, Some(line)))
+    Some(with_evidence(Symptom::in_turn(Clause::Finish, &last), None, Some(line)))
 }
 
 /// A log that is right as far as it goes, but has only `played` turns.
-fn early_end(
-    race: &Race,
-    expected: &[Line],
-    played: usize,
-    next: Option<&Line>,
-) -> Option<WrongTurn> {
+fn early_end(race: &Race, played: usize, next: Option<Line>) -> Option<Symptom> {
     let missing = race.turns().nth(played)?;
-    let blame = match race.turns().take(played).last() {
-        Some(last) => Blame::certain(Clause::FINISH, last),
-        None => Blame::certain(Clause::TURN_FORMAT, missing),
+    let symptom = match race.turns().take(played).last() {
+        Some(last) => Symptom::in_turn(Clause::Finish, &last),
+        None => Symptom::in_turn(Clause::TurnFormat, &missing),
     };
-    Some(told(blame, &missing, expected.get(played), next))
+    Some(with_evidence(symptom, Some(missing), next))
 }
 
 /// The first line that has the right turn in the wrong bytes, or is no turn at all.
-fn first_misprint(race: &Race, expected: &[Line], actual: &[Line]) -> Option<WrongTurn> {
-    let mut pairs = race.turns().zip(expected.iter().zip(actual));
-    let (turn, (wanted, line)) = pairs.find(|(_, (wanted, line))| wanted.text != line.text)?;
-    Some(told(Blame::certain(Clause::TURN_FORMAT, turn), &turn, Some(wanted), Some(line)))
+fn first_misprint(race: &Race, actual: &Lines) -> Option<Symptom> {
+    let mut pairs = race.turns().zip(actual.clone());
+    let (turn, line) = pairs.find(|(turn, line)| turn.to_string().as_bytes() != line.text)?;
+    Some(with_evidence(Symptom::in_turn(Clause::TurnFormat, &turn), Some(turn), Some(line)))
 }
 
-fn told(blame: Blame, shown: &Turn, expected: Option<&Line>, actual: Option<&Line>) -> WrongTurn {
-    let mut evidence = contrast(expected, actual);
-    for turn in (blame.turn.number < shown.number).then_some(&blame.turn).into_iter().chain([shown])
-    {
-        let cars = explain::cars(turn, turn.before, turn.opponent);
-        evidence.push(format!("Before turn {}, {cars}.", turn.number));
-        evidence.push(format!("Then {}", explain::story(turn)));
+/// Adds the line where the symptom shows, the turn to blame, and the turn that was `due` there.
+fn with_evidence(mut symptom: Symptom, due: Option<Turn>, actual: Option<Line>) -> Symptom {
+    let text = due.map(|turn| (turn.number as usize + 1, turn.to_string()));
+    let expected =
+        text.as_ref().map(|(number, text)| Line { number: *number, text: text.as_bytes() });
+    let mut turns = Vec::from_iter(symptom.turn.into_iter().chain(due));
+    turns.dedup_by_key(|turn| turn.number);
+    symptom.evidence.push(Evidence::Stdout(mismatch(expected, actual)));
+    symptom.evidence.extend(turns.into_iter().map(Evidence::Turn));
+    symptom
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::race::track::BadParameter;
+
+    const LOG: &str = include_str!("../../../fixtures/race/teleport-and-elimination.out");
+
+    fn clauses(input: &str, end: End, stdout: &str) -> Vec<Clause> {
+        let case = Case::read("", input.as_bytes()).unwrap();
+        let run = Run { end, stdout: stdout.into(), stderr: Vec::new() };
+        judge(&case, &run, Strictness::Forgiving).iter().map(|symptom| symptom.clause).collect()
     }
-    (blame, evidence)
+
+    #[test]
+    fn each_wrong_part_of_a_log_is_one_symptom() {
+        for (right, wrong, expected) in [
+            ("\n", " \r\n", &[][..]),
+            ("[3,8] [9,2]", "[9,2] [3,8]", &[Clause::TunnelLine]),
+            ("TUNNELS:", "Tunnels:", &[Clause::Format]),
+            ("[2,5]", "[2, 5]", &[Clause::TurnFormat]),
+            ("[2,5]", "[5,2]", &[Clause::Dice]),
+            ("WINNER: 2", "WINNER: 1", &[Clause::Winner]),
+            ("2 0", "3 0", &[Clause::Visits]),
+        ] {
+            let log = LOG.replace(right, wrong);
+            assert_eq!(clauses("4999 2 12 9 2 3 8", End::Exited(0), &log), expected, "{wrong}");
+        }
+    }
+
+    #[test]
+    fn the_end_of_a_run_is_judged_with_what_it_printed() {
+        let race = "4999 2 12 9 2 3 8";
+        for (input, end, stdout, expected) in [
+            (race, End::Exited(1), "", Clause::ValidParameters),
+            (race, End::Exited(2), "", Clause::ValidTunnels),
+            (race, End::Exited(1), LOG, Clause::ExitStatus),
+            (race, End::Signalled(11), LOG, Clause::Crash),
+            (race, End::Flooded, &LOG.replace("[2,5]", "[5,2]"), Clause::Dice),
+            ("1 0 9", End::Exited(1), "bad", Clause::SilentParameters),
+            ("1 0 9", End::Exited(0), LOG, Clause::BadParameter(BadParameter::TooShort)),
+        ] {
+            assert_eq!(clauses(input, end, stdout), [expected]);
+        }
+    }
 }

@@ -1,64 +1,116 @@
 //! Takes a program's output apart, however far from a log it is.
+//!
+//! Lines are found as they are needed and never stored, since a flood may have millions.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use crate::race::track::{Cell, OFF_TRACK};
-pub use crate::text::Strictness;
+use crate::text::{Forgiven, Mismatch, Strictness};
 
-pub struct Line {
-    /// Counted from 1.
-    pub number: usize,
-    pub text: Vec<u8>,
-}
-
-/// Splits `bytes` into the lines that are to be compared.
-pub fn lines(bytes: &[u8], strictness: Strictness) -> Vec<Line> {
-    let line = |(number, text): (usize, &[u8])| Line { number, text: text.into() };
-    let mut lines: Vec<Line> = (1..).zip(bytes.split(|&byte| byte == b'\n')).map(line).collect();
-    if strictness == Strictness::Forgiving {
-        for Line { text, .. } in &mut lines {
-            text.retain(|&byte| byte != b'\r');
-            while text.pop_if(|last| *last == b' ').is_some() {}
-        }
+/// `bytes` without what a comparison overlooks.
+pub fn cleaned(bytes: &[u8], strictness: Strictness) -> Cow<'_, [u8]> {
+    if strictness == Strictness::Exact {
+        return bytes.into();
     }
-    if strictness == Strictness::Forgiving || bytes.is_empty() {
-        while lines.pop_if(|last| last.text.is_empty()).is_some() {}
+    let mut clean = Vec::with_capacity(bytes.len());
+    for &byte in bytes.iter().filter(|&&byte| byte != b'\r') {
+        while byte == b'\n' && clean.pop_if(|last| *last == b' ').is_some() {}
+        clean.push(byte);
     }
-    lines
+    while clean.pop_if(|last| matches!(last, b' ' | b'\n')).is_some() {}
+    clean.into()
 }
 
 /// What a forgiving comparison overlooks in `bytes`.
-pub fn forgiven(bytes: &[u8]) -> impl Iterator<Item = &'static str> + use<> {
+pub fn forgiven(bytes: &[u8]) -> BTreeSet<Forgiven> {
     let ends_in_space = |line: &[u8]| line.iter().rfind(|&&byte| byte != b'\r') == Some(&b' ');
+    let last = bytes.iter().rfind(|byte| !b"\r ".contains(byte));
     let found = [
-        ("CRs", bytes.contains(&b'\r')),
-        ("trailing spaces", bytes.split(|&byte| byte == b'\n').any(ends_in_space)),
-        ("newlines at the end", bytes.iter().rfind(|byte| !b"\r ".contains(byte)) == Some(&b'\n')),
+        (Forgiven::CarriageReturns, bytes.contains(&b'\r')),
+        (Forgiven::TrailingSpaces, bytes.split(|&byte| byte == b'\n').any(ends_in_space)),
+        (Forgiven::FinalNewlines, last == Some(&b'\n')),
     ];
-    found.into_iter().filter_map(|(what, is_there)| is_there.then_some(what))
+    found.into_iter().filter_map(|(what, is_there)| is_there.then_some(what)).collect()
 }
+
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    /// Counted from 1.
+    pub number: usize,
+    pub text: &'a [u8],
+}
+
+/// A stretch of lines.
+#[derive(Clone)]
+pub struct Lines<'a> {
+    rest: &'a [u8],
+    numbers: std::ops::Range<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a [u8]) -> Self {
+        let count = text.iter().filter(|&&byte| byte == b'\n').count();
+        Self { rest: text, numbers: 1..1 + count + usize::from(!text.is_empty()) }
+    }
+
+    pub fn first(&self) -> Option<Line<'a>> {
+        self.clone().next()
+    }
+
+    pub fn split_at(&self, count: usize) -> (Self, Self) {
+        let mut tail = self.clone();
+        tail.by_ref().take(count).for_each(drop);
+        (Self { rest: self.rest, numbers: self.numbers.start..tail.numbers.start }, tail)
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = Claim> + use<'a> {
+        self.clone().filter_map(|line| line.as_turn())
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        let number = self.numbers.next()?;
+        let mut halves = self.rest.splitn(2, |&byte| byte == b'\n');
+        let text = halves.next()?;
+        self.rest = halves.next().unwrap_or_default();
+        Some(Line { number, text })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.numbers.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Lines<'_> {}
 
 /// The lines that stand where each part of a log should. Stray ones join their neighbours.
 pub struct Parts<'a> {
-    pub tunnels: &'a [Line],
-    pub turns: &'a [Line],
-    pub winner: &'a [Line],
-    pub visits: &'a [Line],
+    pub tunnels: Lines<'a>,
+    pub turns: Lines<'a>,
+    pub winner: Lines<'a>,
+    pub visits: Lines<'a>,
 }
 
 impl<'a> Parts<'a> {
-    pub fn of(lines: &'a [Line]) -> Self {
-        let is_turn = |line: &Line| line.as_turn().is_some();
-        let (start, end) = match (lines.iter().position(is_turn), lines.iter().rposition(is_turn)) {
-            (Some(first), Some(last)) => (first, last + 1),
-            _ => {
-                let end =
-                    lines.iter().position(|line| line.starts_with("winner")).unwrap_or(lines.len());
+    pub fn of(lines: &Lines<'a>) -> Self {
+        let mut turns = lines.clone().filter(|line| line.as_turn().is_some());
+        let (start, end) = match turns.next() {
+            Some(first) => (first.number - 1, turns.last().unwrap_or(first).number),
+            None => {
+                let winner = lines.clone().position(|line| line.starts_with("winner"));
+                let end = winner.unwrap_or(lines.len());
                 (end.min(1), end)
             }
         };
-        let tail = &lines[end..];
-        let labelled = tail.iter().position(|line| line.starts_with("visit"));
-        let (winner, visits) = tail.split_at(labelled.unwrap_or(tail.len().min(1)));
-        Self { tunnels: &lines[..start], turns: &lines[start..end], winner, visits }
+        let (head, tail) = lines.split_at(end);
+        let (tunnels, turns) = head.split_at(start);
+        let labelled = tail.clone().position(|line| line.starts_with("visit"));
+        let (winner, visits) = tail.split_at(labelled.unwrap_or(1));
+        Self { tunnels, turns, winner, visits }
     }
 }
 
@@ -75,19 +127,21 @@ pub struct Claim {
     pub eliminated: bool,
 }
 
-impl Line {
+impl Line<'_> {
     fn starts_with(&self, label: &str) -> bool {
         let start = self.text.trim_ascii_start().get(..label.len());
         start.is_some_and(|start| start.eq_ignore_ascii_case(label.as_bytes()))
     }
 
-    pub fn integers(&self) -> Vec<i64> {
+    pub fn integers(&self) -> impl Iterator<Item = i64> {
         let words = self.text.split(|byte| !matches!(byte, b'0'..=b'9' | b'-'));
-        words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok()).collect()
+        words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok())
     }
 
     pub fn as_turn(&self) -> Option<Claim> {
-        let [number, player, before, first, second, after] = self.integers()[..] else {
+        let [number, player, before, first, second, after] =
+            Vec::from_iter(self.integers().take(7))[..]
+        else {
             return None;
         };
         let first_digit = self.text.iter().position(u8::is_ascii_digit)?;
@@ -116,30 +170,7 @@ impl Line {
     }
 }
 
-/// Two lines one above the other, with a mark under the first difference.
-pub fn contrast(expected: Option<&Line>, actual: Option<&Line>) -> Vec<String> {
-    let [wanted, got] = excerpts(expected, actual);
-    let same = wanted.bytes().zip(got.bytes()).take_while(|(a, b)| a == b).count();
-    let mut lines = vec![
-        format!("First wrong line: {}", actual.or(expected).map_or(1, |line| line.number)),
-        format!("  expected {wanted}"),
-        format!("  actual   {got}"),
-    ];
-    lines.extend((same > 0).then(|| format!("           {:same$}^", "")));
-    lines
-}
-
-/// Both lines around their first difference, in quotes and with every byte visible.
-pub fn excerpts(one: Option<&Line>, other: Option<&Line>) -> [String; 2] {
-    const BEFORE: usize = 40;
-    const SHOWN: usize = 70;
-    let [a, b] = [one, other].map(|line| line.map_or(&[][..], |line| &line.text));
-    let start = a.iter().zip(b).take_while(|(a, b)| a == b).count().saturating_sub(BEFORE);
-    let cut = if start > 0 { "..." } else { "" };
-    [one, other].map(|line| match line.map(|line| &line.text[start..]) {
-        None => "(no line)".into(),
-        Some([]) if start == 0 => "(an empty line)".into(),
-        Some(rest) if rest.len() > SHOWN => format!("{cut}\"{}\"...", rest[..SHOWN].escape_ascii()),
-        Some(rest) => format!("{cut}\"{}\"", rest.escape_ascii()),
-    })
+pub fn mismatch(expected: Option<Line>, actual: Option<Line>) -> Mismatch {
+    let number = actual.or(expected).map_or(1, |line| line.number);
+    Mismatch::new(number, expected.map(|line| line.text), actual.map(|line| line.text))
 }

@@ -6,13 +6,17 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use super::case::Case;
-use super::judge::{Fault, judge};
-use super::output::{self, Strictness};
+use super::judge::judge;
+use super::output;
+use super::symptom::Symptom;
+use crate::check::host::HostError;
+use crate::check::parallel::Jobs;
 use crate::check::runner::{End, Job, Limits, MIB, Runner};
 use crate::check::scratch::Scratch;
 use crate::check::tool::Tool;
-use crate::failure::Failure;
 use crate::files;
+use crate::text::{Forgiven, Strictness};
+use std::collections::BTreeSet;
 
 pub const MEMORY_MIB: u64 = 256;
 /// On top of a mebibyte. A turn takes about 25 bytes, and the rest is room for notes on stderr.
@@ -25,15 +29,15 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    pub fn from_environment() -> Result<Self, Failure> {
+    pub fn from_environment() -> Result<Self, HostError> {
         let setting = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
         let command =
             [setting("CC").unwrap_or_else(|| "cc".into()), setting("CFLAGS").unwrap_or_default()];
         let words: Vec<&str> = command.iter().flat_map(|part| part.split_whitespace()).collect();
         let missing = || {
-            Failure::io(
+            HostError::cannot(
                 format_args!("run the compiler {}", words[0]),
-                io::ErrorKind::NotFound.into(),
+                io::ErrorKind::NotFound,
             )
         };
         let tool = Tool::find(words[0]).ok_or_else(missing)?.with(&words[1..]);
@@ -46,15 +50,16 @@ pub fn is_source(submission: &Path) -> bool {
 }
 
 /// What is the same for every submission.
-pub struct Bench<'a> {
+pub struct Grader<'a> {
     pub runner: &'a Runner,
+    pub jobs: Jobs,
     pub compiler: Option<Compiler>,
     pub timeout: Duration,
     pub strictness: Strictness,
 }
 
 pub struct Program<'a> {
-    bench: &'a Bench<'a>,
+    grader: &'a Grader<'a>,
     path: [OsString; 1],
     /// Sanitizers reserve terabytes of address space, so they are asked to keep the limit instead.
     is_sanitized: bool,
@@ -62,18 +67,18 @@ pub struct Program<'a> {
 }
 
 /// How a program did in one case.
-pub struct Verdict {
-    pub faults: Vec<Fault>,
-    pub forgiven: Vec<&'static str>,
+pub struct Judged {
+    pub symptoms: Vec<Symptom>,
+    pub forgiven: BTreeSet<Forgiven>,
     pub timed_out: bool,
 }
 
 impl<'a> Program<'a> {
     /// The inner error says why the submission cannot run.
     pub fn prepare(
-        bench: &'a Bench,
+        grader: &'a Grader,
         submission: &Path,
-    ) -> Result<Result<Self, Vec<String>>, Failure> {
+    ) -> Result<Result<Self, Vec<String>>, HostError> {
         let mut path =
             match files::ensure_regular(submission).and_then(|()| fs::metadata(submission)) {
                 Ok(_) => std::path::absolute(submission).unwrap_or_else(|_| submission.into()),
@@ -81,24 +86,24 @@ impl<'a> Program<'a> {
                     return Ok(Err(vec![format!("Cannot open {}: {cause}", submission.display())]));
                 }
             };
-        let folder = bench.runner.scratch.inner()?;
-        if let Some(compiler) = bench.compiler.as_ref().filter(|_| is_source(submission)) {
+        let folder = grader.runner.scratch.inner()?;
+        if let Some(compiler) = grader.compiler.as_ref().filter(|_| is_source(submission)) {
             path = folder.join("race");
             // With "./", no file name can pass for an option.
             let source = Path::new(".").join(submission);
             let command = compiler.tool.with([&source]).with(["-lm", "-o"]).with([&path]);
-            let said = command.run(bench.runner, Path::new("."))?;
-            if !said.succeeded {
-                return Ok(Err(said.excerpt()));
+            let output = command.run(grader.runner, Path::new("."))?;
+            if !output.succeeded {
+                return Ok(Err(output.excerpt()));
             }
         }
         let is_sanitized = files::read(&path, 16)
             .is_ok_and(|bytes| bytes.split(|&byte| byte == 0).any(|name| name == b"__asan_init"));
-        Ok(Ok(Self { bench, path: [path.into()], is_sanitized, _build_folder: folder }))
+        Ok(Ok(Self { grader, path: [path.into()], is_sanitized, _build_folder: folder }))
     }
 
-    pub fn try_on(&self, case: &Case) -> Result<Verdict, Failure> {
-        let Bench { runner, timeout, strictness, .. } = *self.bench;
+    pub fn try_on(&self, case: &Case) -> Result<Judged, HostError> {
+        let Grader { runner, timeout, strictness, .. } = *self.grader;
         // By default a sanitizer exits with 1, which here means bad parameters.
         let sanitizer = self.is_sanitized.then(|| {
             format!("ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}")
@@ -114,9 +119,9 @@ impl<'a> Program<'a> {
         let run = runner
             .scratch
             .lend(|folder| runner.run(&Job { words, environment, folder, input, limits }))?;
-        let faults = judge(case, &run, strictness);
+        let symptoms = judge(case, &run, strictness);
         let forgiven =
-            if faults.is_empty() { output::forgiven(&run.stdout).collect() } else { Vec::new() };
-        Ok(Verdict { faults, forgiven, timed_out: matches!(run.end, End::TimedOut(_)) })
+            if symptoms.is_empty() { output::forgiven(&run.stdout) } else { BTreeSet::new() };
+        Ok(Judged { symptoms, forgiven, timed_out: matches!(run.end, End::TimedOut(_)) })
     }
 }

@@ -1,5 +1,7 @@
 //! The course's ten scenarios, and our names for the rules that a program can break.
 
+use crate::race::track::{BadParameter, BadTunnel};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scenario {
     Parameters,
@@ -101,71 +103,76 @@ impl Rule {
     }
 }
 
-/// One clause of a rule. Two faults are the same fault when they break the same clause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Clause {
-    pub rule: Rule,
-    pub sentence: &'static str,
-}
-
 macro_rules! clauses {
-    ($($name:ident, $rule:ident: $sentence:literal;)*) => {
+    ($($name:ident $(($bad:ident: $kind:ty))?, $rule:ident: $sentence:expr;)*) => {
+        /// One way to break a rule. Faults are told in this order.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Clause { $($name $(($kind))?,)* }
+
         impl Clause {
-            $(pub const $name: Self = Self { rule: Rule::$rule, sentence: $sentence };)*
+            pub fn rule(self) -> Rule {
+                match self { $(Self::$name { .. } => Rule::$rule,)* }
+            }
+
+            pub fn sentence(self) -> &'static str {
+                match self { $(Self::$name $(($bad))? => $sentence,)* }
+            }
         }
     };
 }
 
 clauses! {
-    VALID_PARAMETERS, Parameters:
+    ValidParameters, Parameters:
         "any s > 0 and 10 <= n <= 100 with 4t <= n is valid, limits included";
-    VALID_TUNNELS, TunnelCheck:
-        "a tunnel may use any of cells 1 to n-2, and tunnels may share an exit";
-    SILENT_PARAMETERS, Parameters:
+    SilentParameters, Parameters:
         "bad parameters end the program with status 1 and no output at all";
-    SILENT_TUNNELS, TunnelCheck:
+    BadParameter(bad: BadParameter), Parameters: bad.rule();
+    SilentTunnels, TunnelCheck:
         "a bad tunnel ends the program with status 2 and no output at all";
-    TUNNEL_LINE, TunnelLine:
+    ValidTunnels, TunnelCheck:
+        "a tunnel may use any of cells 1 to n-2, and tunnels may share an exit";
+    BadTunnel(bad: BadTunnel), TunnelCheck: bad.rule();
+    TunnelLine, TunnelLine:
         "the first line lists every tunnel as [enter,exit], ascending by entrance";
-    DICE, Dice:
+    Dice, Dice:
         "each turn rolls R1, then R2: state = state * 16807 % 2147483647 in 64 bits, then 1 + \
          state % 6";
-    ENTRY, Entry:
+    Entry, Entry:
         "a car off the track enters on cell R1 + R2 - 7 if that sum is above 7, or else waits";
-    MOVE, Move:
+    Move, Move:
         "a car on the track moves forward by the higher die";
-    SWAP, Swap:
+    Swap, Swap:
         "6 and 6 from behind, or 1 and 1 from ahead, swap the cars instead of any move, even \
          one that would finish";
-    NO_SWAP, Swap:
+    NoSwap, Swap:
         "cars swap only if both are on the track, and only on 6 and 6 from behind or 1 and 1 \
          from ahead";
-    TELEPORT, Teleport:
+    Teleport, Teleport:
         "a car goes to a tunnel's exit exactly when it moves or enters onto its entrance";
-    ELIMINATION, Elimination:
+    Elimination, Elimination:
         "a car that ends its turn on the other's cell, even by entering or by a tunnel, sends \
          that one to -1, and nothing else does";
-    FINISH, Winner:
+    Finish, Winner:
         "the race ends as soon as a car reaches n or more, and the log shows that position";
-    WINNER, Winner:
+    Winner, Winner:
         "the winner is the player whose car passed the last cell";
-    VISITS, Visits:
+    Visits, Visits:
         "a turn counts one visit where its car ends up, never on an entrance, and a swap counts \
          both cells";
-    TURN_FORMAT, Format:
+    TurnFormat, Format:
         "every turn, from turn 1 of player 1, is a line [turn,player] [before] [R1,R2] [after], \
          then S, T, E or T E";
-    FORMAT, Format:
+    Format, Format:
         "the log is the TUNNELS: line, the turns, WINNER: and VISITS:, with single spaces, none \
          at the end of a line, and no newline after the last";
-    EXIT_STATUS, ExitStatus:
+    ExitStatus, ExitStatus:
         "a finished race ends with status 0";
-    COMPILE, Compile:
+    Compile, Compile:
         "a submission is a C file that compiles, or a program that starts";
-    CRASH, Crash:
+    Crash, Crash:
         "the program ends by itself, and within the memory limit";
-    TIMEOUT, Timeout:
+    Timeout, Timeout:
         "the program ends within the time limit";
-    OUTPUT_LIMIT, OutputLimit:
+    OutputLimit, OutputLimit:
         "the program prints the log and then stops";
 }

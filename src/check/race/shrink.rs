@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::case::{Case, Input};
 use super::events::{Event, Events};
-use super::judge::Fault;
-use super::program::Program;
+use super::program::Judged;
 use super::rubric::Rule;
-use crate::failure::Failure;
+use super::symptom::Symptom;
 use crate::race::track::{LENGTHS, Parameters, Tunnel};
 
 /// The search is bounded in runs and not in time, so that it always finds the same input.
@@ -32,20 +31,20 @@ pub fn size(case: &Case) -> (u8, usize, u32, u64, u32) {
 }
 
 /// The input stays on the `edges`, or it might slide into a different fault of the same clause.
-pub fn shrink(
-    program: &Program,
+pub fn shrink<E>(
+    try_on: impl Fn(&Case) -> Result<Judged, E>,
     mut case: Case,
-    mut fault: Fault,
+    mut symptom: Symptom,
     edges: Events,
-) -> Result<(Case, Fault), Failure> {
+) -> Result<(Case, Symptom), E> {
     let mut tried = Vec::new();
     let mut timeouts = 0;
-    'smaller: while fault.clause.rule != Rule::Compile {
-        let suspects = suspects(&case, &fault);
+    'smaller: while symptom.clause.rule() != Rule::Compile {
+        let suspects = suspects(&case, &symptom);
         for layout in smaller_layouts(&case.input) {
             for candidate in promising(&layout, &case, &suspects) {
-                let is_better =
-                    size(&candidate) < size(&case) && candidate.edges(fault.clause).includes(edges);
+                let is_better = size(&candidate) < size(&case)
+                    && candidate.edges(symptom.clause).includes(edges);
                 if !is_better || tried.contains(&candidate.input) {
                     continue;
                 }
@@ -53,19 +52,19 @@ pub fn shrink(
                     break 'smaller;
                 }
                 tried.push(candidate.input.clone());
-                let verdict = program.try_on(&candidate)?;
-                timeouts += usize::from(verdict.timed_out);
+                let judged = try_on(&candidate)?;
+                timeouts += usize::from(judged.timed_out);
                 if let Some(same) =
-                    verdict.faults.into_iter().find(|found| found.clause == fault.clause)
+                    judged.symptoms.into_iter().find(|found| found.clause == symptom.clause)
                 {
-                    (case, fault) = (candidate, same);
+                    (case, symptom) = (candidate, same);
                     continue 'smaller;
                 }
             }
         }
         break;
     }
-    Ok((case, fault))
+    Ok((case, symptom))
 }
 
 /// Layouts like that of `input`, the smallest first, and ending with its own.
@@ -109,10 +108,10 @@ fn squeezed(layout: &Input, count: i32, from_start: bool) -> Input {
 }
 
 /// What may have set the fault off: any one event of the race, or those of the wrong turn together.
-fn suspects(case: &Case, fault: &Fault) -> Vec<Events> {
+fn suspects(case: &Case, symptom: &Symptom) -> Vec<Events> {
     let Some(race) = case.race() else { return Vec::new() };
     let all = Events::of_race(race);
-    let together = fault.blame.map_or(all, |blame| Events::of_turn(&blame.turn, &race.track));
+    let together = symptom.turn.map_or(all, |turn| Events::of_turn(&turn, &race.track));
     let singles =
         Event::ALL.iter().filter(|&&event| all.has(event)).map(|&event| Events::of(&[event]));
     singles.chain([Events::default(), together]).collect()
@@ -144,4 +143,30 @@ fn promising(layout: &Input, like: &Case, suspects: &[Events]) -> Vec<Case> {
         suspects.iter().copied().flat_map(shortest_with).chain(own_seed).collect();
     cases.sort_by_key(size);
     cases
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::judge::judge;
+    use super::*;
+    use crate::check::runner::{End, Run};
+    use crate::text::Strictness;
+
+    #[test]
+    fn a_long_race_shrinks_to_the_least_that_the_fault_needs() {
+        let long = Case::read("", b"77 4 60  5 9  14 3  30 41  50 22").unwrap();
+        for (forgotten_mark, tunnels) in [(" T", 1), (" E", 0)] {
+            let try_on = |case: &Case| {
+                let stdout = String::from_utf8(case.output()).unwrap().replace(forgotten_mark, "");
+                let run = Run { end: End::Exited(0), stdout: stdout.into(), stderr: Vec::new() };
+                let symptoms = judge(case, &run, Strictness::Exact);
+                Ok::<_, ()>(Judged { symptoms, forgiven: [].into(), timed_out: false })
+            };
+            let symptom = try_on(&long).unwrap().symptoms.remove(0);
+            let (small, same) =
+                shrink(try_on, long.clone(), symptom.clone(), Events::default()).unwrap();
+            assert_eq!((small.input.tunnels.len(), small.input.parameters.length), (tunnels, 10));
+            assert!(same.clause == symptom.clause && small.turns() <= 6, "{}", small.input);
+        }
+    }
 }

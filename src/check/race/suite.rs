@@ -118,11 +118,14 @@ mod tests {
             let (mut events, mut reasons) = (Events::default(), std::collections::BTreeSet::new());
             for (name, case) in generate(Some(all_goals().len()), seed) {
                 match case.expected {
-                    Expected::Log { race, .. } => events = events.and(Events::of_race(&race)),
+                    Expected::Log { race, .. } => events = events.union(Events::of_race(&race)),
                     Expected::Rejection(rejection) => {
                         let prefix = format!("s0{}", rejection.status());
                         assert!(name.starts_with(&prefix), "{name}");
-                        reasons.insert(Rejection::rule(&rejection));
+                        reasons.insert(match rejection {
+                            Rejection::Parameter(bad, _) => bad.rule(),
+                            Rejection::Tunnel { bad, .. } => bad.rule(),
+                        });
                     }
                 }
             }

@@ -4,22 +4,22 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::case::Case;
-use super::program::{Program, Verdict};
+use super::program::{Judged, Program};
 use super::rubric::Scenario;
-use crate::check::parallel;
-use crate::failure::Failure;
+use crate::check::host::HostError;
+use crate::check::parallel::Jobs;
 
 /// A program that hangs in this many ordinary races, tried first, hangs always.
 const PROBES: usize = 3;
 
 pub struct Trial<'a> {
     /// The cases that count, which do not depend on the number of jobs.
-    pub verdicts: Vec<(&'a Case, Verdict)>,
+    pub judged: Vec<(&'a Case, Judged)>,
     pub always_hangs: bool,
 }
 
 /// After a timeout, the later cases of the same scenarios are left out: their points are lost.
-pub fn run<'a>(program: &Program, cases: &'a [Case], jobs: usize) -> Result<Trial<'a>, Failure> {
+pub fn run<'a>(program: &Program, cases: &'a [Case], jobs: &Jobs) -> Result<Trial<'a>, HostError> {
     let mut probes: Vec<usize> = Vec::new();
     for (index, case) in cases.iter().enumerate() {
         let is_new_kind = probes.iter().all(|&probe| cases[probe].scenarios != case.scenarios);
@@ -34,23 +34,23 @@ pub fn run<'a>(program: &Program, cases: &'a [Case], jobs: usize) -> Result<Tria
     let counts =
         |index: usize| index <= first_timeouts[&cases[index].scenarios].load(Ordering::Relaxed);
     let attempt = |&index: &usize| {
-        let verdict = counts(index).then(|| program.try_on(&cases[index])).transpose()?;
-        if verdict.as_ref().is_some_and(|verdict| verdict.timed_out) {
+        let judged = counts(index).then(|| program.try_on(&cases[index])).transpose()?;
+        if judged.as_ref().is_some_and(|judged| judged.timed_out) {
             first_timeouts[&cases[index].scenarios].fetch_min(index, Ordering::Relaxed);
         }
-        Ok(verdict.map(|verdict| (index, verdict)))
+        Ok::<_, HostError>(judged.map(|judged| (index, judged)))
     };
 
-    let mut done = parallel::map(&probes, jobs, attempt)?;
+    let mut done = jobs.map(&probes, attempt)?;
     let always_hangs =
-        done.iter().flatten().filter(|(_, verdict)| verdict.timed_out).count() == PROBES;
+        done.iter().flatten().filter(|(_, judged)| judged.timed_out).count() == PROBES;
     if !always_hangs {
-        done.extend(parallel::map(&rest, jobs, attempt)?);
+        done.extend(jobs.map(&rest, attempt)?);
     }
     // Another job may have got further before it learnt of a timeout.
     let counted = done.into_iter().flatten().filter(|&(index, _)| counts(index));
     Ok(Trial {
-        verdicts: counted.map(|(index, verdict)| (&cases[index], verdict)).collect(),
+        judged: counted.map(|(index, judged)| (&cases[index], judged)).collect(),
         always_hangs,
     })
 }

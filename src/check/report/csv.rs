@@ -1,15 +1,12 @@
 //! The report for a spreadsheet.
 
-use super::Report;
+use super::sheet::{self, Cell};
+use crate::check::Report;
 use crate::text::harmless;
 
 pub fn render(report: &Report) -> String {
-    let rows = report.class.iter().map(|graded| row(&graded.name, &graded.cells));
-    row("submission", &report.columns) + &rows.collect::<String>()
-}
-
-fn row(first: &str, rest: &[String]) -> String {
-    rest.iter().fold(field(first), |row, cell| row + "," + &field(cell)) + "\n"
+    let line = |row: &Vec<Cell>| Vec::from_iter(row.iter().map(|cell| field(&cell.text())));
+    sheet::rows(report).iter().map(|row| line(row).join(",") + "\n").collect()
 }
 
 fn field(cell: &str) -> String {

@@ -1,11 +1,13 @@
 //! The report for GitLab: a test suite for each submission, and a test case for each check.
 
-use super::{Graded, Outcome, Report};
+use super::{terminal, wording};
+use crate::check::Report;
+use crate::check::graded::{Graded, Outcome};
 use crate::text::harmless;
 
 pub fn render(report: &Report) -> String {
     let suites: String = report.class.iter().map(suite).collect();
-    let (name, counts) = (report.command, counts(&report.class));
+    let (name, counts) = (report.assignment.command(), counts(&report.class));
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <testsuites name=\"{name}\" {counts}>\n{suites}</testsuites>\n"
@@ -19,19 +21,21 @@ fn counts(class: &[Graded]) -> String {
 }
 
 fn suite(graded: &Graded) -> String {
-    let submission = escape(&graded.name);
+    let submission = escape(&graded.submission.name);
     let counts = counts(std::slice::from_ref(graded));
     let mut xml = format!("  <testsuite name=\"{submission}\" {counts}>\n");
-    for (index, check) in graded.checks.iter().enumerate() {
-        let (name, remark) = (escape(check.name.trim()), escape(check.remark.trim()));
+    for check in &graded.checks {
+        let (name, remark) =
+            (escape(&check.id.title()), escape(terminal::result(graded, check).trim()));
         let body = match check.outcome {
             Outcome::Pass => String::new(),
             Outcome::Skipped => format!("<skipped message=\"{remark}\"/>"),
             Outcome::Fail => {
-                let findings = graded.findings.iter().filter(|found| found.checks.contains(&index));
-                let lines =
-                    findings.flat_map(|found| [&found.title].into_iter().chain(&found.lines));
-                let details: String = lines.map(|line| escape(line) + "\n").collect();
+                let faults = graded.faults_of(check.id).filter(|fault| !fault.evidence.is_empty());
+                let lines = faults.flat_map(|fault| {
+                    [wording::title(&fault.id)].into_iter().chain(terminal::details(fault))
+                });
+                let details: String = lines.map(|line| escape(&line) + "\n").collect();
                 format!("<failure message=\"{remark}\">{details}</failure>")
             }
         };

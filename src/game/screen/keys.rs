@@ -9,7 +9,7 @@ const BEL: u8 = 0x07;
 const CTRL_D: u8 = 0x04;
 
 /// How long the rest of an escape sequence may take. After that, Esc was a key of its own.
-const PATIENCE: Duration = Duration::from_millis(150);
+const SEQUENCE_TIMEOUT: Duration = Duration::from_millis(150);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Key {
@@ -37,8 +37,8 @@ impl Keys {
     }
 
     /// How long to wait for more bytes before [`Self::give_up`].
-    pub fn patience(&self) -> Option<Duration> {
-        (!self.0.is_empty()).then_some(PATIENCE)
+    pub fn timeout(&self) -> Option<Duration> {
+        (!self.0.is_empty()).then_some(SEQUENCE_TIMEOUT)
     }
 
     pub fn give_up(&mut self) -> Option<Key> {
@@ -104,6 +104,6 @@ mod tests {
         let mut keys = Keys::default();
         assert_eq!(keys.feed(b"\x1b"), []);
         assert_eq!(keys.give_up(), Some(Key::Escape));
-        assert_eq!((keys.feed(b"a"), keys.patience()), (vec![Key::Char('a')], None));
+        assert_eq!((keys.feed(b"a"), keys.timeout()), (vec![Key::Char('a')], None));
     }
 }

@@ -48,7 +48,7 @@ fn interact(
     abilities: Abilities,
 ) -> Result<Option<Signal>, Failure> {
     let mut keys = Keys::default();
-    // None while the terminal is not ours, or shows we know not what.
+    // None while the terminal is not ours, and after a signal that may have changed its screen.
     let mut painter = None;
     while !app.is_done() {
         while let Some(signal) = signals.take() {
@@ -72,7 +72,7 @@ fn interact(
         }
 
         let watches = [Watch::readable(Some(terminal.keyboard())), Watch::readable(Some(signals))];
-        match poll(watches, keys.patience()).map_err(no_terminal)? {
+        match poll(watches, keys.timeout()).map_err(no_terminal)? {
             [_, true] => {}
             [true, _] => {
                 let mut typed = [0; 4096];

@@ -1,0 +1,55 @@
+//! The class as rows and columns.
+
+use crate::check::Report;
+use crate::check::evidence::Evidence;
+use crate::check::graded::{Assignment, Graded, Points};
+
+pub enum Cell {
+    Number(f64),
+    Text(String),
+}
+
+impl Cell {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
+/// The headings, then a row for each submission.
+pub fn rows(report: &Report) -> Vec<Vec<Cell>> {
+    let columns = |graded| columns(report.assignment, graded).into_iter();
+    let headings = columns(&report.class[0]).map(|(heading, _)| Cell::Text(heading)).collect();
+    let class = report.class.iter().map(|graded| columns(graded).map(|(_, cell)| cell).collect());
+    [headings].into_iter().chain(class).collect()
+}
+
+/// Programs read these, so a new column goes at the end.
+fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
+    let text = |text: &str| Cell::Text(text.into());
+    let number = |points: Option<Points>| points.map_or(text(""), |p| Cell::Number(p.earned));
+    let checks = graded.checks.iter();
+    let mut row = vec![("submission".into(), text(&graded.submission.name))];
+    match assignment {
+        Assignment::Race => {
+            let most_basic = graded.faults.first();
+            row.push(("points".into(), number(graded.points())));
+            row.extend(checks.map(|check| (check.id.key(), number(check.points()))));
+            row.push(("rule".into(), text(most_basic.map_or("", |fault| fault.id.rule()))));
+            row.push(("input".into(), text(&most_basic.map_or("".into(), |f| input(&f.evidence)))));
+        }
+        Assignment::Game => {
+            row.extend(checks.map(|check| (check.id.key(), text(check.outcome.word()))))
+        }
+    }
+    row
+}
+
+fn input(evidence: &[Evidence]) -> String {
+    let Some(Evidence::Input(input)) = evidence.first() else { return String::new() };
+    // A blank keeps a spreadsheet from reading a negative seed as a formula, and still pastes.
+    let blank = if input.parameters.seed < 0 { " " } else { "" };
+    format!("{blank}{}", input.on_one_line())
+}
