@@ -37,6 +37,38 @@ pub fn is_same(one: &Metadata, other: &Metadata) -> bool {
     (one.dev(), one.ino()) == (other.dev(), other.ino())
 }
 
+/// Where the symbolic links lead, whether or not something is there.
+pub fn followed(path: &Path) -> PathBuf {
+    let targets = |path: &PathBuf| Some(path.with_file_name(fs::read_link(path).ok()?));
+    std::iter::successors(Some(path.into()), targets).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+/// Something like `/dev/stdout`, which is written to and never replaced.
+fn is_stream(path: &Path) -> bool {
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|s| path.starts_with(s));
+    is_descriptor || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// Finds out, without changing anything, whether [`write_whole`] can work.
+pub fn ensure_writable(path: &Path) -> io::Result<()> {
+    match File::options().append(true).custom_flags(libc::O_NONBLOCK).open(path) {
+        _ if is_stream(path) => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            File::create_new(followed(path)).map(|_| discard(&followed(path)))
+        }
+        opened => opened.map(drop),
+    }
+}
+
+/// Writes all of `contents`, or leaves the old file as it was.
+pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
+    match is_stream(path) {
+        true => File::options().append(true).open(path)?.write_all(contents),
+        false => Locked::new(path)?.replace(contents),
+    }
+}
+
 /// The exclusive right to rewrite a file, which need not exist yet.
 pub struct Locked {
     /// With symbolic links followed, so that they stay links.
@@ -48,11 +80,7 @@ pub struct Locked {
 
 impl Locked {
     pub fn new(path: &Path) -> io::Result<Self> {
-        let mut path = path.to_path_buf();
-        for _ in 0..MOST_LINKS {
-            let Ok(target) = fs::read_link(&path) else { break };
-            path = path.with_file_name(target);
-        }
+        let path = followed(path);
         ensure_regular(&path)?;
         let folder = File::open(path.with_file_name("."))?;
         let start = Instant::now();

@@ -1,7 +1,7 @@
 //! What shows a fault.
 
 use super::race::case::Input;
-use super::runner::End;
+use super::run::End;
 use crate::game::k::Game;
 use crate::race::turn::Turn;
 use crate::text::Mismatch;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::evidence::Evidence;
+use super::host::HostError;
 use super::race::rubric::Scenario;
 use super::{Submission, game, race};
 
@@ -48,6 +49,8 @@ pub struct Graded {
     /// The most basic first.
     pub faults: Vec<Fault>,
     pub notes: Vec<String>,
+    /// Why it is not graded.
+    pub host_error: Option<HostError>,
 }
 
 impl Graded {
@@ -65,10 +68,16 @@ impl Graded {
                 Some(_) => Outcome::Skipped,
                 None => Outcome::Pass,
             };
-            Check { id, outcome, skip }
+            Check { id, outcome, skip, tally: None }
         };
         let checks = assignment.checks().into_iter().map(check).collect();
-        Self { submission: submission.clone(), checks, faults, notes: Vec::new() }
+        Self { submission: submission.clone(), checks, faults, notes: Vec::new(), host_error: None }
+    }
+
+    pub fn not_at_all(submission: &Submission, assignment: Assignment, error: HostError) -> Self {
+        let mut graded = Self::new(submission, assignment, Vec::new(), |_| None);
+        graded.checks.iter_mut().for_each(|check| check.outcome = Outcome::NotGraded);
+        Self { host_error: Some(error), ..graded }
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {
@@ -122,6 +131,13 @@ pub struct Check {
     pub outcome: Outcome,
     /// Why all or a part of it could not be done.
     pub skip: Option<String>,
+    pub tally: Option<Tally>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Tally {
+    pub passed: usize,
+    pub cases: usize,
 }
 
 impl Check {
@@ -131,7 +147,7 @@ impl Check {
         match self.outcome {
             Outcome::Pass => Some(Points { earned: possible, possible }),
             Outcome::Fail => Some(Points { earned: 0.0, possible }),
-            Outcome::Skipped => None,
+            Outcome::Skipped | Outcome::NotGraded => None,
         }
     }
 }
@@ -141,6 +157,7 @@ pub enum Outcome {
     Pass,
     Fail,
     Skipped,
+    NotGraded,
 }
 
 impl Outcome {
@@ -149,6 +166,7 @@ impl Outcome {
             Self::Pass => "pass",
             Self::Fail => "fail",
             Self::Skipped => "skipped",
+            Self::NotGraded => "not graded",
         }
     }
 }

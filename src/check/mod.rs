@@ -16,6 +16,7 @@
 //! | graded | All the results of one submission, which the reports only render |
 //! | host error | A failure of this machine, which is never a submission's fault |
 
+mod compiler;
 mod evidence;
 pub mod game;
 mod graded;
@@ -23,8 +24,12 @@ mod host;
 mod parallel;
 pub mod race;
 pub mod report;
+mod run;
 mod runner;
+mod sandbox;
 mod scratch;
+mod source;
+mod stopwatch;
 mod submission;
 mod tool;
 
@@ -32,10 +37,11 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use self::graded::Graded;
 pub use self::graded::Report;
+use self::graded::{Assignment, Graded};
 use self::host::HostError;
-use self::parallel::Jobs;
+use self::runner::Runner;
+pub use self::source::is_c;
 pub use self::submission::Submission;
 use crate::text;
 
@@ -49,24 +55,36 @@ pub struct Settings {
     /// For one run of a graded program.
     pub timeout: Duration,
     pub jobs: usize,
+    pub is_sandboxed: bool,
 }
 
+/// A submission that meets a host error is tried again, alone. If that fails too, it is not graded.
 fn grade_class(
+    runner: &Runner,
+    assignment: Assignment,
     submissions: &[Submission],
-    jobs: &Jobs,
     grade: impl Fn(&Submission) -> Result<Graded, HostError> + Sync,
 ) -> Result<Vec<Graded>, HostError> {
     let started = Mutex::new(0);
-    let class = jobs.map(submissions, |submission| {
+    let attempt = |submission: &Submission| match grade(submission) {
+        Err(error) if runner.is_interrupted() => Err(error),
+        result => Ok(result),
+    };
+    let first_attempts = runner.jobs.map(submissions, |submission| {
         if let Ok(mut started) = started.lock() {
             *started += 1;
             let name = text::quoted(&submission.name);
             show_progress(&format!("checking {started} of {}: {name}", submissions.len()));
         }
-        grade(submission)
+        attempt(submission)
     });
     show_progress("");
-    class
+    runner.go_alone();
+    let settle = |(submission, first): (_, Result<_, _>)| {
+        let last = if first.is_ok() { first } else { attempt(submission)? };
+        Ok(last.unwrap_or_else(|error| Graded::not_at_all(submission, assignment, error)))
+    };
+    submissions.iter().zip(first_attempts?).map(settle).collect()
 }
 
 /// Rewrites one line of a terminal, with no escape sequence that a dumb one would print.

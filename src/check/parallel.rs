@@ -15,6 +15,11 @@ impl Jobs {
         Self { spare: AtomicUsize::new(count - 1) }
     }
 
+    /// No map may be under way.
+    pub fn reduce_to_one(&self) {
+        self.spare.store(0, Relaxed);
+    }
+
     /// Items are started in order, and none after the first error. A job that another map no
     /// longer needs joins this one before the next item.
     pub fn map<T: Sync, U: Send, E: Send>(

@@ -1,181 +1,260 @@
-//! Runs one program at a time per thread, within limits, and leaves nothing of it behind.
+//! Runs programs in a fixed world, within limits, and leaves nothing of them behind.
 
-use std::ffi::{CString, OsString};
-use std::fmt;
+use std::ffi::CString;
 use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::Settings;
 use super::host::HostError;
+use super::parallel::Jobs;
+use super::run::{End, Job, Limits, MIB, MOST_THREADS, Run, STACK_MIB};
+use super::sandbox::{Policy, Sandbox};
 use super::scratch::Scratch;
+use super::stopwatch::Stopwatch;
+use crate::sys::activity::Activity;
+use crate::sys::janitor::Janitor;
+use crate::sys::limits::{self, Resource};
 use crate::sys::poll::{Watch, poll};
-use crate::sys::process::{self, Group, Launch, c_strings};
-use crate::sys::signals::{Signal, Signals};
+use crate::sys::process::{self, Group, Launch, NoStart, c_strings};
+use crate::sys::signals::{self, Signal, Signals};
+use crate::text;
 
-pub const MIB: u64 = 1 << 20;
-const FILE_SIZE_LIMIT: u64 = 64 * MIB;
+/// All that a program sees, whatever the teacher's shell has.
+const ENVIRONMENT: [&str; 4] =
+    ["PATH=/usr/local/bin:/usr/bin:/bin", "LC_ALL=C", "HOME=.", "TMPDIR=."];
+const OPEN_FILES: u64 = 256;
+/// With less room than this, a write may have failed through no fault of the program.
+const LEAST_FREE_MIB: u64 = 4;
 /// How often to look whether a program has ended, where the system will not tell.
 const TICK: Duration = Duration::from_millis(1);
 
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub time: Duration,
-    /// Of address space; none for a program that reserves far more than it uses.
-    pub memory: Option<u64>,
-    /// Of stdout and stderr together.
-    pub output: u64,
-}
-
-pub struct Job<'a> {
-    /// The program's absolute path, then its arguments.
-    pub words: &'a [OsString],
-    /// `NAME=VALUE` settings on top of our own environment.
-    pub environment: &'a [OsString],
-    pub folder: &'a Path,
-    /// At most the 4096 bytes that any pipe holds, so it can be written before the start.
-    pub input: &'a str,
-    pub limits: Limits,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum End {
-    Exited(i32),
-    Signalled(i32),
-    TimedOut(Duration),
-    Flooded,
-    NotStarted(String),
-}
-
-impl fmt::Display for End {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Exited(status) => write!(f, "exited with status {status}"),
-            Self::Signalled(libc::SIGSEGV) => write!(f, "crashed on a bad memory access (SIGSEGV)"),
-            Self::Signalled(libc::SIGABRT) => write!(f, "aborted (SIGABRT)"),
-            Self::Signalled(libc::SIGFPE) => write!(f, "crashed on an arithmetic error (SIGFPE)"),
-            Self::Signalled(signal) => write!(f, "was killed by signal {signal}"),
-            Self::TimedOut(limit) => write!(f, "was still running after {} s", limit.as_secs_f64()),
-            Self::Flooded => write!(f, "wrote more than the output limit"),
-            Self::NotStarted(cause) => write!(f, "could not be started: {cause}"),
-        }
-    }
-}
-
-pub struct Run {
-    pub end: End,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-}
-
-pub struct Runner {
-    pub(super) scratch: Scratch,
-    signals: Signals,
+pub struct Runner<'a> {
+    pub jobs: Jobs,
+    pub policy: Policy,
+    pub scratch: &'a Scratch,
+    janitor: &'a Janitor,
+    signals: &'a Signals,
     environment: Vec<CString>,
+    is_alone: AtomicBool,
 }
 
-impl Runner {
+impl Runner<'_> {
     /// Lends a runner to `work`. A signal stops every run, and takes effect once all is tidied.
-    pub fn with<T>(work: impl FnOnce(&Self) -> Result<T, HostError>) -> Result<T, HostError> {
+    /// For the `tools`, see [`Policy::adopt`].
+    pub fn with<T: Send, E: From<HostError> + Send>(
+        settings: &Settings,
+        tools: &[PathBuf],
+        work: impl FnOnce(&Runner) -> Result<T, E> + Send,
+    ) -> Result<T, E> {
         process::adopt_orphans();
-        let settings = std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref()));
+        signals::survive_file_size_limit();
+        Resource::OpenFiles.limit(None).map_err(cannot_run)?;
         // Under `nohup`, a class goes on being graded after the teacher logs out.
         let is_heeded = |&signal: &Signal| signal != Signal::HANG_UP || !signal.is_ignored();
-        let runner = Self {
-            signals: Signals::catch(Signal::ENDING.into_iter().filter(is_heeded))
-                .map_err(cannot_run)?,
-            scratch: Scratch::new()?,
-            environment: c_strings(settings).map_err(cannot_run)?,
-        };
-        let result = work(&runner);
-        drop(runner.scratch);
-        if let Some(signal) = runner.signals.take() {
+        let heeded = Signal::ENDING.into_iter().filter(is_heeded);
+        let signals = Signals::catch(heeded).map_err(cannot_run)?;
+        let scratch = Scratch::new()?;
+        let janitor = Janitor::start(scratch.path()).map_err(cannot_run)?;
+
+        // The policy binds a thread for good, and the caller's has reports to write.
+        let result = std::thread::scope(|scope| {
+            let bound = std::thread::Builder::new().spawn_scoped(scope, || {
+                work(&Runner {
+                    jobs: Jobs::new(settings.jobs),
+                    policy: Policy::adopt(settings.is_sandboxed, tools),
+                    scratch: &scratch,
+                    janitor: &janitor,
+                    signals: &signals,
+                    environment: c_strings(ENVIRONMENT).map_err(cannot_run)?,
+                    is_alone: false.into(),
+                })
+            });
+            bound
+                .map_err(cannot_run)?
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        drop((scratch, janitor));
+        if let Some(signal) = signals.take() {
             signal.act_by_default();
         }
         result
     }
 
-    /// An error is our own; whatever the program does is in the [`Run`].
-    pub fn run(&self, job: &Job) -> Result<Run, HostError> {
-        self.try_run(job).map_err(cannot_run)
+    /// From now on there is one run at a time, so what load could have caused is taken as meant.
+    pub fn go_alone(&self) {
+        self.jobs.reduce_to_one();
+        self.is_alone.store(true, Relaxed);
     }
 
-    fn try_run(&self, job: &Job) -> io::Result<Run> {
+    /// Fails, unless this is the second attempt, in which the program runs alone.
+    pub fn confirm_alone(&self, doubt: &str) -> Result<(), HostError> {
+        if self.is_alone.load(Relaxed) { Ok(()) } else { Err(HostError(doubt.into())) }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        poll([Watch::readable(Some(self.signals))], Some(Duration::ZERO)).is_ok_and(|[is]| is)
+    }
+
+    /// An empty folder, from which programs can also read the `readable` paths.
+    pub fn sandbox(&self, readable: &[&Path]) -> Result<Sandbox, HostError> {
+        self.policy.sandbox(self.scratch.inner()?, readable)
+    }
+
+    pub fn ensure_free_space(&self, sandbox: &Sandbox) -> Result<(), HostError> {
+        let free = limits::free_bytes(self.scratch.path()).map_err(cannot_run)?;
+        if free >= LEAST_FREE_MIB * MIB || sandbox.folder.size() >= 4 * LEAST_FREE_MIB * MIB {
+            return Ok(());
+        }
+        let folder = text::path(&std::env::temp_dir());
+        let cause = format!("No space left on device (under {LEAST_FREE_MIB} MiB are free)");
+        Err(HostError::cannot(format_args!("write in the temporary folder {folder}"), cause))
+    }
+
+    /// Fails unless a known good program can run.
+    pub fn prove(&self) -> Result<(), HostError> {
+        let words = &["/bin/sh", "-c", "exit 0"].map(Into::into);
+        let limits = Limits::new(Duration::from_secs(60), Some(super::run::MEMORY_MIB), MIB);
+        let sandbox = self.sandbox(&[])?;
+        self.ensure_free_space(&sandbox)?;
+        match self.run(&sandbox, &Job { words, environment: &[], input: "", limits })?.end {
+            End::Exited(0) => Ok(()),
+            end => Err(HostError::cannot("run /bin/sh", format_args!("it {end}"))),
+        }
+    }
+
+    /// Whatever the program does is in the [`Run`].
+    pub fn run(&self, sandbox: &Sandbox, job: &Job) -> Result<Run, HostError> {
+        let (started, mut streams) = self.start(sandbox, job).map_err(cannot_run)?;
+        let end = match started {
+            Ok(group) => self.supervise(group, &mut streams, sandbox, job.limits)?,
+            Err(NoStart::Program(cause)) => End::NotStarted(cause.to_string()),
+            Err(NoStart::Host(cause)) => return Err(cannot_run(cause)),
+            Err(NoStart::Limit(resource)) => {
+                let cause =
+                    format!("the hard limit of \"ulimit -{}\" is too low", resource.option());
+                return Err(HostError::cannot("give a program its usual limits", cause));
+            }
+        };
+        let [stdout, stderr] = streams.map(|stream| stream.bytes);
+        Ok(Run { end, stdout, stderr })
+    }
+
+    fn start(
+        &self,
+        sandbox: &Sandbox,
+        job: &Job,
+    ) -> io::Result<(Result<Group<'_>, NoStart>, [Stream; 2])> {
         let (stdin, mut feed) = io::pipe()?;
         feed.write_all(job.input.as_bytes())?;
         drop(feed);
         let ((out_pipe, stdout), (err_pipe, stderr)) = (io::pipe()?, io::pipe()?);
-
-        let settings = c_strings(job.environment)?;
-        let started = Group::start(&Launch {
+        let launch = Launch {
             words: &c_strings(job.words)?,
-            environment: [&settings, &self.environment],
-            folder: &c_strings([job.folder])?[0],
+            environment: [&c_strings(job.environment)?, &self.environment],
+            folder: &c_strings([sandbox.folder.path()])?[0],
             streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
-            address_space: job.limits.memory,
-            file_size: FILE_SIZE_LIMIT,
-        });
-        drop((stdin, stdout, stderr));
-
-        let mut streams =
-            [out_pipe, err_pipe].map(|pipe| Stream { pipe: Some(pipe), bytes: Vec::new() });
-        let end = match started {
-            Ok(group) => self.supervise(group, &mut streams, job.limits)?,
-            // Being out of processes is no fault of the program.
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Err(error),
-            Err(error) => End::NotStarted(error.to_string()),
+            limits: &[
+                (Resource::CoreSize, Some(0)),
+                (Resource::CpuTime, None),
+                (Resource::DataSize, None),
+                (Resource::FileSize, Some(job.limits.disk / 2)),
+                (Resource::OpenFiles, Some(OPEN_FILES)),
+                (Resource::Stack, Some(STACK_MIB * MIB)),
+                (Resource::AddressSpace, job.limits.memory),
+            ],
+            drops_privileges: self.policy.is_on,
+            rules: sandbox.rules.as_ref(),
         };
-        let [stdout, stderr] = streams.map(|stream| stream.bytes);
-        Ok(Run { end, stdout, stderr })
+        let streams =
+            [out_pipe, err_pipe].map(|pipe| Stream { pipe: Some(pipe), bytes: Vec::new() });
+        Ok((Group::start(&launch, self.janitor), streams))
     }
 
     fn supervise(
         &self,
         mut group: Group,
         streams: &mut [Stream; 2],
+        sandbox: &Sandbox,
         limits: Limits,
-    ) -> io::Result<End> {
-        let deadline = Instant::now() + limits.time;
+    ) -> Result<End, HostError> {
+        let mut watch = Stopwatch::start(limits.time, Instant::now());
+        let mut next_weighing = watch.next_look();
         let notice = group.exit_notice();
         let mut exited = false;
         loop {
-            let left = deadline.saturating_duration_since(Instant::now());
+            let until_look = watch.next_look().saturating_duration_since(Instant::now());
             let timeout = match (exited, &notice) {
                 // Only what is in the pipes already counts: a stray descendant may hold them open.
                 (true, _) => Duration::ZERO,
-                (false, Some(_)) => left,
-                (false, None) => left.min(TICK),
+                (false, Some(_)) => until_look,
+                (false, None) => until_look.min(TICK),
             };
             let watches = [
                 Watch::readable(streams[0].pipe.as_ref()),
                 Watch::readable(streams[1].pipe.as_ref()),
                 Watch::readable(notice.as_ref()),
-                Watch::readable(Some(&self.signals)),
+                Watch::readable(Some(self.signals)),
             ];
-            let [out, err, noticed, interrupted] = poll(watches, Some(timeout))?;
+            let [out, err, noticed, interrupted] =
+                poll(watches, Some(timeout)).map_err(cannot_run)?;
             if interrupted {
-                return Err(io::ErrorKind::Interrupted.into());
+                return Err(cannot_run(io::ErrorKind::Interrupted.into()));
             }
             for (stream, _) in streams.iter_mut().zip([out, err]).filter(|&(_, ready)| ready) {
-                stream.read_some()?;
+                stream.read_some().map_err(cannot_run)?;
             }
             if streams.iter().map(|stream| stream.bytes.len() as u64).sum::<u64>() > limits.output {
                 return Ok(End::Flooded);
             }
             if exited && !out && !err {
-                let status = group.end();
-                return Ok(status
-                    .signal()
-                    .map_or(End::Exited(status.code().unwrap_or(0)), End::Signalled));
+                return self.end_of(group, watch, limits);
             }
             exited = exited || noticed || (notice.is_none() && group.has_exited());
+            let now = Instant::now();
             if exited {
                 group.end();
-            } else if left.is_zero() {
-                return Ok(End::TimedOut(limits.time));
+            } else if now >= watch.next_look() {
+                let activity = Activity::of(group.id(), MOST_THREADS);
+                watch.look(&activity, now);
+                if watch.is_over_backstop() {
+                    self.confirm_alone("a run took far longer than its own time explains")?;
+                }
+                if watch.is_over_limit() || watch.is_over_backstop() {
+                    return Ok(End::TimedOut(limits.time));
+                } else if activity.threads > MOST_THREADS {
+                    return Ok(End::TooManyProcesses);
+                } else if now >= next_weighing {
+                    if sandbox.folder.size() + activity.nameless_bytes > limits.disk {
+                        return Ok(End::FilledDisk);
+                    }
+                    // A large folder is weighed less often.
+                    next_weighing = now + (4 * now.elapsed()).min(Duration::from_millis(200));
+                }
             }
         }
+    }
+
+    fn end_of(
+        &self,
+        mut group: Group,
+        mut watch: Stopwatch,
+        limits: Limits,
+    ) -> Result<End, HostError> {
+        let (status, cpu_time) = group.end();
+        watch.computed(cpu_time);
+        if matches!(status.signal(), Some(libc::SIGKILL | libc::SIGXCPU)) {
+            self.confirm_alone("the system killed a run, perhaps for lack of memory")?;
+        }
+        Ok(match status.signal() {
+            _ if watch.is_over_limit() => End::TimedOut(limits.time),
+            Some(signal) => End::Signalled(signal),
+            None => End::Exited(status.code().unwrap_or(0)),
+        })
     }
 }
 

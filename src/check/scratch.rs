@@ -1,52 +1,53 @@
 //! Folders that are removed when they have served.
 
-use std::fs::{self, DirBuilder, Permissions};
+use std::fs::{self, DirBuilder};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::host::HostError;
+use crate::sys::sandbox::set_mode;
 
 const PRIVATE: u32 = 0o700;
 
 pub struct Scratch {
     path: PathBuf,
     next_name: AtomicU64,
-    /// Inner folders that came back from [`Self::lend`] as they were.
-    unused: Mutex<Vec<Scratch>>,
 }
 
 impl Scratch {
     /// A new folder among the system's temporary ones.
     pub fn new() -> Result<Self, HostError> {
         let parent = std::path::absolute(std::env::temp_dir()).unwrap_or_else(|_| "/tmp".into());
-        Self::first_free(|attempt| parent.join(format!("check-{}-{attempt}", std::process::id())))
+        Self::first_free(|attempt| {
+            parent.join(format!("check-{:07}-{attempt}", std::process::id()))
+        })
     }
 
-    /// A new folder inside this one.
+    /// A new folder inside this one. Names are equally long, as a program's path lies on its stack.
     pub fn inner(&self) -> Result<Self, HostError> {
-        Self::first_free(|_| self.join(&self.next_name.fetch_add(1, Ordering::Relaxed).to_string()))
+        Self::first_free(|_| {
+            self.join(&format!("{:07}", self.next_name.fetch_add(1, Ordering::Relaxed)))
+        })
     }
 
-    /// Lends `work` an empty folder. One that it leaves untouched is lent again, because making
-    /// and removing a folder takes a tenth as long as a whole race.
-    pub fn lend<T>(
-        &self,
-        work: impl FnOnce(&Path) -> Result<T, HostError>,
-    ) -> Result<T, HostError> {
-        let unused = || self.unused.lock().expect("nothing panics while holding it");
-        let spare = unused().pop();
-        let folder = spare.map_or_else(|| self.inner(), Ok)?;
-        let result = work(&folder.path);
-        if folder.is_as_new() {
-            unused().push(folder);
+    /// The bytes that it takes. An entry counts as at least 4 KiB, so that their number is bounded too.
+    pub fn size(&self) -> u64 {
+        let (mut size, mut pending) = (0, vec![self.path.clone()]);
+        while let Some(folder) = pending.pop() {
+            let entries = fs::read_dir(&folder)
+                .or_else(|_| set_mode(&folder, PRIVATE).and_then(|()| fs::read_dir(&folder)));
+            for entry in entries.into_iter().flatten().flatten() {
+                let Ok(metadata) = entry.metadata() else { continue };
+                size += (512 * metadata.blocks()).max(4096);
+                pending.extend(metadata.is_dir().then(|| entry.path()));
+            }
         }
-        result
+        size
     }
 
-    fn is_as_new(&self) -> bool {
+    pub fn is_as_new(&self) -> bool {
         fs::symlink_metadata(&self.path)
             .is_ok_and(|folder| folder.is_dir() && folder.permissions().mode() & 0o777 == PRIVATE)
             && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
@@ -57,7 +58,7 @@ impl Scratch {
         loop {
             let path = name(attempt);
             match DirBuilder::new().mode(PRIVATE).create(&path) {
-                Ok(()) => return Ok(Self { path, next_name: 0.into(), unused: Mutex::default() }),
+                Ok(()) => return Ok(Self { path, next_name: 0.into() }),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
                 Err(cause) => return Err(HostError::file("create", &path, cause)),
             }
@@ -72,7 +73,7 @@ impl Scratch {
         self.path.join(name)
     }
 
-    pub fn write(&self, name: &str, contents: &str) -> Result<(), HostError> {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), HostError> {
         let path = self.join(name);
         fs::write(&path, contents).map_err(|cause| HostError::file("write", &path, cause))
     }
@@ -90,7 +91,7 @@ impl Drop for Scratch {
 /// Takes back the permissions that a graded program took from its folders.
 fn unlock(path: &Path) {
     if fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_dir()) {
-        let _ = fs::set_permissions(path, Permissions::from_mode(PRIVATE));
+        let _ = set_mode(path, PRIVATE);
         fs::read_dir(path).into_iter().flatten().flatten().for_each(|entry| unlock(&entry.path()));
     }
 }

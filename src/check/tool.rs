@@ -1,24 +1,39 @@
-//! Compilers and analysers. They read students' files, so they too run within limits.
+//! Compilers and analysers. They read students' files, so they too run in a sandbox.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs};
 
 use super::host::HostError;
-use super::runner::{End, Job, Limits, MIB, Runner};
+use super::run::{End, Job, Limits, MIB};
+use super::runner::Runner;
+use super::sandbox::Sandbox;
+use crate::text;
 
-const LIMITS: Limits =
-    Limits { time: Duration::from_secs(60), memory: Some(2048 * MIB), output: 16 * MIB };
+/// Tools and sanitizers read their own process there.
+pub const PROC: &str = "/proc";
+/// What a tool says when the machine is short of something.
+const SHORTAGES: [&str; 5] = [
+    "Cannot allocate memory",
+    "Killed signal terminated program",
+    "No space left on device",
+    "Resource temporarily unavailable",
+    "Too many open files",
+];
 
 /// A command line under construction.
 #[derive(Clone)]
-pub struct Tool(pub Vec<OsString>);
+pub struct Tool {
+    pub words: Vec<OsString>,
+    pub environment: Vec<OsString>,
+    pub limits: Limits,
+}
 
-/// What a tool printed, on both streams.
+/// What a tool printed, on stdout and then on stderr.
 pub struct Output {
-    pub succeeded: bool,
+    pub end: End,
     pub lines: Vec<String>,
 }
 
@@ -29,45 +44,110 @@ impl Tool {
             fs::metadata(path)
                 .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
         };
-        let folders = if name.contains('/') { ".".into() } else { std::env::var_os("PATH")? };
-        let path =
-            std::env::split_paths(&folders).map(|folder| folder.join(name)).find(is_program)?;
-        Some(Self(vec![std::path::absolute(path).ok()?.into()]))
+        let folders = if name.contains('/') { ".".into() } else { env::var_os("PATH")? };
+        let path = env::split_paths(&folders).map(|folder| folder.join(name)).find(is_program)?;
+        Some(Self {
+            words: vec![std::path::absolute(path).ok()?.into()],
+            environment: Vec::from_iter(search_path()),
+            limits: Limits::new(Duration::from_secs(60), Some(2048), 16 * MIB),
+        })
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.words[0].clone().into()
     }
 
     pub fn with(&self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
-        let arguments = arguments.into_iter().map(|argument| argument.as_ref().into());
-        Self(self.0.iter().cloned().chain(arguments).collect())
+        let mut tool = self.clone();
+        tool.words.extend(arguments.into_iter().map(|argument| argument.as_ref().into()));
+        tool
     }
 
-    pub fn run(&self, runner: &Runner, folder: &Path) -> Result<Output, HostError> {
-        let temporary = runner.scratch.inner()?;
-        let setting = [OsStr::new("TMPDIR"), temporary.path().as_os_str()].join("=".as_ref());
-        let environment = &[setting, "LC_ALL=C".into()];
-        let run =
-            runner.run(&Job { words: &self.0, environment, folder, input: "", limits: LIMITS })?;
+    pub fn run(&self, runner: &Runner, sandbox: &Sandbox) -> Result<Output, HostError> {
+        let temporary =
+            [OsStr::new("TMPDIR"), sandbox.folder.path().as_os_str()].join("=".as_ref());
+        let environment = &[&self.environment[..], &[temporary]].concat();
+        let job = Job { words: &self.words, environment, input: "", limits: self.limits };
+        let run = runner.run(sandbox, &job)?;
 
         let printed = [run.stdout, run.stderr].concat();
-        let printed = String::from_utf8_lossy(&printed);
         let root = runner.scratch.path().to_string_lossy();
-        let mut lines: Vec<String> =
-            printed.lines().map(|line| without_scratch(line, &root)).collect();
-        if !matches!(run.end, End::Exited(_)) {
-            lines.insert(0, format!("{} {}", self.0[0].display(), run.end));
+        let lines = printed.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+        let mut lines =
+            Vec::from_iter(lines.map(|line| without_scratch(&text::readable(line), &root)));
+        let name = text::path(Path::new(self.path().file_name().unwrap_or_default()));
+        match &run.end {
+            End::Exited(0) => return Ok(Output { end: run.end, lines }),
+            End::Exited(_) => {}
+            End::NotStarted(cause) => {
+                return Err(HostError::cannot(format_args!("run {name}"), cause));
+            }
+            end => lines.insert(0, format!("{name} {end}")),
         }
-        Ok(Output { succeeded: run.end == End::Exited(0), lines })
+        runner.ensure_free_space(sandbox)?;
+        if let Some(line) = lines.iter().find(|line| SHORTAGES.iter().any(|s| line.contains(s))) {
+            runner.confirm_alone(line)?;
+        }
+        Ok(Output { end: run.end, lines })
+    }
+
+    /// Runs it on something that is known to be good, so that a failure is the machine's.
+    pub fn prove(
+        &self,
+        runner: &Runner,
+        sandbox: &Sandbox,
+        task: &str,
+    ) -> Result<Output, HostError> {
+        let output = self.run(runner, sandbox)?;
+        if output.succeeded() {
+            return Ok(output);
+        }
+        let cause = match &output.lines[..] {
+            [] => format!("it {}", output.end),
+            lines => lines[..lines.len().min(3)].join(" | "),
+        };
+        Err(HostError::cannot(task, cause))
+    }
+
+    /// "NAME 1.2.3".
+    pub fn version(&self, runner: &Runner, name: &str) -> Result<String, HostError> {
+        let sandbox = runner.sandbox(&[PROC.as_ref()])?;
+        let output = self.with(["--version"]).prove(runner, &sandbox, &format!("run {name}"))?;
+        let words = output.lines.iter().flat_map(|line| line.rsplit([' ', '-']));
+        let mut numbers = words.filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+        Ok(format!("{name} {}", numbers.next().unwrap_or("(no version)")))
     }
 }
 
 impl Output {
+    pub fn succeeded(&self) -> bool {
+        self.end == End::Exited(0)
+    }
+
     /// The first lines, for a report.
     pub fn excerpt(&self) -> Vec<String> {
-        const LINES: usize = 12;
-        const COLUMNS: usize = 240;
-        let shorten = |line: &String| line.replace('\t', " ").chars().take(COLUMNS).collect();
-        let more = (self.lines.len() > LINES).then(|| "...".into());
-        self.lines.iter().take(LINES).map(shorten).chain(more).collect()
+        excerpt(&self.lines)
     }
+}
+
+pub fn excerpt(lines: &[String]) -> Vec<String> {
+    const LINES: usize = 12;
+    const COLUMNS: usize = 240;
+    let shorten = |line: &String| line.replace('\t', " ").chars().take(COLUMNS).collect();
+    let more = (lines.len() > LINES).then(|| "...".into());
+    lines.iter().take(LINES).map(shorten).chain(more).collect()
+}
+
+/// The teacher's `PATH` as a setting, by which a tool finds its helpers and a script its interpreter.
+pub fn search_path() -> Option<OsString> {
+    let folders = env::var_os("PATH")?;
+    let absolute = env::split_paths(&folders).filter_map(|folder| std::path::absolute(folder).ok());
+    Some([OsStr::new("PATH"), &env::join_paths(absolute).ok()?].join("=".as_ref()))
+}
+
+/// The advice for a missing tool, by the name of its Debian package.
+pub fn install(package: &str) -> String {
+    format!("install {package} (on Debian: apt install {package})")
 }
 
 /// Takes out of `line` the temporary paths, which would make each report differ from the last.

@@ -7,6 +7,7 @@ mod nearest;
 mod options;
 mod race;
 mod race_check;
+mod report_files;
 mod streams;
 mod verify;
 

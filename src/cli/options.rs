@@ -13,6 +13,7 @@ pub enum Opt {
     Junit,
     MaxTurns,
     Name,
+    NoSandbox,
     Plain,
     Save,
     Scores,
@@ -35,6 +36,7 @@ impl Opt {
             Self::Junit => "--junit",
             Self::MaxTurns => "--max-turns",
             Self::Name => "--name",
+            Self::NoSandbox => "--no-sandbox",
             Self::Plain => "--plain",
             Self::Save => "--save",
             Self::Scores => "--scores",
@@ -49,7 +51,7 @@ impl Opt {
     /// Whether it takes no value.
     pub fn is_flag(self) -> bool {
         use Opt::*;
-        matches!(self, Explain | Help | Plain | Strict | Version | WriteMissing)
+        matches!(self, Explain | Help | NoSandbox | Plain | Strict | Version | WriteMissing)
     }
 }
 

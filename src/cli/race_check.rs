@@ -40,7 +40,11 @@ fn check(args: &Args) -> Result<(), Failure> {
         ));
     }
     grading::run(args, "SUBMISSION", |submissions, settings| {
-        race::check(submissions, settings, folder.as_deref(), args.strictness())
+        race::check(
+            submissions,
+            settings,
+            &race::Options { folder: folder.as_deref(), strictness: args.strictness() },
+        )
     })
 }
 

@@ -1,7 +1,15 @@
 //! Safe wrappers over `libc`.
 
+pub mod activity;
+pub mod janitor;
+pub mod limits;
 pub mod poll;
 pub mod process;
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "sandbox/absent.rs"
+)]
+pub mod sandbox;
 pub mod signals;
 pub mod terminal;
 

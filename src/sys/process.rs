@@ -6,9 +6,14 @@ use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::time::Duration;
 
 use libc::{c_char, c_int, pid_t};
 
+use super::janitor::Janitor;
+use super::limits::Resource;
+use super::sandbox::{self, Ruleset};
 use super::{checked, signals};
 
 /// Strings in the form that `execve` takes.
@@ -23,8 +28,23 @@ pub struct Launch<'a> {
     pub environment: [&'a [CString]; 2],
     pub folder: &'a CString,
     pub streams: [BorrowedFd<'a>; 3],
-    pub address_space: Option<u64>,
-    pub file_size: u64,
+    pub limits: &'a [(Resource, Option<u64>)],
+    pub drops_privileges: bool,
+    pub rules: Option<&'a Ruleset>,
+}
+
+pub enum NoStart {
+    /// The file is no program.
+    Program(io::Error),
+    /// Our own hard limit is below the one asked for.
+    Limit(Resource),
+    Host(io::Error),
+}
+
+impl From<io::Error> for NoStart {
+    fn from(cause: io::Error) -> Self {
+        Self::Host(cause)
+    }
 }
 
 /// Makes this process the one that reaps whatever its children leave behind.
@@ -38,26 +58,34 @@ pub fn adopt_orphans() {
 }
 
 /// A running program and its descendants. Dropping it kills and reaps them all.
-pub struct Group {
+pub struct Group<'a> {
     leader: pid_t,
-    status: Option<ExitStatus>,
+    slot: &'a AtomicI32,
+    ending: Option<(ExitStatus, Duration)>,
 }
 
-impl Group {
-    pub fn start(launch: &Launch) -> io::Result<Self> {
+impl<'a> Group<'a> {
+    pub fn start(launch: &Launch, janitor: &'a Janitor) -> Result<Self, NoStart> {
+        let slot = janitor.reserve();
         let pointers = |lists: &[&[CString]]| {
             let strings = lists.iter().copied().flatten();
             strings.map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
         };
         let mut child = Child {
             launch,
+            slot,
             words: pointers(&[launch.words]),
             environment: pointers(&launch.environment),
             error: None,
         };
         // The child shares our memory, so none of our handlers may run in it.
-        let group = Self { leader: signals::blocked(|| child.spawn())?, status: None };
+        let leader = signals::blocked(|| child.spawn()).inspect_err(|_| slot.store(0, SeqCst))?;
+        let group = Self { leader, slot, ending: None };
         child.error.map_or(Ok(group), Err)
+    }
+
+    pub fn id(&self) -> u32 {
+        self.leader as u32
     }
 
     /// A descriptor that turns readable when the program ends, where the system has such a thing.
@@ -82,24 +110,30 @@ impl Group {
         }
     }
 
-    /// Kills and reaps every member, and returns how the program itself ended.
-    pub fn end(&mut self) -> ExitStatus {
-        *self.status.get_or_insert_with(|| {
+    /// Kills and reaps every member. Returns how the program itself ended, and its CPU time.
+    pub fn end(&mut self) -> (ExitStatus, Duration) {
+        *self.ending.get_or_insert_with(|| {
             let (mut status, mut other) = (0, 0);
             // SAFETY: the leader is unreaped, so both ids are still ours. It may have left its
-            // group, hence two kills. Our handlers restart an interrupted `waitpid`.
-            unsafe {
+            // group, hence two kills. Our handlers restart an interrupted wait. Zeroes are a valid
+            // `rusage`.
+            let usage = unsafe {
+                let mut usage: libc::rusage = std::mem::zeroed();
                 libc::kill(-self.leader, libc::SIGKILL);
                 libc::kill(self.leader, libc::SIGKILL);
-                libc::waitpid(self.leader, &mut status, 0);
+                self.slot.store(0, SeqCst);
+                libc::wait4(self.leader, &mut status, 0, &mut usage);
                 while libc::waitpid(-self.leader, &mut other, 0) > 0 {}
-            }
-            ExitStatus::from_raw(status)
+                usage
+            };
+            let duration =
+                |time: libc::timeval| Duration::new(time.tv_sec as _, 1000 * time.tv_usec as u32);
+            (ExitStatus::from_raw(status), duration(usage.ru_utime) + duration(usage.ru_stime))
         })
     }
 }
 
-impl Drop for Group {
+impl Drop for Group<'_> {
     fn drop(&mut self) {
         self.end();
     }
@@ -110,7 +144,8 @@ struct Child<'a> {
     launch: &'a Launch<'a>,
     words: Vec<*const c_char>,
     environment: Vec<*const c_char>,
-    error: Option<io::Error>,
+    slot: &'a AtomicI32,
+    error: Option<NoStart>,
 }
 
 impl Child<'_> {
@@ -146,38 +181,43 @@ impl Child<'_> {
     }
 
     fn become_program(&mut self) -> ! {
-        self.error = self.execute().err();
+        let Err(error) = self.execute();
+        self.error = Some(error);
         // SAFETY: `_exit` runs nothing of the parent's.
         unsafe { libc::_exit(127) }
     }
 
-    fn execute(&self) -> io::Result<c_int> {
+    fn execute(&self) -> Result<std::convert::Infallible, NoStart> {
         let launch = self.launch;
-        let limits = [
-            (libc::RLIMIT_CORE, Some(0)),
-            (libc::RLIMIT_FSIZE, Some(launch.file_size)),
-            (libc::RLIMIT_AS, launch.address_space),
-        ];
-        // SAFETY: plain system calls, on strings and null-ended lists that outlive them.
+        sandbox::own_process_group()?;
+        self.slot.store(std::process::id() as pid_t, SeqCst);
+        // SAFETY: plain system calls, on a string that outlives them.
         unsafe {
-            checked(libc::setpgid(0, 0))?;
-            // Should we be killed outright, the program goes with us.
-            #[cfg(target_os = "linux")]
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            signals::reset_all();
-            for (resource, limit) in limits {
-                let Some(limit) = limit else { continue };
-                // This fails only where a tighter limit is in force already.
-                libc::setrlimit(
-                    resource,
-                    &libc::rlimit { rlim_cur: limit as _, rlim_max: limit as _ },
-                );
-            }
             for (target, stream) in (0..).zip(launch.streams) {
                 checked(libc::dup2(stream.as_raw_fd(), target))?;
             }
             checked(libc::chdir(launch.folder.as_ptr()))?;
-            checked(libc::execve(self.words[0], self.words.as_ptr(), self.environment.as_ptr()))
+            libc::umask(0o022);
         }
+        for &(resource, limit) in launch.limits {
+            resource.limit(limit).map_err(|_| NoStart::Limit(resource))?;
+        }
+        if launch.drops_privileges {
+            sandbox::drop_privileges();
+        }
+        launch.rules.map_or(Ok(()), Ruleset::enforce)?;
+        sandbox::detach();
+        signals::reset_all();
+        signals::survive_file_size_limit();
+
+        // SAFETY: the strings and the null-ended lists outlive the call.
+        unsafe { libc::execve(self.words[0], self.words.as_ptr(), self.environment.as_ptr()) };
+        let cause = io::Error::last_os_error();
+        Err(match cause.raw_os_error() {
+            Some(libc::ENOENT | libc::ENOEXEC | libc::EACCES | libc::ELOOP) => {
+                NoStart::Program(cause)
+            }
+            _ => NoStart::Host(cause),
+        })
     }
 }

@@ -49,6 +49,12 @@ pub fn windows_1250(byte: u8) -> char {
     }
 }
 
+/// The bytes as UTF-8 if all of them are, and otherwise as Windows-1250.
+pub fn readable(bytes: &[u8]) -> String {
+    let as_windows = |_| bytes.iter().copied().map(windows_1250).collect();
+    str::from_utf8(bytes).map_or_else(as_windows, String::from)
+}
+
 /// The characters of a stream, with every line end as `\n` and no byte order marks.
 ///
 /// It never waits for a byte beyond the character asked for, so it can read a keyboard.

@@ -5,5 +5,5 @@ mod decode;
 mod escape;
 
 pub use compare::{Forgiven, Mismatch, Strictness};
-pub use decode::{Chars, Encoding, windows_1250};
+pub use decode::{Chars, Encoding, readable, windows_1250};
 pub use escape::{harmless, is_control, path, quoted};

@@ -4,6 +4,10 @@ mod assignment_k;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod c_objects;
 mod command_line;
+#[cfg(target_os = "linux")]
+mod containment;
+#[cfg(target_os = "linux")]
+mod fair_marks;
 mod fixtures;
 #[cfg(target_os = "linux")]
 mod game_check;

@@ -1,37 +1,6 @@
 //! `race check`: its reports, and programs that misbehave.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::ExitStatusExt;
-use std::process::Stdio;
-
-use crate::support::{Folder, RACE, csv_rows, eventually, fixture_text, run, send_signal};
-
-fn script(folder: &Folder, name: &str, body: &str) {
-    // A file that this process has open for writing, even in another thread's fork, cannot be run.
-    folder.write("script.tmp", format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(folder.path("script.tmp"), Permissions::from_mode(0o755)).unwrap();
-    run(folder.command("cp", "-- script.tmp").arg(name), "").ok();
-}
-
-/// A script that starts a child between `first` and `last`, and adds both their ids to "pids".
-fn script_with_child(folder: &Folder, name: &str, first: &str, last: &str) {
-    folder.write("pids", "");
-    let record = format!("echo $$ $! >> '{}'", folder.path("pids").display());
-    script(folder, name, &format!("{first}\nsleep 100 &\n{record}\n{last}"));
-}
-
-fn rules(folder: &Folder, arguments: &str) -> Vec<String> {
-    folder.race(&format!("check --csv rules.csv {arguments}"), "");
-    csv_rows(&folder.read("rules.csv")).iter().map(|row| row["rule"].clone()).collect()
-}
-
-#[track_caller]
-fn assert_all_gone(folder: &Folder) {
-    assert!(!folder.read("pids").is_empty());
-    let alive = "for pid in $(cat pids); do kill -0 $pid 2>&- && echo $pid; done; true";
-    assert_eq!(folder.shell(alive).ok(), "");
-}
+use crate::support::{Folder, RACE, csv_rows, fixture_text, rules, run, script};
 
 #[test]
 fn the_reference_scores_ten_even_strictly() {
@@ -98,8 +67,8 @@ fn each_kind_of_broken_program_is_named_and_stops_no_other() {
     script(&folder, "flood", "exec yes");
     script(&folder, "flood-stderr", "exec yes >&2");
     script(&folder, "silent-hang", "exec sleep 100 >&- 2>&-");
-    script(&folder, "litter", r#"test ! -e x && mkdir -p x/y && chmod 0 x && exec "$RACE""#);
-    script(&folder, "chatty", r#""$RACE" && echo debug >&2"#);
+    script(&folder, "litter", &format!("test ! -e x && umask 477 && mkdir -p x && exec '{RACE}'"));
+    script(&folder, "chatty", &format!("'{RACE}' && echo debug >&2"));
     let found = rules(
         &folder,
         "--count 10 --timeout 0.5 notes.txt . greedy.c flood flood-stderr silent-hang litter chatty",
@@ -111,35 +80,12 @@ fn each_kind_of_broken_program_is_named_and_stops_no_other() {
 }
 
 #[test]
-fn a_program_that_always_hangs_is_run_a_few_times_and_its_whole_group_dies() {
+fn a_program_that_always_hangs_is_run_once_or_twice_for_each_kind_of_case() {
     let folder = Folder::new();
-    script_with_child(&folder, "hang", "trap '' TERM", "wait");
-    assert_eq!(rules(&folder, "--timeout 0.5 hang"), ["timeout"]);
-    assert!(folder.read("pids").lines().count() <= 5);
-    assert_all_gone(&folder);
-}
-
-#[test]
-fn a_child_left_behind_neither_fails_its_parent_nor_survives() {
-    let folder = Folder::new();
-    script_with_child(&folder, "parent", "", r#"exec "$RACE""#);
-    assert_eq!(rules(&folder, "--count 10 parent"), [""]);
-    assert_all_gone(&folder);
-}
-
-#[test]
-fn ctrl_c_ends_the_programs_and_removes_the_scratch_folders() {
-    let folder = Folder::new();
-    fs::create_dir(folder.path("tmp")).unwrap();
-    script_with_child(&folder, "hang", "trap '' INT TERM", "wait");
-    let mut command = folder.command(RACE, "check --timeout 100 --jobs 2 hang");
-    let mut checker =
-        command.env("TMPDIR", folder.path("tmp")).stdout(Stdio::null()).spawn().unwrap();
-    assert!(eventually(|| folder.read("pids").lines().count() == 2));
-    send_signal("INT", checker.id());
-    assert_eq!(checker.wait().unwrap().signal(), Some(libc::SIGINT));
-    assert_all_gone(&folder);
-    assert_eq!(folder.names_in("tmp"), [""; 0]);
+    script(&folder, "hang", &format!("echo >> {:?}; exec sleep 99", folder.path("runs")));
+    assert_eq!(rules(&folder, "--timeout 0.1 --jobs 2 --no-sandbox hang"), ["timeout"]);
+    // Seven kinds, the shrinking, and a glance at the 42 legal inputs of scenarios 1 and 2.
+    assert!(folder.read("runs").lines().count() <= 2 * 7 + 2 + 42);
 }
 
 #[test]
@@ -148,9 +94,27 @@ fn a_report_never_replaces_a_submission_and_a_bad_path_is_found_first() {
     folder.write("a.c", "mine");
     folder.race("check --csv a.c b.c", "").says(64, "would overwrite the submission a.c");
     assert_eq!(folder.read("a.c"), "mine");
+    script(&folder, "alice", "exit 1");
+    folder.race("check --csv alice bob", "").says(64, "would overwrite the submission alice");
+    folder.race("check --csv r --junit ./r a.c", "").says(64, "name the same file");
     let ran = folder.race("check --junit no/where a.c", "");
     ran.says(74, "cannot write no/where");
     assert_eq!(ran.out, "");
     folder.race("check", "").says(64, "SUBMISSION is missing");
     folder.race("check --timeout nan a.c", "").says(64, "--timeout");
+}
+
+#[test]
+fn odd_names_stay_distinct_and_windows_text_stays_readable() {
+    let folder = Folder::new();
+    folder.write("source", b"#error d\xe5\x9eka\n");
+    let both = r#"for name in '\341' '\351'; do cp source "$(printf "$name").c"; done"#;
+    let report =
+        folder.shell(&format!(r#"{both}; "$RACE" check --count 1 --csv c --junit j *.c"#)).out;
+    let rows = csv_rows(&folder.read("c"));
+    assert_eq!([&rows[0]["submission"], &rows[1]["submission"]], [r"\xe1.c", r"\xe9.c"]);
+    assert!(
+        report.contains("#error dĺžka") && folder.read("j").contains("#error dĺžka"),
+        "{report}"
+    );
 }

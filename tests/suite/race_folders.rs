@@ -35,9 +35,9 @@ fn written_cases_hold_what_the_c_solution_gives_and_grade_like_the_suite() {
 #[test]
 fn a_seed_always_gives_the_same_files_and_nothing_is_overwritten() {
     let folder = Folder::new();
-    let digest_of = |name: &str| {
+    let digest_of = |name: &str, edges: bool| {
         let mut digest = Sha256::new();
-        for file in folder.names_in(name) {
+        for file in folder.names_in(name).iter().filter(|file| file.contains("-edge-") == edges) {
             digest.update(format!("{file}\n{}", folder.read(&format!("{name}/{file}"))));
         }
         digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
@@ -45,8 +45,10 @@ fn a_seed_always_gives_the_same_files_and_nothing_is_overwritten() {
     folder.race("cases one", "").ok();
     folder.race("cases two --seed 2", "").ok();
     folder.race("cases one --seed 2", "").says(64, "exists already");
-    assert_eq!(digest_of("one"), "afb83a89e1908e50");
-    assert_ne!(digest_of("two"), digest_of("one"));
+    assert_eq!(digest_of("one", false), "afb83a89e1908e50");
+    assert_eq!(digest_of("one", true), "EDGES");
+    assert_eq!(digest_of("two", true), digest_of("one", true));
+    assert_ne!(digest_of("two", false), digest_of("one", false));
 }
 
 #[test]
@@ -134,4 +136,15 @@ fn compare_names_the_rule_in_a_saved_output() {
     assert!(folder.race("compare bad -", log()).out.contains("n must be at least 10"));
     folder.race("compare - input", "hello").says(64, "expected the seed");
     folder.race("compare input missing", "").says(74, "cannot read missing");
+}
+
+#[test]
+fn a_flood_of_20_megabytes_is_compared_within_three_times_that() {
+    let folder = Folder::new();
+    folder.write("input", INPUT);
+    for flood in ["1\n", "1 ", "1 1 1 1 1 1\n"] {
+        folder.write("output", flood.repeat(20_000_000 / flood.len()));
+        let ran = folder.shell(r#"ulimit -d 58000; "$RACE" compare input output"#);
+        assert!(ran.status == 1 && ran.out.starts_with("The output is wrong."), "{ran:?}");
+    }
 }

@@ -14,7 +14,7 @@ pub fn source_with(title: &str) -> String {
 #[test]
 fn each_fault_gets_its_rule_and_costs_only_its_scenarios() {
     let (folder, faults) = (Folder::new(), Planted::all("race"));
-    let mut arguments = "check --csv class.csv --timeout 1 correct.c".to_owned();
+    let mut arguments = "check --csv class.csv --timeout 0.3 correct.c".to_owned();
     folder.write("correct.c", fixture_text("c/race.c"));
     for (index, fault) in faults.iter().enumerate() {
         folder.write(&format!("{index}.c"), source_with(&fault.fields[0]));
@@ -40,7 +40,11 @@ fn each_fault_gets_its_rule_and_costs_only_its_scenarios() {
         assert!(is_small || fault.fields[0].contains("1000"), "{row:?}");
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
-    assert_eq!(ran.out.matches("  Fault: ").count(), faults.len(), "each fault is told once");
+    assert_eq!(
+        ran.out.matches("  Fault: ").count(),
+        faults.iter().filter(|fault| !fault.fields[1].is_empty()).count(),
+        "each fault is told once"
+    );
 }
 
 #[test]

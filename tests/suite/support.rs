@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{Seek, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -170,7 +171,10 @@ pub fn c_project() -> Folder {
 
 /// Says so when `tool` is missing, past the capture that would hide it for a passing test.
 pub fn has_tool(tool: &str) -> bool {
-    let found = Command::new(tool).arg("--version").output().is_ok();
+    is_there(tool, Command::new(tool).arg("--version").output().is_ok())
+}
+
+pub fn is_there(tool: &str, found: bool) -> bool {
     if !found {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         let notice = format!("skipped what needs {tool} in {test}\n");
@@ -182,4 +186,17 @@ pub fn has_tool(tool: &str) -> bool {
 /// The rows of a CSV file, each by its headings.
 pub fn csv_rows(text: &str) -> Vec<std::collections::HashMap<String, String>> {
     csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+pub fn script(folder: &Folder, name: &str, body: &str) {
+    // A file that this process has open for writing, even in another thread's fork, cannot be run.
+    folder.write("script.tmp", format!("#!/bin/sh\n{body}\n"));
+    fs::set_permissions(folder.path("script.tmp"), fs::Permissions::from_mode(0o755)).unwrap();
+    run(folder.command("cp", "-- script.tmp").arg(name), "").ok();
+}
+
+/// The most basic rule that each submission to `race check` breaks.
+pub fn rules(folder: &Folder, arguments: &str) -> Vec<String> {
+    folder.race(&format!("check --csv rules.csv {arguments}"), "");
+    csv_rows(&folder.read("rules.csv")).iter().map(|row| row["rule"].clone()).collect()
 }

@@ -14,8 +14,8 @@ pub fn cppcheck(runner: &Runner, project: &Project) -> Result<Results, HostError
         project.code().into_iter().filter(|name| name.ends_with(".c")).collect();
     let template = "--template={severity}: {file}:{line}: {message} [{id}]";
     let command = cppcheck.with(["--quiet", "--enable=performance", "--std=c11", template]);
-    let mut output = command.with(sources).run(runner, &project.folder)?;
-    if !output.succeeded {
+    let mut output = command.with(sources).run(runner, &project.copy(runner)?)?;
+    if !output.succeeded() {
         return Ok(unfinished("cppcheck", &output));
     }
     output.lines.retain(|line| line.starts_with("error: ") || line.starts_with("performance: "));
@@ -32,8 +32,8 @@ pub fn globals(build: &Build) -> Result<Results, HostError> {
             continue;
         };
         let output =
-            nm.with(["-P".as_ref(), object.as_path()]).run(build.runner, &build.project.folder)?;
-        if !output.succeeded {
+            nm.with(["-P".as_ref(), object.as_path()]).run(build.runner, &build.sandbox)?;
+        if !output.succeeded() {
             gaps = gaps.merged(unfinished("nm", &output));
         }
         let names = output.lines.iter().filter_map(|line| writable_variable(line));

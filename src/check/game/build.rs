@@ -33,12 +33,13 @@ const HEADERS: [(&str, &str); 3] = [
 ];
 
 pub struct Build<'a> {
-    pub runner: &'a Runner,
+    pub runner: &'a Runner<'a>,
     pub project: &'a Project,
     gcc: &'a Tool,
     /// Our headers, for a project that lacks its own.
     headers: Scratch,
     products: Scratch,
+    pub sandbox: crate::check::sandbox::Sandbox,
     libraries: Vec<&'static str>,
     pub units: Vec<Unit>,
     pub results: Results,
@@ -82,12 +83,13 @@ pub struct Drivers {
 
 impl<'a> Build<'a> {
     pub fn new(
-        runner: &'a Runner,
+        runner: &'a Runner<'a>,
         gcc: &'a Tool,
         project: &'a Project,
         jobs: &Jobs,
     ) -> Result<Self, HostError> {
-        let (headers, products) = (runner.scratch.inner()?, runner.scratch.inner()?);
+        let sandbox = project.copy(runner)?;
+        let (headers, products) = (sandbox.folder.inner()?, sandbox.folder.inner()?);
         HEADERS.iter().try_for_each(|(name, text)| headers.write(name, text))?;
         let code = project.code();
         let mentions = |name: &str, what| {
@@ -99,6 +101,7 @@ impl<'a> Build<'a> {
             gcc,
             headers,
             products,
+            sandbox,
             libraries: vec!["-lm"],
             units: Vec::new(),
             results: Results::default(),
@@ -116,14 +119,14 @@ impl<'a> Build<'a> {
         let mut linked = build.link_game()?;
         // Further files may be old copies or tests, so they join only if the game is not whole.
         extra.retain(|name| !mentions(name, "main("));
-        if !linked.succeeded && !extra.is_empty() {
+        if !linked.succeeded() && !extra.is_empty() {
             build.units.extend(jobs.map(&extra, |name| build.compile(name))?);
             linked = build.link_game()?;
         }
 
         build.results =
             build.units.iter().map(Unit::results).fold(Results::default(), Results::merged);
-        if !linked.succeeded && build.units.iter().all(|unit| unit.built.is_some()) {
+        if !linked.succeeded() && build.units.iter().all(|unit| unit.built.is_some()) {
             build.results =
                 build.results.merged(Results::listing(Clause::DoesNotLink, linked.excerpt()));
         }
@@ -131,14 +134,12 @@ impl<'a> Build<'a> {
     }
 
     fn run(&self, command: &Tool, output: &Path) -> Result<Output, HostError> {
-        command.with(["-o".as_ref(), output]).run(self.runner, &self.project.folder)
+        crate::check::compiler::link(self.runner, &self.sandbox, command, &output.to_string_lossy())
     }
 
     fn has_library(&self, name: &str) -> Result<bool, HostError> {
-        let output = self
-            .gcc
-            .with([format!("-print-file-name={name}")])
-            .run(self.runner, self.products.path())?;
+        let output =
+            self.gcc.with([format!("-print-file-name={name}")]).run(self.runner, &self.sandbox)?;
         Ok(output.lines.first().is_some_and(|path| path != name))
     }
 
@@ -152,14 +153,14 @@ impl<'a> Build<'a> {
         let attempt = |flags: &Tool| self.run(&flags.with(["-c", name]), &object);
         let strict = self.compiler().with(COURSE_FLAGS);
         let output = attempt(&strict)?;
-        if output.succeeded {
+        if output.succeeded() {
             return Ok(Unit { name: name.into(), complaint: None, built: Some((object, strict)) });
         }
         let mut built = None;
         for dialect in LENIENT_DIALECTS {
             let lenient = self.compiler().with([dialect]).with(LENIENT_FLAGS);
             let lenient = lenient.with(["-iquote".as_ref(), self.headers.path()]);
-            if attempt(&lenient)?.succeeded {
+            if attempt(&lenient)?.succeeded() {
                 built = Some((object, lenient));
                 break;
             }
@@ -204,7 +205,7 @@ impl<'a> Build<'a> {
                 "-c".as_ref(),
                 &driver,
             ]);
-            if self.run(&command, &driver_object)?.succeeded {
+            if self.run(&command, &driver_object)?.succeeded() {
                 break;
             }
         }
@@ -222,12 +223,13 @@ impl<'a> Build<'a> {
                 .with(&self.libraries)
         };
         let linked = self.run(&link(object), &plain)?;
-        if !linked.succeeded {
+        if !linked.succeeded() {
             return Ok(Err(Results::listing(Clause::DoesNotLinkWithTests(name), linked.excerpt())));
         }
-        let has_sanitizers =
-            self.run(&flags.with(SANITIZERS).with(["-w", "-c", &name]), &checked_object)?.succeeded
-                && self.run(&link(&checked_object).with(SANITIZERS), &sanitized)?.succeeded;
+        let has_sanitizers = self
+            .run(&flags.with(SANITIZERS).with(["-w", "-c", &name]), &checked_object)?
+            .succeeded()
+            && self.run(&link(&checked_object).with(SANITIZERS), &sanitized)?.succeeded();
         Ok(Ok(Drivers { plain, sanitized: has_sanitizers.then_some(sanitized), _folder: folder }))
     }
 }

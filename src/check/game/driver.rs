@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::rubric::Symptom;
 use crate::check::host::HostError;
-use crate::check::runner::{End, Job, Limits, MIB, Runner};
+use crate::check::run::{End, Job, Limits, MIB};
+use crate::check::runner::Runner;
 use crate::check::scratch::Scratch;
 use crate::files;
 
-pub const MEMORY_MIB: u64 = 256;
 /// Only stderr counts, since the drivers discard stdout.
 pub const OUTPUT_LIMIT: u64 = 32 * MIB;
 
@@ -57,20 +57,22 @@ impl Batch {
         limits: Limits,
         calls: &[impl Call],
     ) -> Result<Self, HostError> {
-        let folder = runner.scratch.inner()?;
+        let readable = words.iter().map(Path::new).filter(|path| path.is_absolute());
+        let sandbox = runner
+            .sandbox(&Vec::from_iter(readable.chain([Path::new(crate::check::tool::PROC)])))?;
+        let folder = &sandbox.folder;
         folder.write(
             "requests",
-            &calls.iter().map(|call| call.request() + "\n").collect::<String>(),
+            calls.iter().map(|call| call.request() + "\n").collect::<String>(),
         )?;
         for (index, call) in calls.iter().enumerate() {
             call.prepare(&folder.join(&index.to_string()))
                 .map_err(|cause| HostError::cannot("set up a test", cause))?;
         }
-        let run =
-            runner.run(&Job { words, environment, folder: folder.path(), input: "", limits })?;
+        let run = runner.run(&sandbox, &Job { words, environment, input: "", limits })?;
         let answers = files::read(&folder.join("answers"), 64).unwrap_or_default();
         let answers = String::from_utf8_lossy(&answers).lines().map(String::from).collect();
-        Ok(Self { answers, end: run.end, stderr: run.stderr, folder })
+        Ok(Self { answers, end: run.end, stderr: run.stderr, folder: sandbox.folder })
     }
 
     pub fn folder_of(&self, index: usize) -> PathBuf {

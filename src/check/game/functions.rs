@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::build::Build;
-use super::driver::{Batch, Judge, MEMORY_MIB, OUTPUT_LIMIT};
+use super::driver::{Batch, Judge, OUTPUT_LIMIT};
 use super::memory;
 use super::results::Results;
 use super::rubric::{Clause, Symptom};
 use crate::check::evidence::Evidence;
 use crate::check::host::HostError;
-use crate::check::runner::{End, Limits, MIB};
+use crate::check::run::{End, Limits, MEMORY_MIB};
 
 /// Bytes after the caller's data, in which an overrun does no harm.
 const SPARE_ROOM: &str = "4096";
@@ -40,7 +40,7 @@ pub fn test<C: Judge>(
         }
     };
     let words = [drivers.plain.clone().into(), SPARE_ROOM.into()];
-    let limits = Limits { time: timeout, memory: Some(MEMORY_MIB * MIB), output: OUTPUT_LIMIT };
+    let limits = Limits::new(timeout, Some(MEMORY_MIB), OUTPUT_LIMIT);
     let run = |calls: &[C]| Batch::run(build.runner, &words, &[], limits, calls);
 
     let mut tested = Tested::all(Results::default());
@@ -74,7 +74,7 @@ fn first_of_each_kind<C: Judge>(calls: &[C], batch: &Batch) -> Vec<(C, Symptom)>
             let clause = match batch.end {
                 End::TimedOut(_) | End::Flooded => Clause::Hangs,
                 End::Exited(_) => Clause::Exits,
-                End::Signalled(_) | End::NotStarted(_) => Clause::Crashes,
+                _ => Clause::Crashes,
             };
             found.push((call.clone(), (clause, vec![Evidence::End(batch.end.clone())])));
             break;

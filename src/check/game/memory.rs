@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::build::{Build, Drivers};
-use super::driver::{Batch, Call, MEMORY_MIB, OUTPUT_LIMIT};
+use super::driver::{Batch, Call, OUTPUT_LIMIT};
 use super::results::Results;
 use super::rubric::Clause;
 use crate::check::evidence::Evidence;
 use crate::check::host::HostError;
-use crate::check::runner::{Limits, MIB};
+use crate::check::run::{Limits, MEMORY_MIB};
 use crate::check::tool::Tool;
 use crate::files;
 
@@ -60,12 +60,8 @@ fn valgrind<C: Call>(
         "--log-file=log",
     ];
     let command = valgrind.with(options).with([&drivers.plain]);
-    let limits = Limits {
-        time: timeout * VALGRIND_TIMEOUT_FACTOR,
-        memory: Some(4096 * MIB),
-        output: OUTPUT_LIMIT,
-    };
-    let batch = Batch::run(build.runner, &command.0, &[], limits, &calls)?;
+    let limits = Limits::new(timeout * VALGRIND_TIMEOUT_FACTOR, Some(4096), OUTPUT_LIMIT);
+    let batch = Batch::run(build.runner, &command.words, &[], limits, &calls)?;
 
     let log = files::read(&batch.folder.join("log"), 64).unwrap_or_default();
     let log = String::from_utf8_lossy(&log);
@@ -100,8 +96,7 @@ fn sanitizers<C: Call>(
         format!("ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb={}", 4 * MEMORY_MIB).into(),
         "UBSAN_OPTIONS=print_stacktrace=1".into(),
     ];
-    let limits =
-        Limits { time: timeout * SANITIZER_TIMEOUT_FACTOR, memory: None, output: OUTPUT_LIMIT };
+    let limits = Limits::new(timeout * SANITIZER_TIMEOUT_FACTOR, None, OUTPUT_LIMIT);
     let batch = Batch::run(build.runner, &[driver.into()], &environment, limits, calls)?;
 
     let stderr = String::from_utf8_lossy(&batch.stderr);

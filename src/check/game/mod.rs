@@ -21,7 +21,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use self::build::{Build, COURSE_FLAGS};
-use self::driver::{Call, MEMORY_MIB};
+use self::driver::Call;
 use self::functions::Tested;
 use self::hof_calls::ListCall;
 use self::k_calls::BoardCall;
@@ -31,14 +31,14 @@ use self::rubric::{Check, Clause};
 use super::graded::{Assignment, CheckId, Fault, FaultId, Graded};
 use super::host::HostError;
 use super::parallel::Jobs;
+use super::run::MEMORY_MIB;
 use super::runner::Runner;
 use super::tool::Tool;
 use super::{Report, Settings, Submission, counted, grade_class};
 use crate::failure::Failure;
 
 pub fn check(submissions: &[Submission], settings: &Settings) -> Result<Report, Failure> {
-    let Settings { count, seed, timeout, jobs } = *settings;
-    let jobs = &Jobs::new(jobs);
+    let Settings { count, seed, timeout, .. } = *settings;
     let random_boards = count.unwrap_or(k_calls::DEFAULT_RANDOM_BOARDS);
     let grader = Grader { k: k_calls::all(random_boards, seed), hof: hof_calls::all(), timeout };
     let calls = grader.k.iter().map(Vec::len).chain(grader.hof.iter().map(Vec::len)).sum();
@@ -54,11 +54,16 @@ pub fn check(submissions: &[Submission], settings: &Settings) -> Result<Report, 
         ),
         format!("Compiler: gcc {}", COURSE_FLAGS.join(" ")),
     ];
-    let class = Runner::with(|runner| {
-        grade_class(submissions, jobs, |submission| {
-            Ok(summarise(submission, grader.grade(runner, &submission.path, jobs)?))
-        })
-    })?;
+    let class = Runner::with(
+        settings,
+        &Vec::from_iter(Tool::find("gcc").map(|gcc| gcc.path())),
+        |runner| {
+            let jobs = &runner.jobs;
+            grade_class(runner, Assignment::Game, submissions, |submission| {
+                Ok(summarise(submission, grader.grade(runner, &submission.path, jobs)?))
+            })
+        },
+    )?;
     Ok(Report { assignment: Assignment::Game, setup, class })
 }
 

@@ -5,6 +5,13 @@ use std::path::{Path, PathBuf};
 use super::makefile;
 use super::results::Results;
 use super::rubric::Clause;
+use crate::check::{
+    host::HostError,
+    runner::Runner,
+    sandbox::Sandbox,
+    source::{SourceFile, is_within},
+    tool::PROC,
+};
 use crate::files;
 use crate::text::Chars;
 
@@ -58,6 +65,15 @@ impl Project {
         let mut names: Vec<String> = names.filter(is_code).collect();
         names.sort();
         names
+    }
+
+    pub fn copy(&self, runner: &Runner) -> Result<Sandbox, HostError> {
+        let sandbox = runner.sandbox(&[PROC.as_ref()])?;
+        for name in self.code().iter().filter(|name| is_within(&self.folder, name.as_ref())) {
+            let file = SourceFile::read(&self.folder, name.as_ref());
+            sandbox.folder.write(name, file.map(|file| file.bytes).unwrap_or_default())?;
+        }
+        Ok(sandbox)
     }
 
     pub fn structure(&self) -> Results {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::events::{Event, Events};
+use super::events::Events;
 use super::rubric::{Clause, Scenario};
 use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
 use crate::race::input::{self, InputError, Reader, Rejection};
@@ -47,14 +47,22 @@ pub enum Expected {
 
 #[derive(Clone)]
 pub struct Case {
+    /// Empty for a case that the grader made up along the way.
+    pub name: String,
     pub input: Input,
     pub expected: Expected,
-    /// What a wrong status, a crash or a broken limit in this case costs.
-    pub scenarios: Vec<Scenario>,
+    /// Scenario 1 or 2 for rejected input. For a race, the one of 4 to 8 that its turns make it.
+    pub kind: Scenario,
+    /// The scenarios that it is meant for. One that no case is meant for is not graded.
+    pub listed: Vec<Scenario>,
+    /// The scenarios that judge it: a race is an input for its kind, and for 3, 9 and 10.
+    pub belongs: Vec<Scenario>,
+    /// Whether the suite's seed chose it.
+    pub is_seeded: bool,
 }
 
 impl Case {
-    pub fn new(input: Input, scenarios: Vec<Scenario>, max_turns: u64) -> Result<Self, NoEnd> {
+    pub fn new(input: Input, max_turns: u64) -> Result<Self, NoEnd> {
         let tunnel = |ordinal: i32| Ok(input.tunnels[ordinal as usize - 1]);
         let expected = match input::validate(input.parameters, tunnel) {
             Err(rejection) => Expected::Rejection(rejection),
@@ -62,7 +70,28 @@ impl Case {
                 Expected::Log { turns: ending::count_turns(&race, max_turns)?, race: race.into() }
             }
         };
-        Ok(Self { input, expected, scenarios })
+        let belongs = match &expected {
+            Expected::Rejection(Rejection::Parameter(..)) => vec![Scenario::Parameters],
+            Expected::Rejection(Rejection::Tunnel { .. }) => vec![Scenario::TunnelValidation],
+            Expected::Log { race, .. } => {
+                vec![kind_of(race), Scenario::TunnelList, Scenario::Winner, Scenario::Statistics]
+            }
+        };
+        let (name, kind, listed) = (String::new(), belongs[0], belongs.clone());
+        Ok(Self { name, input, expected, kind, listed, belongs, is_seeded: false })
+    }
+
+    /// Names it. A race whose name starts like `s05-` is meant for that scenario.
+    pub fn named(mut self, name: &str) -> Self {
+        let file_name = name.rsplit('/').next().unwrap_or(name);
+        let named = Scenario::all().into_iter().find(|one| file_name.starts_with(&one.prefix()));
+        if let Some(scenario) = named.filter(|_| self.race().is_some()) {
+            self.listed = vec![scenario];
+            if !self.belongs.contains(&scenario) {
+                self.belongs.insert(0, scenario);
+            }
+        }
+        Self { name: name.into(), ..self }
     }
 
     /// The case in a file called `name`; an error where the assignment defines no result for it.
@@ -76,19 +105,8 @@ impl Case {
         let ordinals = 1..=parameters.tunnels.min(MOST_TUNNELS_KEPT);
         let tunnels = ordinals.map_while(|ordinal| reader.tunnel(ordinal).ok()).collect();
 
-        let mut case = Self::new(Input { parameters, tunnels }, Vec::new(), DEFAULT_MAX_TURNS)
-            .map_err(|cause| cause.to_string())?;
-        let named =
-            Scenario::all().into_iter().find(|scenario| name.starts_with(&scenario.prefix()));
-        case.scenarios = match (&case.expected, named) {
-            (Expected::Rejection(Rejection::Parameter(..)), _) => vec![Scenario::Parameters],
-            (Expected::Rejection(Rejection::Tunnel { .. }), _) => vec![Scenario::TunnelValidation],
-            (Expected::Log { .. }, Some(named)) => vec![named],
-            (Expected::Log { race, .. }, None) => {
-                vec![Scenario::TunnelList, kind_of(race), Scenario::Winner, Scenario::Statistics]
-            }
-        };
-        Ok(case)
+        let case = Self::new(Input { parameters, tunnels }, DEFAULT_MAX_TURNS);
+        Ok(case.map_err(|cause| cause.to_string())?.named(name))
     }
 
     pub fn race(&self) -> Option<&Race> {
@@ -112,11 +130,21 @@ impl Case {
         }
     }
 
+    pub fn is_on_a_limit(&self) -> bool {
+        let limits = Events::PARAMETER_EDGES.union(Events::TUNNEL_EDGES);
+        self.race().is_some_and(|race| Events::of_input(race).within(limits) != Events::default())
+    }
+
     pub fn turns(&self) -> u64 {
         match self.expected {
             Expected::Rejection(_) => 0,
             Expected::Log { turns, .. } => turns,
         }
+    }
+
+    /// How much of a program's output can tell what went wrong. The rest is a flood.
+    pub fn telling_bytes(&self) -> usize {
+        4096 + 64 * self.turns() as usize
     }
 
     pub fn status(&self) -> u8 {
@@ -132,8 +160,10 @@ impl Case {
 }
 
 fn kind_of(race: &Race) -> Scenario {
-    let events = Events::of_race(race);
-    match [Event::Swap, Event::Teleport, Event::Elimination].map(|event| events.has(event)) {
+    let happened = race.turns().fold([false; 3], |[swap, teleport, elimination], turn| {
+        [swap | turn.swapped, teleport | turn.teleported(), elimination | turn.eliminated()]
+    });
+    match happened {
         [false, false, false] => Scenario::PlainRaces,
         [true, false, false] => Scenario::Swaps,
         [false, true, false] => Scenario::Teleports,

@@ -6,7 +6,7 @@ use crate::race::turn::{ENTRY_SUM, Race, Turn};
 
 macro_rules! events {
     ($($group:ident: $($event:ident)*;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Event { $($($event,)*)* }
 
         impl Event {

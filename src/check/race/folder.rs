@@ -16,11 +16,11 @@ use crate::verify::layout::{self, CaseFiles, LAYOUTS, RESULT_EXTENSIONS};
 pub const SIZE_LIMIT_MIB: u64 = 400;
 
 /// Writes `NAME.in`, `NAME.out` and, unless it is 0, `NAME.status`. If any exists, writes nothing.
-pub fn write(folder: &Path, cases: &[(String, Case)]) -> Result<(), Failure> {
+pub fn write(folder: &Path, cases: &[Case]) -> Result<(), Failure> {
     let path = |name: &str, extension: &str| folder.join(format!("{name}.{extension}"));
     let extensions = || ["in"].into_iter().chain(RESULT_EXTENSIONS);
     let mut paths =
-        cases.iter().flat_map(|(name, _)| extensions().map(|extension| path(name, extension)));
+        cases.iter().flat_map(|case| extensions().map(|extension| path(&case.name, extension)));
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
         return Err(Failure::usage(format!(
             "{} exists already, so nothing was written",
@@ -28,14 +28,14 @@ pub fn write(folder: &Path, cases: &[(String, Case)]) -> Result<(), Failure> {
         )));
     }
     fs::create_dir_all(folder).map_err(|cause| Failure::file("write", folder, cause))?;
-    for (name, case) in cases {
+    for case in cases {
         let status =
             (case.status() != 0).then(|| ("status", format!("{}\n", case.status()).into()));
         for (extension, contents) in [("in", case.input.to_string().into()), ("out", case.output())]
             .into_iter()
             .chain(status)
         {
-            let path = path(name, extension);
+            let path = path(&case.name, extension);
             let written = File::create_new(&path).and_then(|mut file| file.write_all(&contents));
             written.map_err(|cause| Failure::file("write", &path, cause))?;
         }
@@ -65,11 +65,11 @@ pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Fail
 fn read_case(files: &CaseFiles) -> Result<Result<Case, String>, Failure> {
     let read =
         |path: &Path| files::read(path, SIZE_LIMIT_MIB).map_err(|cause| unusable(path, cause));
-    let name = files.input.file_name().unwrap_or_default().to_string_lossy();
+    let name = text::path(&files.input);
     let case = match Case::read(&name, &read(&files.input)?) {
         Ok(case) => case,
         Err(reason) => {
-            return Ok(Err(format!("{} is not graded: {reason}", text::path(&files.input))));
+            return Ok(Err(format!("{} is not graded: {reason}", name)));
         }
     };
     let outputs = files.outputs.iter().map(|path| (path, case.output()));
@@ -95,5 +95,5 @@ fn difference(ours: &[u8], saved: &[u8]) -> io::Result<Option<Mismatch>> {
 }
 
 fn unusable(path: &Path, reason: impl std::fmt::Display) -> Failure {
-    Failure::usage(format!("cannot use {}: {reason}", path.display()))
+    Failure::usage(format!("cannot use {}: {reason}", text::path(path)))
 }

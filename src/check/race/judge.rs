@@ -3,22 +3,26 @@
 use super::blame::blame;
 use super::case::{Case, Expected};
 use super::output::{Line, Lines, Parts, cleaned, mismatch};
-use super::rubric::{Clause, Scenario};
+use super::rubric::Clause;
 use super::symptom::{Part, Symptom};
 use crate::check::evidence::Evidence;
-use crate::check::runner::{End, Run};
+use crate::check::run::{End, Run};
 use crate::race::input::{BAD_PARAMETER_STATUS, BAD_TUNNEL_STATUS, Rejection};
 use crate::race::log;
+use crate::race::track::OFF_TRACK;
 use crate::race::turn::{Race, Turn, Visits};
 use crate::text::Strictness;
 
 pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Symptom> {
-    let reference = case.output();
     let End::Exited(status) = run.end else {
         // Of a flood, only the start can tell anything.
-        let start = &run.stdout[..run.stdout.len().min(2 * reference.len() + 4096)];
+        let start = &run.stdout[..run.stdout.len().min(case.telling_bytes())];
         return vec![judge_cut_short(case, &run.end, Lines::of(&cleaned(start, strictness)))];
     };
+    let reference = case.output();
+    if case.race().is_some() && status == 0 && run.stdout == reference {
+        return Vec::new();
+    }
     let stdout = cleaned(&run.stdout, strictness);
     match &case.expected {
         Expected::Rejection(rejection) => {
@@ -29,7 +33,7 @@ pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Symptom> {
         Expected::Log { .. } if status == 0 && *stdout == *reference => Vec::new(),
         Expected::Log { race, .. } => {
             let [expected, actual] = [&reference[..], &stdout].map(Lines::of);
-            judge_race(case, race, status, Parts::of(&expected), Parts::of(&actual))
+            judge_race(race, status, Parts::of(&expected), Parts::of(&actual))
         }
     }
 }
@@ -74,22 +78,24 @@ fn judge_cut_short(case: &Case, end: &End, actual: Lines) -> Symptom {
     };
     let clause = match end {
         End::TimedOut(_) => Clause::Timeout,
-        End::Flooded => Clause::OutputLimit,
+        End::Flooded | End::FilledDisk => Clause::OutputLimit,
         End::NotStarted(_) => Clause::Compile,
-        End::Signalled(_) | End::Exited(_) => Clause::Crash,
+        End::Signalled(_) | End::Exited(_) | End::TooManyProcesses => Clause::Crash,
     };
-    let (clause, mut evidence) = cause.map_or((clause, Vec::new()), |c| (c.clause, c.evidence));
-    evidence.push(Evidence::End(end.clone()));
-    Symptom::new(clause, Part::Run, evidence)
+    let mut symptom = cause.unwrap_or_else(|| Symptom::new(clause, Part::Run, Vec::new()));
+    symptom.evidence.push(Evidence::End(end.clone()));
+    Symptom { part: Part::Run, ..symptom }
 }
 
-fn judge_race(case: &Case, race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Symptom> {
+fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Symptom> {
     let played = got.turns.claims().count();
     let mut symptoms = Vec::new();
     if status != 0 {
+        let heading = wanted.tunnels.first().map(|line| line.text);
+        let has_begun = played > 0 || got.tunnels.clone().any(|line| Some(line.text) == heading);
         let clause = match u8::try_from(status) {
-            Ok(BAD_PARAMETER_STATUS) if played == 0 => Clause::ValidParameters,
-            Ok(BAD_TUNNEL_STATUS) if played == 0 => Clause::ValidTunnels,
+            Ok(BAD_PARAMETER_STATUS) if !has_begun => Clause::ValidParameters,
+            Ok(BAD_TUNNEL_STATUS) if !has_begun => Clause::ValidTunnels,
             _ => Clause::ExitStatus,
         };
         let evidence = Evidence::Status { expected: 0, actual: status };
@@ -105,29 +111,40 @@ fn judge_race(case: &Case, race: &Race, status: i32, wanted: Parts, got: Parts) 
     let is_derailed = derailment.is_some();
     symptoms.extend(derailment.or_else(|| first_misprint(race, &got.turns)));
 
-    let [own_winner, own_visits] = summary_of(&got.turns, race);
-    for (part, scenario, wanted, own, got) in [
-        (Part::Winner, Scenario::Winner, &wanted.winner, own_winner, &got.winner),
-        (Part::Visits, Scenario::Statistics, &wanted.visits, own_visits, &got.visits),
+    // A wrong turn is paid for once: after it, a summary need only match the program's own race.
+    let own = is_derailed.then(|| summary_of(&got.turns, race)).flatten();
+    let [own_winner, own_visits] = own.map_or([None, None], |lines| lines.map(Some));
+    for (part, wanted, own, got) in [
+        (Part::Winner, &wanted.winner, own_winner, &got.winner),
+        (Part::Visits, &wanted.visits, own_visits, &got.visits),
     ] {
-        // A wrong turn is paid for once: after it, a summary need only match the program's log.
-        let own = Line { number: 0, text: own.as_bytes() };
-        let is_true_to_log = played > 0 && judge_line(part, Some(own), got).is_none();
-        if !is_derailed || (case.scenarios.contains(&scenario) && !is_true_to_log) {
-            symptoms.extend(judge_line(part, wanted.first(), got));
+        let own = own.as_ref().map(|own| Line { number: 0, text: own.as_bytes() });
+        if own.is_none() || judge_line(part, own, got).is_some() {
+            let symptom = judge_line(part, wanted.first(), got);
+            symptoms.extend(symptom.map(|one| Symptom { is_consequence: is_derailed, ..one }));
         }
     }
     symptoms
 }
 
-/// The `WINNER:` and `VISITS:` lines that would follow from the program's own turns.
-fn summary_of(turns: &Lines, race: &Race) -> [String; 2] {
-    let (mut visits, mut winner) = (Visits::new(), 0);
-    for claim in turns.claims() {
+/// The `WINNER:` and `VISITS:` lines that follow from the program's own turns, if those are a whole
+/// race: the cars take turns until one of them goes from the track to beyond its last cell.
+fn summary_of(turns: &Lines, race: &Race) -> Option<[String; 2]> {
+    let (mut visits, mut claims) = (Visits::new(), turns.claims());
+    let mut last = claims.next()?;
+    visits.count(last.before, last.after, last.swapped);
+    let mut have_both_played = false;
+    for claim in claims {
+        if claim.player == last.player || last.after >= race.track.length() {
+            return None;
+        }
         visits.count(claim.before, claim.after, claim.swapped);
-        winner = claim.player.try_into().unwrap_or(0);
+        (last, have_both_played) = (claim, true);
     }
-    [log::winner_line(winner), log::visits_line(&visits, &race.track)]
+    let is_whole =
+        have_both_played && last.before != OFF_TRACK && last.after >= race.track.length();
+    let winner = log::winner_line(last.player.try_into().ok().filter(|_| is_whole)?);
+    Some([winner, log::visits_line(&visits, &race.track)])
 }
 
 /// Judges a part that should be one line. With the right numbers in it, only its format is wrong.

@@ -5,15 +5,20 @@
 //! small examples.
 
 mod blame;
+mod build;
 pub mod case;
+mod edges;
 mod events;
 pub mod folder;
 mod goals;
 mod grade;
+mod group;
+mod hunt;
 mod judge;
 mod output;
 mod program;
 pub mod rubric;
+mod scoring;
 mod shrink;
 pub mod suite;
 mod symptom;
@@ -21,46 +26,70 @@ mod trial;
 
 use std::path::Path;
 
+use self::build::{Builder, Request};
 use self::case::Case;
-use self::program::{Compiler, Grader, MEMORY_MIB};
+use self::grade::Grader;
 use super::graded::{Assignment, Fault};
-use super::parallel::Jobs;
-use super::runner::{End, Run, Runner};
-use super::{Report, Settings, Submission, counted, grade_class};
+use super::run::{End, MEMORY_MIB, Run, STACK_MIB};
+use super::runner::Runner;
+use super::{Report, Settings, Submission, counted, grade_class, is_c};
 use crate::failure::Failure;
-use crate::text::{Chars, Encoding, Forgiven, Strictness};
+use crate::text::{self, Chars, Encoding, Forgiven, Strictness};
 
-/// Grades the submissions on the cases in `folder`, or else on the built-in suite.
+pub struct Options<'a> {
+    /// Cases in place of the built-in suite.
+    pub folder: Option<&'a Path>,
+    pub strictness: Strictness,
+}
+
 pub fn check(
     submissions: &[Submission],
     settings: &Settings,
-    folder: Option<&Path>,
-    strictness: Strictness,
+    options: &Options,
 ) -> Result<Report, Failure> {
-    let Settings { count, seed, timeout, jobs } = *settings;
-    let jobs = Jobs::new(jobs);
-    let (source, (cases, notes)) = match folder {
-        Some(folder) => (folder.display().to_string(), folder::read(folder, &jobs)?),
-        None => {
-            let cases = suite::generate(count, seed).into_iter().map(|(_, case)| case).collect();
-            (format!("the built-in suite, seed {seed}"), (cases, Vec::new()))
+    let (&Settings { count, seed, timeout, .. }, &Options { folder, strictness }) =
+        (settings, options);
+    let has_source = submissions.iter().any(|submission| is_c(&submission.path));
+    let request = has_source.then(Request::from_environment).transpose()?;
+    let tools = request.as_ref().map_or(&[][..], |request| &request.paths);
+
+    Runner::with(settings, tools, |runner| {
+        let (origin, (cases, mut notes)) = match folder {
+            Some(folder) => (text::path(folder), folder::read(folder, &runner.jobs)?),
+            None => (
+                format!("the built-in suite, seed {seed}"),
+                (suite::generate(count, seed), Vec::new()),
+            ),
+        };
+        if !suite::is_full(count) {
+            let least = suite::default_count();
+            notes.push(format!(
+                "a --count below {least} leaves out the edges, so the seed may decide a mark"
+            ));
         }
-    };
-    let has_source = submissions.iter().any(|submission| program::is_source(&submission.path));
-    let compiler = has_source.then(Compiler::from_environment).transpose()?;
+        let mut setup = vec![
+            format!("{} from {origin}", counted(cases.len(), "case")),
+            format!(
+                "Limits for each run: {} s, {MEMORY_MIB} MiB of memory, {STACK_MIB} MiB of stack. {}",
+                timeout.as_secs_f64(),
+                runner.policy.describe()
+            ),
+        ];
+        runner.prove()?;
+        let builder = request.as_ref().map(|request| Builder::new(runner, request)).transpose()?;
+        if let Some((request, Builder { compiler, own_flags, .. })) =
+            request.as_ref().zip(builder.as_ref())
+        {
+            let (version, own) = (compiler.version(), own_flags.join(" "));
+            setup.push(format!("Compiler: {} ({version}, after {own})", request.command_line));
+        }
+        setup.extend(notes.iter().map(|note| format!("Note: {note}")));
 
-    let mut setup = vec![
-        format!("{} from {source}", counted(cases.len(), "case")),
-        format!("Limits for each run: {} s, {MEMORY_MIB} MiB of memory", timeout.as_secs_f64()),
-    ];
-    setup.extend(compiler.iter().map(|compiler| format!("Compiler: {}", compiler.command_line)));
-    setup.extend(notes.iter().map(|note| format!("Note: {note}")));
-
-    let class = Runner::with(|runner| {
-        let grader = Grader { runner, jobs, compiler, timeout, strictness };
-        grade_class(submissions, &grader.jobs, |one| grade::grade(&grader, &cases, one))
-    })?;
-    Ok(Report { assignment: Assignment::Race, setup, class })
+        let hunts = folder.is_none() && suite::is_full(count);
+        let grader = Grader { runner, builder, cases: &cases, hunts, timeout, strictness };
+        let class = grade_class(runner, Assignment::Race, submissions, |one| grader.grade(one))?;
+        Ok(Report { assignment: Assignment::Race, setup, class })
+    })
 }
 
 /// Judges a saved output. Returns its faults and what was forgiven, or why `input` is no case.
@@ -81,6 +110,7 @@ pub fn compare(
     // A file has no exit status, so it gets the right one.
     let run = Run { end: End::Exited(case.status().into()), stdout: saved, stderr: Vec::new() };
     let mut symptoms = judge::judge(&case, &run, strictness);
+    symptoms.retain(|symptom| !symptom.is_consequence);
     symptoms.sort_by_key(|symptom| symptom.clause);
     let note = Forgiven::note(&forgiven).filter(|_| symptoms.is_empty());
     Ok((symptoms.into_iter().map(|symptom| grade::fault(&case, symptom, [])).collect(), note))

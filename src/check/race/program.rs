@@ -1,127 +1,121 @@
 //! A submission made ready to run.
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::time::Duration;
-use std::{env, fs, io};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
+use super::build::Builder;
 use super::case::Case;
-use super::judge::judge;
-use super::output;
-use super::symptom::Symptom;
+use crate::check::compiler;
 use crate::check::host::HostError;
-use crate::check::parallel::Jobs;
-use crate::check::runner::{End, Job, Limits, MIB, Runner};
-use crate::check::scratch::Scratch;
-use crate::check::tool::Tool;
-use crate::files;
-use crate::text::{Forgiven, Strictness};
-use std::collections::BTreeSet;
+use crate::check::run::{Job, Limits, MEMORY_MIB, MIB, Run};
+use crate::check::runner::Runner;
+use crate::check::sandbox::Sandbox;
+use crate::check::source::Sources;
+use crate::check::tool::{self, PROC};
+use crate::{files, text};
 
-pub const MEMORY_MIB: u64 = 256;
 /// On top of a mebibyte. A turn takes about 25 bytes, and the rest is room for notes on stderr.
 const OUTPUT_PER_TURN: u64 = 100;
 
-/// What `CC` and `CFLAGS` ask for.
-pub struct Compiler {
-    tool: Tool,
-    pub command_line: String,
-}
-
-impl Compiler {
-    pub fn from_environment() -> Result<Self, HostError> {
-        let setting = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
-        let command =
-            [setting("CC").unwrap_or_else(|| "cc".into()), setting("CFLAGS").unwrap_or_default()];
-        let words: Vec<&str> = command.iter().flat_map(|part| part.split_whitespace()).collect();
-        let missing = || {
-            HostError::cannot(
-                format_args!("run the compiler {}", words[0]),
-                io::ErrorKind::NotFound,
-            )
-        };
-        let tool = Tool::find(words[0]).ok_or_else(missing)?.with(&words[1..]);
-        Ok(Self { tool, command_line: words.join(" ") + " FILE.c -lm" })
-    }
-}
-
-pub fn is_source(submission: &Path) -> bool {
-    submission.extension().is_some_and(|extension| extension == "c")
-}
-
-/// What is the same for every submission.
-pub struct Grader<'a> {
-    pub runner: &'a Runner,
-    pub jobs: Jobs,
-    pub compiler: Option<Compiler>,
-    pub timeout: Duration,
-    pub strictness: Strictness,
-}
+/// The lines that say why a submission cannot run.
+pub type Unusable = Vec<String>;
 
 pub struct Program<'a> {
-    grader: &'a Grader<'a>,
+    runner: &'a Runner<'a>,
     path: [OsString; 1],
+    environment: Vec<OsString>,
+    readable: Vec<PathBuf>,
     /// Sanitizers reserve terabytes of address space, so they are asked to keep the limit instead.
     is_sanitized: bool,
-    _build_folder: Scratch,
+    /// Sandboxes that a run left empty. A new one would take as long as a race.
+    spare: Mutex<Vec<Sandbox>>,
+    /// None for a ready-made executable.
+    pub built: Option<Built>,
 }
 
-/// How a program did in one case.
-pub struct Judged {
-    pub symptoms: Vec<Symptom>,
-    pub forgiven: BTreeSet<Forgiven>,
-    pub timed_out: bool,
+pub struct Built {
+    pub sandbox: Sandbox,
+    pub sources: Sources,
+    /// What the compiler is given, as paths in the sandbox.
+    pub units: Vec<OsString>,
+}
+
+/// For programs that the teacher builds with sanitizers, which would exit with 1, as if refusing.
+pub fn sanitizer_options() -> [OsString; 2] {
+    let address = format!("abort_on_error=1:detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}");
+    [format!("ASAN_OPTIONS={address}").into(), "UBSAN_OPTIONS=abort_on_error=1".into()]
 }
 
 impl<'a> Program<'a> {
-    /// The inner error says why the submission cannot run.
-    pub fn prepare(
-        grader: &'a Grader,
-        submission: &Path,
-    ) -> Result<Result<Self, Vec<String>>, HostError> {
-        let mut path =
-            match files::ensure_regular(submission).and_then(|()| fs::metadata(submission)) {
-                Ok(_) => std::path::absolute(submission).unwrap_or_else(|_| submission.into()),
-                Err(cause) => {
-                    return Ok(Err(vec![format!("Cannot open {}: {cause}", submission.display())]));
-                }
-            };
-        let folder = grader.runner.scratch.inner()?;
-        if let Some(compiler) = grader.compiler.as_ref().filter(|_| is_source(submission)) {
-            path = folder.join("race");
-            // With "./", no file name can pass for an option.
-            let source = Path::new(".").join(submission);
-            let command = compiler.tool.with([&source]).with(["-lm", "-o"]).with([&path]);
-            let output = command.run(grader.runner, Path::new("."))?;
-            if !output.succeeded {
-                return Ok(Err(output.excerpt()));
-            }
-        }
-        let is_sanitized = files::read(&path, 16)
-            .is_ok_and(|bytes| bytes.split(|&byte| byte == 0).any(|name| name == b"__asan_init"));
-        Ok(Ok(Self { grader, path: [path.into()], is_sanitized, _build_folder: folder }))
+    pub fn ready_made(runner: &'a Runner, path: &Path) -> Result<Self, Unusable> {
+        let real = files::ensure_regular(path).and_then(|()| path.canonicalize());
+        real.map_err(|cause| vec![format!("Cannot open {}: {cause}", text::path(path))])?;
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        // It may need an interpreter, from anywhere.
+        let mut program = Self::new(runner, path, "/".into(), None);
+        program.environment.extend(tool::search_path());
+        Ok(program)
     }
 
-    pub fn try_on(&self, case: &Case) -> Result<Judged, HostError> {
-        let Grader { runner, timeout, strictness, .. } = *self.grader;
-        // By default a sanitizer exits with 1, which here means bad parameters.
-        let sanitizer = self.is_sanitized.then(|| {
-            format!("ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}")
-                .into()
-        });
-        let limits = Limits {
-            time: timeout,
-            memory: (!self.is_sanitized).then_some(MEMORY_MIB * MIB),
-            output: MIB + OUTPUT_PER_TURN * case.turns(),
+    /// Only the first of the `sources` is compiled, unless it needs the others.
+    pub fn build(
+        runner: &'a Runner,
+        builder: &Builder,
+        sources: Sources,
+    ) -> Result<Result<Self, Unusable>, HostError> {
+        let sandbox = runner.sandbox(&[PROC.as_ref()])?;
+        sources.copy_to(sandbox.folder.path())?;
+        let attempt = |units: &[OsString]| {
+            let command = builder.command.with(["-x", "c"]).with(units).with(["-x", "none", "-lm"]);
+            compiler::link(runner, &sandbox, &command, ".race")
         };
-        let (words, environment, input) =
-            (&self.path, sanitizer.as_slice(), &case.input.to_string());
-        let run = runner
-            .scratch
-            .lend(|folder| runner.run(&Job { words, environment, folder, input, limits }))?;
-        let symptoms = judge(case, &run, strictness);
-        let forgiven =
-            if symptoms.is_empty() { output::forgiven(&run.stdout) } else { BTreeSet::new() };
-        Ok(Judged { symptoms, forgiven, timed_out: matches!(run.end, End::TimedOut(_)) })
+        let mut units = sources.units();
+        let alone = attempt(&units[..1])?;
+        if alone.succeeded() {
+            units.truncate(1);
+        } else if units.len() == 1 || !attempt(&units)?.succeeded() {
+            builder.prove(runner)?;
+            return Ok(Err(compiler::errors_first(&alone)));
+        }
+        let path = sandbox.folder.join(".race");
+        Ok(Ok(Self::new(runner, path.clone(), path, Some(Built { sandbox, sources, units }))))
+    }
+
+    fn new(runner: &'a Runner, path: PathBuf, readable: PathBuf, built: Option<Built>) -> Self {
+        let bytes = files::read(&path, 64).unwrap_or_default();
+        let mut names = bytes.split(|&byte| byte == 0);
+        let is_sanitized =
+            names.any(|name| name == b"__asan_init" || name.starts_with(b"__ubsan_"));
+        Self {
+            runner,
+            path: [path.into()],
+            environment: if is_sanitized { sanitizer_options().into() } else { Vec::new() },
+            readable: [readable].into_iter().chain(is_sanitized.then(|| PROC.into())).collect(),
+            is_sanitized,
+            spare: Mutex::default(),
+            built,
+        }
+    }
+
+    pub fn limits(&self, case: &Case, time: std::time::Duration) -> Limits {
+        let memory = (!self.is_sanitized).then_some(MEMORY_MIB);
+        Limits::new(time, memory, MIB + OUTPUT_PER_TURN * case.turns())
+    }
+
+    pub fn run(&self, input: &str, limits: Limits) -> Result<Run, HostError> {
+        let spare = || self.spare.lock().expect("nothing panics while holding it");
+        let new =
+            || self.runner.sandbox(&Vec::from_iter(self.readable.iter().map(|p| p.as_path())));
+        let sandbox = spare().pop();
+        let sandbox = sandbox.map_or_else(new, Ok)?;
+        let job = Job { words: &self.path, environment: &self.environment, input, limits };
+        let run = self.runner.run(&sandbox, &job)?;
+        if sandbox.folder.is_as_new() {
+            spare().push(sandbox);
+        } else {
+            self.runner.ensure_free_space(&sandbox)?;
+        }
+        Ok(run)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::race::track::{BadParameter, BadTunnel};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scenario {
     Parameters,
     TunnelValidation,
@@ -50,6 +50,10 @@ impl Scenario {
     /// How the name of a case says that it belongs here.
     pub fn prefix(self) -> String {
         format!("s{:02}-", self.number())
+    }
+
+    pub fn judges_refusal(self) -> bool {
+        self <= Self::TunnelValidation
     }
 
     pub fn judges_turns(self) -> bool {
@@ -119,6 +123,13 @@ macro_rules! clauses {
             }
         }
     };
+}
+
+impl Clause {
+    /// Whether legal input was refused.
+    pub fn is_refusal(self) -> bool {
+        matches!(self, Self::ValidParameters | Self::ValidTunnels)
+    }
 }
 
 clauses! {

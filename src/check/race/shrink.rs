@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::case::{Case, Input};
 use super::events::{Event, Events};
-use super::program::Judged;
 use super::rubric::Rule;
 use super::symptom::Symptom;
+use super::trial::Trial;
 use crate::race::track::{LENGTHS, Parameters, Tunnel};
 
 /// The search is bounded in runs and not in time, so that it always finds the same input.
@@ -32,7 +32,7 @@ pub fn size(case: &Case) -> (u8, usize, u32, u64, u32) {
 
 /// The input stays on the `edges`, or it might slide into a different fault of the same clause.
 pub fn shrink<E>(
-    try_on: impl Fn(&Case) -> Result<Judged, E>,
+    try_on: impl Fn(&Case) -> Result<Trial, E>,
     mut case: Case,
     mut symptom: Symptom,
     edges: Events,
@@ -52,10 +52,12 @@ pub fn shrink<E>(
                     break 'smaller;
                 }
                 tried.push(candidate.input.clone());
-                let judged = try_on(&candidate)?;
-                timeouts += usize::from(judged.timed_out);
-                if let Some(same) =
-                    judged.symptoms.into_iter().find(|found| found.clause == symptom.clause)
+                let trial = try_on(&candidate)?;
+                timeouts += usize::from(trial.timed_out());
+                if let Some(same) = trial
+                    .symptoms
+                    .into_iter()
+                    .find(|found| found.clause == symptom.clause && !found.is_consequence)
                 {
                     (case, symptom) = (candidate, same);
                     continue 'smaller;
@@ -122,9 +124,7 @@ fn promising(layout: &Input, like: &Case, suspects: &[Events]) -> Vec<Case> {
     let max_turns = like.turns().clamp(*TURNS.start(), *TURNS.end());
     let with_seed = |seed| {
         let input = Input::new(seed, layout.parameters.length, layout.tunnels.clone());
-        Case::new(input, like.scenarios.clone(), max_turns)
-            .ok()
-            .filter(|case| case.status() == like.status())
+        Case::new(input, max_turns).ok().filter(|case| case.status() == like.status())
     };
     let own_seed = with_seed(layout.parameters.seed);
     if like.race().is_none() {
@@ -147,9 +147,8 @@ fn promising(layout: &Input, like: &Case, suspects: &[Events]) -> Vec<Case> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::judge::judge;
     use super::*;
-    use crate::check::runner::{End, Run};
+    use crate::check::run::{End, Run};
     use crate::text::Strictness;
 
     #[test]
@@ -159,8 +158,7 @@ mod tests {
             let try_on = |case: &Case| {
                 let stdout = String::from_utf8(case.output()).unwrap().replace(forgotten_mark, "");
                 let run = Run { end: End::Exited(0), stdout: stdout.into(), stderr: Vec::new() };
-                let symptoms = judge(case, &run, Strictness::Exact);
-                Ok::<_, ()>(Judged { symptoms, forgiven: [].into(), timed_out: false })
+                Ok::<_, ()>(Trial::of(case, run, Strictness::Exact))
             };
             let symptom = try_on(&long).unwrap().symptoms.remove(0);
             let (small, same) =

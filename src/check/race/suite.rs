@@ -4,6 +4,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::case::{Case, Input};
+use super::edges;
 use super::events::Events;
 use super::goals::{self, Goal, Place, Shape};
 use super::rubric::Scenario;
@@ -23,23 +24,31 @@ fn all_goals() -> Vec<(Scenario, Goal)> {
     all.into_iter().map(|(_, scenario, goal)| (scenario, goal)).collect()
 }
 
-/// The cases with their names. A longer suite starts with the shorter one of the same seed.
-pub fn generate(count: Option<usize>, seed: u64) -> Vec<(String, Case)> {
+/// The `count` cases that the seed chooses, and the edges. A longer suite has all of a shorter one.
+pub fn generate(count: Option<usize>, seed: u64) -> Vec<Case> {
     let goals = all_goals();
     let mut random = Random::seed_from_u64(seed);
     let case = |index: usize| {
         let (scenario, goal) = goals[index % goals.len()];
         let name = format!("{}{}-{}", scenario.prefix(), goal.0, 1 + index / goals.len());
-        (name, find(scenario, goal, &mut random))
+        Case { is_seeded: true, ..find(goal, &mut random).named(&name) }
     };
-    (0..count.unwrap_or(DEFAULT_CASES_PER_GOAL * goals.len())).map(case).collect()
+    let seeded = (0..count.unwrap_or_else(default_count)).map(case);
+    seeded.chain(if is_full(count) { edges::cases() } else { Vec::new() }).collect()
 }
 
-fn find(scenario: Scenario, (_, shape, wanted): Goal, random: &mut Random) -> Case {
+pub fn default_count() -> usize {
+    DEFAULT_CASES_PER_GOAL * all_goals().len()
+}
+
+/// A count below the default asks for a quick look, without the edges.
+pub fn is_full(count: Option<usize>) -> bool {
+    count.is_none_or(|count| count >= default_count())
+}
+
+fn find((_, shape, wanted): Goal, random: &mut Random) -> Case {
     loop {
-        let Ok(case) = Case::new(lay_out(shape, random), vec![scenario], MAX_TURNS) else {
-            continue;
-        };
+        let Ok(case) = Case::new(lay_out(shape, random), MAX_TURNS) else { continue };
         match (case.race(), wanted) {
             (None, None) => return case,
             (Some(race), Some(wanted)) if Events::of_race(race).isolates(Events::of(wanted)) => {
@@ -99,7 +108,7 @@ fn lay_out(shape: Shape, random: &mut Random) -> Input {
 }
 
 /// Tunnels whose ends all differ, and keep clear of the outermost legal cells.
-fn scatter(count: i32, length: i32, random: &mut Random) -> Vec<Tunnel> {
+pub fn scatter(count: i32, length: i32, random: &mut Random) -> Vec<Tunnel> {
     let mut cells: Vec<i32> = (2..length - 2).collect();
     let (chosen, _) = cells.partial_shuffle(random, 2 * count as usize);
     chosen.chunks_exact(2).map(|ends| Tunnel { enter: ends[0], exit: ends[1] }).collect()
@@ -116,7 +125,8 @@ mod tests {
     fn one_round_of_any_seed_covers_every_event_and_every_reason_to_reject() {
         for seed in 0..3 {
             let (mut events, mut reasons) = (Events::default(), std::collections::BTreeSet::new());
-            for (name, case) in generate(Some(all_goals().len()), seed) {
+            for case in generate(Some(all_goals().len()), seed) {
+                let name = &case.name;
                 match case.expected {
                     Expected::Log { race, .. } => events = events.union(Events::of_race(&race)),
                     Expected::Rejection(rejection) => {
@@ -135,12 +145,8 @@ mod tests {
 
     #[test]
     fn races_are_in_the_scenario_that_the_rubric_puts_them_in() {
-        for (name, case) in generate(None, 1) {
-            let by_content = Case::read("", case.input.to_string().as_bytes()).unwrap().scenarios;
-            assert!(
-                !case.scenarios[0].judges_turns() || by_content.contains(&case.scenarios[0]),
-                "{name}"
-            );
+        for case in generate(None, 1) {
+            assert!(!case.listed[0].judges_turns() || case.listed[0] == case.kind, "{}", case.name);
         }
     }
 }

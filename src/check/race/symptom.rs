@@ -24,36 +24,44 @@ pub struct Symptom {
     pub turn: Option<Turn>,
     /// Rules whose breaking could have led to the same line.
     pub rivals: Vec<Rule>,
+    /// Whether an earlier symptom of the same run may be all that is behind it.
+    pub is_consequence: bool,
     pub evidence: Vec<Evidence>,
 }
 
 impl Symptom {
     pub fn new(clause: Clause, part: Part, evidence: Vec<Evidence>) -> Self {
-        Self { clause, part, turn: None, rivals: Vec::new(), evidence }
+        Self { clause, part, turn: None, rivals: Vec::new(), is_consequence: false, evidence }
     }
 
     pub fn in_turn(clause: Clause, turn: &Turn) -> Self {
         Self { turn: Some(*turn), ..Self::new(clause, Part::Turns, Vec::new()) }
     }
 
-    /// The scenarios that it fails. A wrong turn in a case that is not about turns costs the
-    /// scenario of its rule.
+    /// The scenarios that it fails, by the rubric.
     pub fn costs(&self, case: &Case) -> Vec<Scenario> {
-        let mut costs = case.scenarios.clone();
-        costs.retain(|scenario| self.part == Part::Run || scenario.judges_turns());
-        match (self.part, self.clause.rule()) {
-            (Part::Tunnels, _) => return vec![Scenario::TunnelList],
-            (Part::Winner, _) => return vec![Scenario::Winner],
-            (Part::Visits, _) => return vec![Scenario::Statistics],
-            (Part::Run, Rule::Parameters) => costs.push(Scenario::Parameters),
-            (Part::Run, Rule::TunnelCheck) => costs.push(Scenario::TunnelValidation),
-            (Part::Turns, Rule::Winner) if self.rivals.is_empty() => costs.push(Scenario::Winner),
-            _ if !costs.is_empty() => {}
-            (_, Rule::Swap) => costs.push(Scenario::Swaps),
-            (_, Rule::Teleport) => costs.push(Scenario::Teleports),
-            (_, Rule::Elimination) => costs.push(Scenario::Eliminations),
-            _ => costs.push(Scenario::PlainRaces),
+        let mut costs = case.belongs.clone();
+        if case.race().is_none() {
+            return costs;
         }
+        if self.clause.is_refusal() {
+            // Input on a limit is what scenarios 1 and 2 are about, so only they pay for it.
+            costs.retain(|scenario| scenario.judges_refusal() || !case.is_on_a_limit());
+            let is_about_tunnels = self.clause == Clause::ValidTunnels;
+            costs.push(if is_about_tunnels {
+                Scenario::TunnelValidation
+            } else {
+                Scenario::Parameters
+            });
+            return costs;
+        }
+        costs.retain(|&scenario| match self.part {
+            Part::Run => !scenario.judges_refusal(),
+            Part::Tunnels => scenario == Scenario::TunnelList,
+            Part::Turns => scenario.judges_turns(),
+            Part::Winner => scenario == Scenario::Winner,
+            Part::Visits => scenario == Scenario::Statistics,
+        });
         costs
     }
 }

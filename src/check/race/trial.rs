@@ -1,56 +1,103 @@
-//! Runs a program on all the cases, without waiting out a hang again and again.
+//! Runs a program on cases and judges the runs, without waiting out a hang again and again.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::case::Case;
-use super::program::{Judged, Program};
+use super::judge::judge;
+use super::output;
+use super::program::Program;
 use super::rubric::Scenario;
+use super::symptom::Symptom;
 use crate::check::host::HostError;
 use crate::check::parallel::Jobs;
+use crate::check::run::{End, Run};
+use crate::text::{Forgiven, Strictness};
 
-/// A program that hangs in this many ordinary races, tried first, hangs always.
-const PROBES: usize = 3;
+/// A program that refuses its input does so within this part of the time limit.
+const REFUSAL_DIVISOR: u32 = 20;
 
-pub struct Trial<'a> {
-    /// The cases that count, which do not depend on the number of jobs.
-    pub judged: Vec<(&'a Case, Judged)>,
-    pub always_hangs: bool,
+/// One case, and how a program did in it.
+pub struct Trial {
+    pub case: Case,
+    pub symptoms: Vec<Symptom>,
+    pub forgiven: BTreeSet<Forgiven>,
+    /// With no more of its output than can matter.
+    pub run: Run,
 }
 
-/// After a timeout, the later cases of the same scenarios are left out: their points are lost.
-pub fn run<'a>(program: &Program, cases: &'a [Case], jobs: &Jobs) -> Result<Trial<'a>, HostError> {
-    let mut probes: Vec<usize> = Vec::new();
-    for (index, case) in cases.iter().enumerate() {
-        let is_new_kind = probes.iter().all(|&probe| cases[probe].scenarios != case.scenarios);
-        if probes.len() < PROBES && case.scenarios[0] >= Scenario::TunnelList && is_new_kind {
-            probes.push(index);
+impl Trial {
+    pub fn of(case: &Case, mut run: Run, strictness: Strictness) -> Self {
+        let symptoms = judge(case, &run, strictness);
+        let forgiven = if symptoms.is_empty() { output::forgiven(&run.stdout) } else { [].into() };
+        for stream in [&mut run.stdout, &mut run.stderr] {
+            stream.truncate(if symptoms.is_empty() { 0 } else { case.telling_bytes() });
+            stream.shrink_to_fit();
         }
+        Self { case: case.clone(), symptoms, forgiven, run }
     }
-    let rest: Vec<usize> = (0..cases.len()).filter(|index| !probes.contains(index)).collect();
 
-    let first_timeouts: BTreeMap<_, _> =
-        cases.iter().map(|case| (&case.scenarios, AtomicUsize::new(usize::MAX))).collect();
-    let counts =
-        |index: usize| index <= first_timeouts[&cases[index].scenarios].load(Ordering::Relaxed);
-    let attempt = |&index: &usize| {
-        let judged = counts(index).then(|| program.try_on(&cases[index])).transpose()?;
-        if judged.as_ref().is_some_and(|judged| judged.timed_out) {
-            first_timeouts[&cases[index].scenarios].fetch_min(index, Ordering::Relaxed);
+    pub fn timed_out(&self) -> bool {
+        matches!(self.run.end, End::TimedOut(_))
+    }
+}
+
+pub struct Examiner<'a> {
+    pub program: &'a Program<'a>,
+    pub jobs: &'a Jobs,
+    pub timeout: Duration,
+    pub strictness: Strictness,
+}
+
+impl Examiner<'_> {
+    pub fn try_on(&self, case: &Case) -> Result<Trial, HostError> {
+        self.try_within(case, self.timeout)
+    }
+
+    fn try_within(&self, case: &Case, time: Duration) -> Result<Trial, HostError> {
+        let run = self.program.run(&case.input.to_string(), self.program.limits(case, time))?;
+        Ok(Trial::of(case, run, self.strictness))
+    }
+
+    /// After a timeout, the later cases of that kind are left out, as their points are lost. Which
+    /// cases count does not depend on the number of jobs.
+    pub fn try_all(&self, cases: &[Case]) -> Result<Vec<Trial>, HostError> {
+        // The first case of each kind goes first, so that no two jobs wait for the same news.
+        let mut kinds = BTreeSet::new();
+        let mut order = Vec::from_iter(cases.iter().enumerate());
+        order.sort_by_cached_key(|(_, case)| !kinds.insert(case.kind));
+
+        let first_timeouts = Scenario::all().map(|_| AtomicUsize::new(usize::MAX));
+        let counts = |index, case: &Case| index <= first_timeouts[case.kind as usize].load(Relaxed);
+        let mut trials = self.jobs.map(&order, |&(index, case)| {
+            let trial = counts(index, case).then(|| self.try_on(case)).transpose()?;
+            if trial.as_ref().is_some_and(Trial::timed_out) {
+                first_timeouts[case.kind as usize].fetch_min(index, Relaxed);
+            }
+            Ok::<_, HostError>((index, trial))
+        })?;
+        trials.sort_by_key(|&(index, _)| index);
+
+        // Another job may have got further before it learnt of a timeout.
+        let (counted, left_out): (Vec<_>, Vec<_>) =
+            trials.into_iter().partition(|&(index, _)| counts(index, &cases[index]));
+        let left_out = left_out.iter().map(|&(index, _)| &cases[index]);
+        let refused = self.refusals(&Vec::from_iter(left_out))?;
+        Ok(counted.into_iter().filter_map(|(_, trial)| trial).chain(refused).collect())
+    }
+
+    /// A hang is no refusal, so the legal inputs of scenarios 1 and 2 can still pass or fail.
+    fn refusals(&self, left_out: &[&Case]) -> Result<Vec<Trial>, HostError> {
+        let asks_acceptance =
+            |case: &&&Case| case.race().is_some() && case.listed[0].judges_refusal();
+        let cases = Vec::from_iter(left_out.iter().filter(asks_acceptance));
+        let time = self.timeout / REFUSAL_DIVISOR;
+        let mut trials = self.jobs.map(&cases, |case| self.try_within(case, time))?;
+        for trial in &mut trials {
+            trial.symptoms.retain(|symptom| symptom.clause.is_refusal());
+            trial.case.belongs.truncate(1);
         }
-        Ok::<_, HostError>(judged.map(|judged| (index, judged)))
-    };
-
-    let mut done = jobs.map(&probes, attempt)?;
-    let always_hangs =
-        done.iter().flatten().filter(|(_, judged)| judged.timed_out).count() == PROBES;
-    if !always_hangs {
-        done.extend(jobs.map(&rest, attempt)?);
+        Ok(trials)
     }
-    // Another job may have got further before it learnt of a timeout.
-    let counted = done.into_iter().flatten().filter(|&(index, _)| counts(index));
-    Ok(Trial {
-        judged: counted.map(|(index, judged)| (&cases[index], judged)).collect(),
-        always_hangs,
-    })
 }

@@ -15,9 +15,11 @@ pub fn render(report: &Report) -> String {
 }
 
 fn counts(class: &[Graded]) -> String {
-    let [passed, failed, skipped] = [Outcome::Pass, Outcome::Fail, Outcome::Skipped]
-        .map(|outcome| class.iter().map(|graded| graded.count(outcome)).sum::<usize>());
-    format!("tests=\"{}\" failures=\"{failed}\" skipped=\"{skipped}\"", passed + failed + skipped)
+    let [passed, failed, skipped, errors] =
+        [Outcome::Pass, Outcome::Fail, Outcome::Skipped, Outcome::NotGraded]
+            .map(|outcome| class.iter().map(|graded| graded.count(outcome)).sum::<usize>());
+    let tests = passed + failed + skipped + errors;
+    format!("tests=\"{tests}\" failures=\"{failed}\" skipped=\"{skipped}\" errors=\"{errors}\"")
 }
 
 fn suite(graded: &Graded) -> String {
@@ -30,8 +32,15 @@ fn suite(graded: &Graded) -> String {
         let body = match check.outcome {
             Outcome::Pass => String::new(),
             Outcome::Skipped => format!("<skipped message=\"{remark}\"/>"),
+            Outcome::NotGraded => {
+                format!(
+                    "<error message=\"not graded\">{}</error>",
+                    escape(&wording::headline(graded))
+                )
+            }
+            // GitLab shows the body alone.
             Outcome::Fail => {
-                let faults = graded.faults_of(check.id).filter(|fault| !fault.evidence.is_empty());
+                let faults = graded.faults_of(check.id);
                 let lines = faults.flat_map(|fault| {
                     [wording::title(&fault.id)].into_iter().chain(terminal::details(fault))
                 });

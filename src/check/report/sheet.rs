@@ -2,7 +2,7 @@
 
 use crate::check::Report;
 use crate::check::evidence::Evidence;
-use crate::check::graded::{Assignment, Graded, Points};
+use crate::check::graded::{Assignment, Graded, Outcome, Points};
 
 pub enum Cell {
     Number(f64),
@@ -37,7 +37,8 @@ fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
             let most_basic = graded.faults.first();
             row.push(("points".into(), number(graded.points())));
             row.extend(checks.map(|check| (check.id.key(), number(check.points()))));
-            row.push(("rule".into(), text(most_basic.map_or("", |fault| fault.id.rule()))));
+            let none = graded.host_error.as_ref().map_or("", |_| Outcome::NotGraded.word());
+            row.push(("rule".into(), text(most_basic.map_or(none, |fault| fault.id.rule()))));
             row.push(("input".into(), text(&most_basic.map_or("".into(), |f| input(&f.evidence)))));
         }
         Assignment::Game => {

@@ -3,7 +3,7 @@
 use super::{sheet, wording};
 use crate::check::Report;
 use crate::check::evidence::Evidence;
-use crate::check::graded::{Check, CheckId, Fault, FaultId, Graded, Points};
+use crate::check::graded::{Check, CheckId, Fault, FaultId, Graded, Points, Tally};
 use crate::game::k::Game;
 use crate::game::ui;
 use crate::race::explain;
@@ -39,7 +39,7 @@ fn submission(graded: &Graded) -> Vec<String> {
         vec![check.outcome.word().into(), title, result(graded, check)]
     };
     let mut lines = vec!["".into(), heading];
-    lines.extend(table(graded.checks.iter().map(row)));
+    lines.extend(table(graded.checks.iter().filter(|_| graded.host_error.is_none()).map(row)));
     lines.extend(graded.notes.iter().map(|note| format!("  Note: {note}")));
     // A fault with no evidence is told in full beside its check.
     lines.extend(graded.faults.iter().filter(|fault| !fault.evidence.is_empty()).flat_map(fault));
@@ -48,7 +48,9 @@ fn submission(graded: &Graded) -> Vec<String> {
 
 pub fn result(graded: &Graded, check: &Check) -> String {
     let points = |Points { earned, possible }| format!("{earned:>3} of {possible:<3}  ");
-    check.points().map(points).unwrap_or_default() + &wording::remark(graded, check)
+    let tally = |Tally { passed, cases }| format!("{passed:>3} of {cases:>3} cases passed  ");
+    let figures = check.points().map(points).into_iter().chain(check.tally.map(tally));
+    figures.chain([wording::remark(graded, check)]).collect()
 }
 
 fn fault(fault: &Fault) -> Vec<String> {

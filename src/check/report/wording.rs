@@ -5,6 +5,9 @@ use crate::check::graded::{Check, CheckId, Fault, FaultId, Graded, Outcome, Poin
 use crate::game::hof::CAPACITY;
 
 pub fn headline(graded: &Graded) -> String {
+    if let Some(error) = &graded.host_error {
+        return format!("not graded, through a fault of this machine: {}", error.0);
+    }
     if let Some(Points { earned, possible }) = graded.points() {
         return format!("{earned} of {possible} points");
     }

@@ -39,5 +39,5 @@ pub fn fit(name: &[Spelled]) -> (Vec<u8>, bool) {
 
 /// The name for a terminal that expects UTF-8.
 pub fn shown(name: &[u8]) -> String {
-    text::harmless(&characters(name).into_iter().map(|(c, _)| c).collect::<String>())
+    text::harmless(&text::readable(name))
 }

@@ -1,0 +1,100 @@
+//! The reports that go to files: each is written whole, and never over someone's work.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::args::Args;
+use super::options::Opt;
+use crate::check::Report;
+use crate::check::report::{csv, junit};
+use crate::failure::Failure;
+use crate::{files, text};
+
+struct Format {
+    option: Opt,
+    extension: &'static str,
+    /// How a report of ours begins.
+    start: &'static str,
+    render: fn(&Report) -> Vec<u8>,
+}
+
+const FORMATS: [Format; 2] = [
+    Format {
+        option: Opt::Csv,
+        extension: "csv",
+        start: "submission,",
+        render: |r| csv::render(r).into(),
+    },
+    Format {
+        option: Opt::Junit,
+        extension: "xml",
+        start: "<?xml",
+        render: |r| junit::render(r).into(),
+    },
+];
+
+pub struct ReportFiles(Vec<(&'static Format, PathBuf)>);
+
+impl ReportFiles {
+    /// Finds out before the grading, and without changing anything, that they can be written.
+    pub fn parse(args: &Args, submissions: &[PathBuf]) -> Result<Self, Failure> {
+        let chosen = FORMATS.iter().filter_map(|format| Some((format, args.path(format.option)?)));
+        let chosen = Vec::from_iter(chosen);
+        for (index, (format, path)) in chosen.iter().enumerate() {
+            if let Some((other, _)) =
+                chosen[..index].iter().find(|other| is_one_file(&other.1, path))
+            {
+                let options = format!("{} and {}", other.option, format.option);
+                return Err(Failure::usage(format!("{options} name the same file")));
+            }
+            if is_submission(format, path, submissions) {
+                let (option, path) = (format.option, text::path(path));
+                return Err(Failure::usage(format!(
+                    "{option} would overwrite the submission {path}"
+                )));
+            }
+            files::ensure_writable(path).map_err(|cause| Failure::file("write", path, cause))?;
+        }
+        Ok(Self(chosen))
+    }
+
+    pub fn write(&self, report: &Report) -> Result<(), Failure> {
+        self.0.iter().try_for_each(|(format, path)| {
+            files::write_whole(path, &(format.render)(report))
+                .map_err(|cause| Failure::file("write", path, cause))
+        })
+    }
+}
+
+fn is_one_file(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = files::followed(path);
+        Some(path.with_file_name(".").canonicalize().ok()?.join(path.file_name()?))
+    };
+    match (fs::metadata(one), fs::metadata(other)) {
+        (Ok(one), Ok(other)) => files::is_same(&one, &other),
+        _ => place(one).is_some_and(|one| Some(one) == place(other)),
+    }
+}
+
+/// In `--csv alice bob` and in `--csv *.c`, the report's name was forgotten.
+fn is_submission(format: &Format, path: &Path, submissions: &[PathBuf]) -> bool {
+    if !path.is_file() || path.starts_with("/dev") {
+        return false;
+    }
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    // On a Windows drive, every file is executable.
+    let is_report = start.starts_with(format.start.as_bytes())
+        || path.extension().is_some_and(|extension| extension == format.extension);
+    let is_executable = path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0);
+    let is_program = start.starts_with(b"\x7fELF") || start.starts_with(b"#!");
+    let is_archive = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"));
+    crate::check::is_c(path)
+        || is_program
+        || is_archive
+        || (is_executable && !is_report)
+        || submissions.iter().any(|submission| is_one_file(submission, path))
+}

@@ -1,0 +1,70 @@
+//! Resource limits, and the room that is left on a disk.
+
+use std::io;
+use std::path::Path;
+
+use super::checked;
+use super::process::c_strings;
+
+#[derive(Clone, Copy)]
+pub enum Resource {
+    AddressSpace,
+    CoreSize,
+    CpuTime,
+    DataSize,
+    FileSize,
+    OpenFiles,
+    Stack,
+}
+
+impl Resource {
+    /// The option of `ulimit` that sets it.
+    pub fn option(self) -> char {
+        self.names().0
+    }
+
+    fn names(self) -> (char, libc::c_int) {
+        let (option, id) = match self {
+            Self::AddressSpace => ('v', libc::RLIMIT_AS),
+            Self::CoreSize => ('c', libc::RLIMIT_CORE),
+            Self::CpuTime => ('t', libc::RLIMIT_CPU),
+            Self::DataSize => ('d', libc::RLIMIT_DATA),
+            Self::FileSize => ('f', libc::RLIMIT_FSIZE),
+            Self::OpenFiles => ('n', libc::RLIMIT_NOFILE),
+            Self::Stack => ('s', libc::RLIMIT_STACK),
+        };
+        (option, id as _)
+    }
+
+    /// Sets both the soft and the hard limit; with none, lifts it as far as we may. It is
+    /// async-signal-safe.
+    pub fn limit(self, value: Option<u64>) -> io::Result<()> {
+        let id = self.names().1 as _;
+        let set = |value| {
+            // SAFETY: the call reads one `rlimit`.
+            checked(unsafe {
+                libc::setrlimit(id, &libc::rlimit { rlim_cur: value, rlim_max: value })
+            })
+        };
+        match set(value.unwrap_or(libc::RLIM_INFINITY)) {
+            Err(_) if value.is_none() => {
+                let mut now = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+                // SAFETY: the call writes one `rlimit`.
+                checked(unsafe { libc::getrlimit(id, &mut now) })?;
+                set(now.rlim_max).map(drop)
+            }
+            result => result.map(drop),
+        }
+    }
+}
+
+pub fn free_bytes(folder: &Path) -> io::Result<u64> {
+    // SAFETY: zeroes are a valid `statvfs`, and the call writes one.
+    let disk = unsafe {
+        let mut disk: libc::statvfs = std::mem::zeroed();
+        checked(libc::statvfs(c_strings([folder])?[0].as_ptr(), &mut disk))?;
+        disk
+    };
+    // Some file systems state no size at all.
+    Ok(if disk.f_blocks == 0 { u64::MAX } else { disk.f_bavail.saturating_mul(disk.f_frsize) })
+}
