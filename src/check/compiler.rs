@@ -1,7 +1,10 @@
 //! Which C compiler this is, and the flags that make different ones agree.
 
+use std::ffi::OsString;
+use std::path::Path;
+
 use super::host::HostError;
-use super::run::{End, Job};
+use super::run::{End, Job, Limits};
 use super::runner::Runner;
 use super::sandbox::Sandbox;
 use super::tool::{Output, PROC, Tool, excerpt};
@@ -44,6 +47,11 @@ impl Compiler {
         format!("{} {major}.{minor}.{patch}", if self.is_clang { "clang" } else { "gcc" })
     }
 
+    /// Whether it knows `-ftrivial-auto-var-init=zero`.
+    pub fn can_fill_locals(&self) -> bool {
+        self.version[0] >= if self.is_clang { 16 } else { 12 }
+    }
+
     /// Keeps as warnings what gcc 12 only warned of, and later compilers refuse.
     pub fn lenient_flags(&self) -> &'static [&'static str] {
         match self.version[0] {
@@ -80,9 +88,10 @@ pub fn link(
 pub fn prove(
     runner: &Runner,
     command: &Tool,
-    environment: &[std::ffi::OsString],
+    environment: &[OsString],
+    readable: &[&Path],
 ) -> Result<Sandbox, HostError> {
-    let sandbox = runner.sandbox(&[PROC.as_ref()])?;
+    let sandbox = runner.sandbox(&[readable, &[PROC.as_ref()]].concat())?;
     runner.ensure_free_space(&sandbox)?;
     sandbox.folder.write("good.c", KNOWN_GOOD)?;
     let built = link(runner, &sandbox, &command.with(["good.c", "-lm"]), "good")?;
@@ -90,7 +99,7 @@ pub fn prove(
         return Err(HostError::cannot("build a known good program", built.excerpt().join(" | ")));
     }
     let words = &[sandbox.folder.join("good").into()];
-    let limits = super::run::Limits { memory: None, ..command.limits };
+    let limits = Limits { memory: None, ..command.limits };
     let run = runner.run(&sandbox, &Job { words, environment, input: "", limits })?;
     let detail = match run.end {
         End::Exited(0) if run.stdout == b"good\n" => return Ok(sandbox),

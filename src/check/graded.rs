@@ -49,6 +49,8 @@ pub struct Graded {
     /// The most basic first.
     pub faults: Vec<Fault>,
     pub notes: Vec<String>,
+    /// Reasons for the teacher to look at it before signing.
+    pub flags: Vec<String>,
     /// Why it is not graded.
     pub host_error: Option<HostError>,
 }
@@ -71,7 +73,14 @@ impl Graded {
             Check { id, outcome, skip, tally: None }
         };
         let checks = assignment.checks().into_iter().map(check).collect();
-        Self { submission: submission.clone(), checks, faults, notes: Vec::new(), host_error: None }
+        Self {
+            submission: submission.clone(),
+            checks,
+            faults,
+            notes: Vec::new(),
+            flags: Vec::new(),
+            host_error: None,
+        }
     }
 
     pub fn not_at_all(submission: &Submission, assignment: Assignment, error: HostError) -> Self {

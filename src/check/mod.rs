@@ -21,6 +21,8 @@ mod evidence;
 pub mod game;
 mod graded;
 mod host;
+mod intake;
+mod memory;
 mod parallel;
 pub mod race;
 pub mod report;

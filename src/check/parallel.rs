@@ -68,6 +68,19 @@ impl Jobs {
         done.into_iter().map(|(_, result)| result).collect()
     }
 
+    /// Does both, side by side if a job is spare.
+    pub fn join<A: Send, B: Send, E: Send>(
+        &self,
+        first: impl Fn() -> Result<A, E> + Sync,
+        second: impl Fn() -> Result<B, E> + Sync,
+    ) -> Result<(A, B), E> {
+        let either = |&is_first: &bool| {
+            Ok(if is_first { (Some(first()?), None) } else { (None, Some(second()?)) })
+        };
+        let mut both = self.map(&[true, false], either)?;
+        Ok(both[0].0.take().zip(both[1].1.take()).expect("both were done"))
+    }
+
     fn take_spare(&self) -> bool {
         self.spare.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(1)).is_ok()
     }

@@ -32,6 +32,13 @@ impl SourceFile {
         Ok(Self { path: path.into(), bytes })
     }
 
+    pub fn copy_to(&self, folder: &Path) -> Result<(), HostError> {
+        let path = folder.join(&self.path);
+        let written = fs::create_dir_all(path.with_file_name(""))
+            .and_then(|()| fs::write(&path, &self.bytes));
+        written.map_err(|cause| HostError::file("write", &path, cause))
+    }
+
     pub fn text(&self) -> String {
         let text = text::readable(&self.bytes);
         text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
@@ -50,6 +57,24 @@ impl SourceFile {
     pub fn argument(&self) -> OsString {
         let is_odd = matches!(self.path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
         if is_odd { Path::new(".").join(&self.path).into() } else { self.path.clone().into() }
+    }
+}
+
+/// A line of a student's source, among its neighbours.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceLine {
+    pub file: String,
+    pub number: usize,
+    /// Each with its number.
+    pub context: Vec<(usize, String)>,
+}
+
+impl SourceLine {
+    pub fn text(&self) -> &str {
+        self.context
+            .iter()
+            .find(|(number, _)| *number == self.number)
+            .map_or("", |(_, text)| text.trim())
     }
 }
 
@@ -84,17 +109,35 @@ impl Sources {
         Ok(Self { files, units: units.len() })
     }
 
+    pub fn unit_files(&self) -> &[SourceFile] {
+        &self.files[..self.units]
+    }
+
     pub fn units(&self) -> Vec<OsString> {
-        self.files[..self.units].iter().map(SourceFile::argument).collect()
+        self.unit_files().iter().map(SourceFile::argument).collect()
+    }
+
+    /// None unless `file`, as a tool names it, is one of these.
+    pub fn line(&self, file: &str, number: usize) -> Option<SourceLine> {
+        const NEIGHBOURS: usize = 2;
+        const COLUMNS: usize = 240;
+        let name = file.rsplit('/').next()?;
+        let is_named = |own: &&SourceFile| {
+            let own = own.path.file_name().unwrap_or_default();
+            text::readable(own.as_encoded_bytes()) == name || own.to_string_lossy() == name
+        };
+        let own = self.files.iter().find(is_named)?;
+        let is_near = |&(other, _): &(usize, _)| other.abs_diff(number) <= NEIGHBOURS;
+        let shown = |line: &str| line.replace('\t', "    ").chars().take(COLUMNS).collect();
+        let context = Vec::from_iter(
+            (1..).zip(own.text().lines()).filter(is_near).map(|(n, line)| (n, shown(line))),
+        );
+        let exists = context.iter().any(|&(other, _)| other == number);
+        exists.then(|| SourceLine { file: text::path(&own.path), number, context })
     }
 
     pub fn copy_to(&self, folder: &Path) -> Result<(), HostError> {
-        self.files.iter().try_for_each(|file| {
-            let path = folder.join(&file.path);
-            let written = fs::create_dir_all(path.with_file_name(""));
-            let written = written.and_then(|()| fs::write(&path, &file.bytes));
-            written.map_err(|cause| HostError::file("write", &path, cause))
-        })
+        self.files.iter().try_for_each(|file| file.copy_to(folder))
     }
 }
 

@@ -8,10 +8,11 @@ use crate::text;
 pub struct Submission {
     pub name: String,
     pub path: PathBuf,
+    pub student: Option<String>,
 }
 
 impl Submission {
     pub fn at(path: &Path) -> Self {
-        Self { name: text::path(path), path: path.into() }
+        Self { name: text::path(path), path: path.into(), student: None }
     }
 }

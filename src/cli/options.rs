@@ -13,6 +13,7 @@ pub enum Opt {
     Junit,
     MaxTurns,
     Name,
+    NoMemory,
     NoSandbox,
     Plain,
     Save,
@@ -36,6 +37,7 @@ impl Opt {
             Self::Junit => "--junit",
             Self::MaxTurns => "--max-turns",
             Self::Name => "--name",
+            Self::NoMemory => "--no-memory",
             Self::NoSandbox => "--no-sandbox",
             Self::Plain => "--plain",
             Self::Save => "--save",
@@ -51,7 +53,10 @@ impl Opt {
     /// Whether it takes no value.
     pub fn is_flag(self) -> bool {
         use Opt::*;
-        matches!(self, Explain | Help | NoSandbox | Plain | Strict | Version | WriteMissing)
+        matches!(
+            self,
+            Explain | Help | NoMemory | NoSandbox | Plain | Strict | Version | WriteMissing
+        )
     }
 }
 

@@ -14,7 +14,7 @@ use crate::files;
 pub const CHECK: Command = Command {
     name: "check",
     help: include_str!("help/race-check.txt"),
-    options: &[grading::OPTIONS, &[Opt::Cases, Opt::Strict]],
+    options: &[grading::OPTIONS, &[Opt::Cases, Opt::Strict, Opt::NoMemory]],
     run: check,
 };
 
@@ -43,7 +43,11 @@ fn check(args: &Args) -> Result<(), Failure> {
         race::check(
             submissions,
             settings,
-            &race::Options { folder: folder.as_deref(), strictness: args.strictness() },
+            &race::Options {
+                folder: folder.as_deref(),
+                strictness: args.strictness(),
+                has_memory_pass: !args.has(Opt::NoMemory),
+            },
         )
     })
 }

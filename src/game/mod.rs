@@ -6,7 +6,7 @@ pub mod ui;
 
 pub(crate) mod plain;
 pub(crate) mod play;
-mod rng;
+pub(crate) mod rng;
 mod saved;
 pub(crate) mod screen;
 mod script;

@@ -1,5 +1,6 @@
 //! Keeps foreign text from steering a terminal or hiding from its reader.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 /// Characters that act instead of showing: C0 and C1 controls, and Unicode's invisible ones that
@@ -28,6 +29,16 @@ pub fn harmless(text: &str) -> String {
 pub fn path(path: &Path) -> String {
     let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
     chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
+/// One word for a shell to paste, whatever it holds.
+pub fn shell_word(word: &OsStr) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_./-+=,".contains(c);
+    match word.to_str() {
+        Some(text) if text.chars().all(is_plain) => text.into(),
+        Some(text) if !text.contains(is_control) => format!("'{}'", text.replace('\'', r"'\''")),
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
 }
 
 /// The start of `text` in quotes, for a message.

@@ -1,58 +1,71 @@
-//! The checks that run none of the student's code: `cppcheck` and `globals`.
+//! What can be told without running the student's code.
 
 use super::build::Build;
 use super::project::Project;
 use super::results::Results;
-use super::rubric::Clause;
+use super::rubric::{Check, Clause};
 use crate::check::host::HostError;
 use crate::check::runner::Runner;
-use crate::check::tool::{Output, Tool};
+use crate::check::tool::{PROC, Tool, excerpt, install};
 
-pub fn cppcheck(runner: &Runner, project: &Project) -> Result<Results, HostError> {
-    let Some(cppcheck) = Tool::find("cppcheck") else { return Ok(Results::needs("cppcheck")) };
-    let sources: Vec<String> =
-        project.code().into_iter().filter(|name| name.ends_with(".c")).collect();
+pub fn cppcheck(
+    runner: &Runner,
+    cppcheck: Option<&Tool>,
+    project: &Project,
+) -> Result<Results, HostError> {
+    let mut results = Results::default();
+    let Some(cppcheck) = cppcheck else {
+        results.skip(Check::Cppcheck, install("cppcheck"));
+        return Ok(results);
+    };
+    let sandbox = runner.sandbox(&[PROC.as_ref()])?;
+    project.sources.copy_to(sandbox.folder.path())?;
     let template = "--template={severity}: {file}:{line}: {message} [{id}]";
     let command = cppcheck.with(["--quiet", "--enable=performance", "--std=c11", template]);
-    let mut output = command.with(sources).run(runner, &project.copy(runner)?)?;
-    if !output.succeeded() {
-        return Ok(unfinished("cppcheck", &output));
+    let mut output = command.with(project.sources.units()).run(runner, &sandbox)?;
+    if output.succeeded() {
+        output
+            .lines
+            .retain(|line| line.starts_with("error: ") || line.starts_with("performance: "));
+        results.list(Check::Cppcheck, Clause::Cppcheck, output.excerpt());
+    } else {
+        let cause = output.excerpt().into_iter().next().unwrap_or_default();
+        results.skip(Check::Cppcheck, format!("cppcheck failed: {cause}"));
     }
-    output.lines.retain(|line| line.starts_with("error: ") || line.starts_with("performance: "));
-    Ok(Results::listing(Clause::Cppcheck, output.excerpt()))
+    Ok(results)
 }
 
 /// Asks the objects and not the text, so no macro, comment or header can mislead it.
-pub fn globals(build: &Build) -> Result<Results, HostError> {
-    let Some(nm) = Tool::find("nm") else { return Ok(Results::needs("binutils")) };
-    let (mut variables, mut gaps) = (Vec::new(), Results::default());
-    for unit in &build.units {
-        let Some((object, _)) = &unit.built else {
-            gaps = gaps.merged(Results::skipped(format!("{} could not be compiled", unit.name)));
-            continue;
-        };
-        let output =
-            nm.with(["-P".as_ref(), object.as_path()]).run(build.runner, &build.sandbox)?;
-        if !output.succeeded() {
-            gaps = gaps.merged(unfinished("nm", &output));
-        }
-        let names = output.lines.iter().filter_map(|line| writable_variable(line));
-        variables.extend(names.map(|name| format!("{name}, in {}", unit.name)));
+pub fn globals(build: &Build, results: &mut Results) {
+    if build.tools.nm.is_none() {
+        return results.skip(Check::Globals, install("binutils"));
     }
-    Ok(Results::listing(Clause::Globals, variables).merged(gaps))
+    let mut variables = Vec::new();
+    for unit in &build.units {
+        if unit.object.is_none() {
+            results.skip(Check::Globals, format!("{} could not be compiled", unit.name));
+        }
+        // The name of a static inside a function has a dot.
+        let writable = unit
+            .symbols()
+            .filter(|(name, kind)| "bBCdDgGsS".contains(*kind) && !name.contains('.'));
+        let names = Vec::from_iter(writable.map(|(name, _)| name));
+        variables
+            .extend((!names.is_empty()).then(|| format!("{}, in {}", names.join(", "), unit.name)));
+    }
+    results.list(Check::Globals, Clause::Globals, excerpt(&variables));
 }
 
-/// The name in a line of `nm -P`. gcc calls a static inside a function `name.N`.
-fn writable_variable(line: &str) -> Option<&str> {
-    let mut fields = line.split(' ');
-    let (name, kind) = (fields.next()?, fields.next()?);
-    (matches!(kind, "b" | "B" | "C" | "d" | "D" | "g" | "G" | "s" | "S") && !name.contains('.'))
-        .then_some(name)
-}
-
-fn unfinished(tool: &str, output: &Output) -> Results {
-    Results::skipped(format!(
-        "{tool} failed: {}",
-        output.excerpt().first().map_or("", String::as_str)
-    ))
+/// Notes a `main` that never makes a move.
+pub fn playable(build: &Build, results: &mut Results) {
+    let Some(k) = build.unit("k.c").filter(|k| k.has("update", 'T')) else { return };
+    // Any function of k.c beyond the course's may be a game loop.
+    let may_move =
+        |name: &str| name == "update" || Check::ALL.iter().all(|check| check.name() != name);
+    let others = || build.units.iter().filter(|unit| unit.name != k.name);
+    let moves =
+        others().any(|unit| unit.symbols().any(|(name, _)| k.has(name, 'T') && may_move(name)));
+    if !moves && others().all(|unit| unit.object.is_some()) && !k.has("main", 'T') {
+        results.notes.push("nothing outside k.c calls update, so the game cannot be played".into());
+    }
 }

@@ -1,235 +1,260 @@
-//! The `compile` check, and the objects and drivers that the later checks need.
+//! The `compile` check, and the objects that the later checks need.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
 
 use super::project::{Project, SOURCES};
 use super::results::Results;
-use super::rubric::Clause;
+use super::rubric::{Check, Clause};
+use super::tools::Tools;
+use crate::check::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first};
 use crate::check::host::HostError;
-use crate::check::parallel::Jobs;
+use crate::check::memory::DEBUG_FLAGS;
 use crate::check::runner::Runner;
-use crate::check::scratch::Scratch;
-use crate::check::tool::{Output, Tool};
+use crate::check::sandbox::Sandbox;
+use crate::check::source::SourceFile;
+use crate::check::tool::{Output, PROC, Tool, install};
 
 pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
 /// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
 /// second leaves such names free for a student's helpers.
 const LENIENT_DIALECTS: [&str; 2] = ["-std=gnu11", "-std=c11"];
-/// gcc 14 made these errors.
-const LENIENT_FLAGS: [&str; 6] = [
-    "-w",
-    "-Wno-error=implicit-function-declaration",
-    "-Wno-error=implicit-int",
-    "-Wno-error=int-conversion",
-    "-Wno-error=incompatible-pointer-types",
-    "-fpermissive",
-];
-/// `bounds-strict` sees `board[y][4]`, which stays inside the struct.
-const SANITIZERS: [&str; 2] = ["-fsanitize=address,bounds-strict", "-fno-sanitize-recover=all"];
-const HEADERS: [(&str, &str); 3] = [
-    ("k.h", include_str!("../../capi/k.h")),
-    ("hof.h", include_str!("../../capi/hof.h")),
-    ("ui.h", include_str!("../../capi/ui.h")),
-];
 
 pub struct Build<'a> {
     pub runner: &'a Runner<'a>,
     pub project: &'a Project,
-    gcc: &'a Tool,
-    /// Our headers, for a project that lacks its own.
-    headers: Scratch,
-    products: Scratch,
-    pub sandbox: crate::check::sandbox::Sandbox,
-    libraries: Vec<&'static str>,
+    pub compiler: &'a Compiler,
+    pub tools: &'a Tools,
+    /// Our driver's objects, and our headers for a project that lacks its own.
+    pub own: &'a Sandbox,
+    /// A copy of the sources, and all that is built from them.
+    pub sandbox: Sandbox,
+    pub libraries: Vec<&'static str>,
     pub units: Vec<Unit>,
-    pub results: Results,
+    pub has_compile_fault: bool,
+    pub has_link_fault: bool,
 }
 
 /// One source file.
 pub struct Unit {
     pub name: String,
+    pub source: OsString,
     /// What the course's flags had against it.
     complaint: Option<Output>,
-    /// The object, and the compiler flags that gave it.
-    pub built: Option<(PathBuf, Tool)>,
+    pub object: Option<Object>,
+}
+
+pub struct Object {
+    pub name: String,
+    /// The compiler with the flags that gave it.
+    pub command: Tool,
+    /// Each with its letter from `nm`. None without `nm`.
+    pub symbols: Option<Vec<(String, char)>>,
 }
 
 impl Unit {
-    fn lacks_curses(&self) -> bool {
-        self.complaint
-            .iter()
-            .flat_map(|output| &output.lines)
-            .any(|line| line.contains("curses.h: No such file"))
+    pub fn lacks_curses(&self) -> bool {
+        let mut lines = self.complaint.iter().flat_map(|output| &output.lines);
+        lines.any(|line| {
+            line.contains("curses.h: No such file") || line.contains("curses.h' file not found")
+        })
     }
 
-    fn results(&self) -> Results {
-        match &self.complaint {
-            None => Results::default(),
-            Some(_) if self.lacks_curses() => Results::needs("libncurses-dev"),
-            Some(output) => {
-                Results::listing(Clause::DoesNotCompile(self.name.clone()), output.excerpt())
-            }
-        }
+    pub fn symbols(&self) -> impl Iterator<Item = (&str, char)> {
+        let all = self.object.iter().flat_map(|object| object.symbols.iter().flatten());
+        all.map(|(name, kind)| (name.as_str(), *kind))
     }
-}
 
-/// A student's module, linked to the program that calls it.
-pub struct Drivers {
-    pub plain: PathBuf,
-    /// None where gcc lacks its sanitizer libraries.
-    pub sanitized: Option<PathBuf>,
-    _folder: Scratch,
+    pub fn has(&self, name: &str, kind: char) -> bool {
+        self.symbols().any(|symbol| symbol == (name, kind))
+    }
 }
 
 impl<'a> Build<'a> {
     pub fn new(
-        runner: &'a Runner<'a>,
-        gcc: &'a Tool,
+        runner: &'a Runner,
+        tools: &'a Tools,
+        (compiler, own): &'a (Compiler, Sandbox),
         project: &'a Project,
-        jobs: &Jobs,
+        results: &mut Results,
     ) -> Result<Self, HostError> {
-        let sandbox = project.copy(runner)?;
-        let (headers, products) = (sandbox.folder.inner()?, sandbox.folder.inner()?);
-        HEADERS.iter().try_for_each(|(name, text)| headers.write(name, text))?;
-        let code = project.code();
-        let mentions = |name: &str, what| {
-            project.text(name).is_ok_and(|text| text.replace(' ', "").contains(what))
-        };
+        let sandbox = runner.sandbox(&[own.folder.path(), PROC.as_ref()])?;
+        project.sources.copy_to(sandbox.folder.path())?;
+        let (libraries, units) = (vec!["-lm"], Vec::new());
         let mut build = Self {
             runner,
             project,
-            gcc,
-            headers,
-            products,
+            compiler,
+            tools,
+            own,
             sandbox,
-            libraries: vec!["-lm"],
-            units: Vec::new(),
-            results: Results::default(),
+            libraries,
+            units,
+            has_compile_fault: false,
+            has_link_fault: false,
         };
-        if code.iter().any(|name| mentions(name, "curses.h"))
-            && build.has_library("libcurses.so")?
-        {
+        let uses_curses = project.sources.files.iter().any(|file| file.text().contains("curses.h"));
+        if uses_curses && build.has_library("libcurses.so")? {
             build.libraries.push("-lcurses");
         }
 
-        let sources = code.iter().filter(|name| name.ends_with(".c"));
-        let (named, mut extra): (Vec<_>, Vec<_>) =
-            sources.partition(|name| SOURCES.contains(&name.as_str()));
-        build.units = jobs.map(&named, |name| build.compile(name))?;
+        let is_named =
+            |file: &&SourceFile| SOURCES.iter().any(|name| file.path.as_os_str() == *name);
+        let (named, extra): (Vec<_>, Vec<_>) =
+            project.sources.unit_files().iter().partition(is_named);
+        build.units = runner.jobs.map(&named, |file| build.compile(file))?;
         let mut linked = build.link_game()?;
-        // Further files may be old copies or tests, so they join only if the game is not whole.
-        extra.retain(|name| !mentions(name, "main("));
+        // Further files may be old copies or tests, so they join only to supply what is lacking.
         if !linked.succeeded() && !extra.is_empty() {
-            build.units.extend(jobs.map(&extra, |name| build.compile(name))?);
-            linked = build.link_game()?;
+            let extra = runner.jobs.map(&extra, |file| build.compile(file))?;
+            linked = build.add_helpers(extra)?;
         }
 
-        build.results =
-            build.units.iter().map(Unit::results).fold(Results::default(), Results::merged);
-        if !linked.succeeded() && build.units.iter().all(|unit| unit.built.is_some()) {
-            build.results =
-                build.results.merged(Results::listing(Clause::DoesNotLink, linked.excerpt()));
+        build.report(results);
+        let is_whole = build.units.iter().all(|unit| unit.object.is_some());
+        build.has_link_fault = !linked.succeeded();
+        if build.has_link_fault && is_whole {
+            results.list(Check::Compile, Clause::DoesNotLink, linked.excerpt());
+        }
+        if build.has_compile_fault || build.has_link_fault {
+            compiler::prove(runner, &build.strict(), &[], &[])?;
         }
         Ok(build)
     }
 
-    fn run(&self, command: &Tool, output: &Path) -> Result<Output, HostError> {
-        crate::check::compiler::link(self.runner, &self.sandbox, command, &output.to_string_lossy())
+    fn add_helpers(&mut self, mut extra: Vec<Unit>) -> Result<Output, HostError> {
+        let is_needed = |units: &[Unit], helper: &Unit| {
+            let is_lacking = |name| {
+                units.iter().any(|unit| unit.has(name, 'U'))
+                    && !units.iter().any(|unit| unit.has(name, 'T'))
+            };
+            let supplies = helper
+                .symbols()
+                .any(|(name, kind)| kind != 'U' && kind.is_uppercase() && is_lacking(name));
+            let is_unknown = helper.object.as_ref().is_some_and(|object| object.symbols.is_none());
+            (supplies || is_unknown) && !helper.has("main", 'T')
+        };
+        while let Some(index) = extra.iter().position(|helper| is_needed(&self.units, helper)) {
+            self.units.push(extra.remove(index));
+        }
+        let linked = self.link_game()?;
+        // What is still lacking may be in a file that does not compile.
+        let names =
+            Vec::from_iter(linked.lines.iter().filter_map(|line| {
+                line.split("undefined reference to `").nth(1)?.split('\'').next()
+            }));
+        let mentions = |unit: &Unit| {
+            self.project
+                .file(&unit.name)
+                .is_some_and(|file| names.iter().any(|name| file.text().contains(name)))
+        };
+        self.units.extend(
+            extra
+                .into_iter()
+                .filter(|unit| unit.object.is_none() && mentions(unit))
+                .collect::<Vec<_>>(),
+        );
+        Ok(linked)
+    }
+
+    fn report(&mut self, results: &mut Results) {
+        for unit in &self.units {
+            let Some(complaint) = &unit.complaint else { continue };
+            if unit.lacks_curses() {
+                results.skip(Check::Compile, install("libncurses-dev"));
+                continue;
+            }
+            self.has_compile_fault = true;
+            if self.compiler.is_clang && unit.object.is_some() {
+                let reason = format!(
+                    "gcc is clang here, whose warnings on {} may not be the course's",
+                    unit.name
+                );
+                results.skip(Check::Compile, reason);
+            } else {
+                results.list(
+                    Check::Compile,
+                    Clause::DoesNotCompile(unit.name.clone()),
+                    errors_first(complaint),
+                );
+            }
+        }
+    }
+
+    pub fn run(&self, command: &Tool) -> Result<Output, HostError> {
+        command.run(self.runner, &self.sandbox)
     }
 
     fn has_library(&self, name: &str) -> Result<bool, HostError> {
-        let output =
-            self.gcc.with([format!("-print-file-name={name}")]).run(self.runner, &self.sandbox)?;
+        let output = self.run(&self.compiler.tool.with([format!("-print-file-name={name}")]))?;
         Ok(output.lines.first().is_some_and(|path| path != name))
     }
 
     /// With PIE, a constant table of pointers would look writable to `globals`.
-    fn compiler(&self) -> Tool {
-        self.gcc.with(["-g", "-fno-pie"])
+    fn base(&self) -> Tool {
+        self.compiler
+            .tool
+            .with(SAME_EVERYWHERE)
+            .with(DEBUG_FLAGS)
+            .with(self.compiler.is_clang.then_some("-Qunused-arguments"))
     }
 
-    fn compile(&self, name: &str) -> Result<Unit, HostError> {
-        let object = self.products.join(name).with_extension("o");
-        let attempt = |flags: &Tool| self.run(&flags.with(["-c", name]), &object);
-        let strict = self.compiler().with(COURSE_FLAGS);
-        let output = attempt(&strict)?;
-        if output.succeeded() {
-            return Ok(Unit { name: name.into(), complaint: None, built: Some((object, strict)) });
-        }
-        let mut built = None;
-        for dialect in LENIENT_DIALECTS {
-            let lenient = self.compiler().with([dialect]).with(LENIENT_FLAGS);
-            let lenient = lenient.with(["-iquote".as_ref(), self.headers.path()]);
-            if attempt(&lenient)?.succeeded() {
-                built = Some((object, lenient));
-                break;
+    fn strict(&self) -> Tool {
+        self.base().with(COURSE_FLAGS)
+    }
+
+    pub fn lenient(&self, dialect: &str) -> Tool {
+        let flags = self.base().with([dialect, "-w"]).with(self.compiler.lenient_flags());
+        flags.with(["-iquote".as_ref(), self.own.folder.path()])
+    }
+
+    fn compile(&self, file: &SourceFile) -> Result<Unit, HostError> {
+        let (name, source) = (file.path.to_string_lossy().into_owned(), file.argument());
+        let object = format!(".{name}.o");
+        let attempt =
+            |command: &Tool| self.run(&command.with(["-o", &object, "-c"]).with([&source]));
+        let complaint = Some(attempt(&self.strict())?).filter(|output| !output.succeeded());
+        let mut command = complaint.is_none().then(|| self.strict());
+        for lenient in LENIENT_DIALECTS.map(|dialect| self.lenient(dialect)) {
+            if command.is_none() && attempt(&lenient)?.succeeded() {
+                command = Some(lenient);
             }
         }
-        Ok(Unit { name: name.into(), complaint: Some(output), built })
+        let symbols = command.as_ref().map(|_| self.symbols(&object)).transpose()?.flatten();
+        Ok(Unit {
+            name,
+            source,
+            complaint,
+            object: command.map(|command| Object { name: object, command, symbols }),
+        })
     }
 
-    fn objects(&self) -> impl Iterator<Item = &PathBuf> {
-        self.units.iter().filter_map(|unit| Some(&unit.built.as_ref()?.0))
+    fn symbols(&self, object: &str) -> Result<Option<Vec<(String, char)>>, HostError> {
+        let Some(nm) = &self.tools.nm else { return Ok(None) };
+        let symbol = |line: &String| {
+            let (name, rest) = line.split_once(' ')?;
+            Some((name.into(), rest.chars().next()?))
+        };
+        let output = nm.with(["-P", object]).prove(self.runner, &self.sandbox, "run nm")?;
+        Ok(Some(output.lines.iter().filter_map(symbol).collect()))
+    }
+
+    pub fn unit(&self, name: &str) -> Option<&Unit> {
+        self.units.iter().find(|unit| unit.name == name)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.units.iter().filter_map(|unit| unit.object.as_ref())
     }
 
     fn link_game(&self) -> Result<Output, HostError> {
-        let command = self.gcc.with(["-no-pie"]).with(self.objects()).with(&self.libraries);
-        self.run(&command, &self.products.join("game"))
-    }
-
-    /// The inner error is the results on each function of a module that cannot be called.
-    pub fn drivers(
-        &self,
-        module: &str,
-        source: &str,
-    ) -> Result<Result<Drivers, Results>, HostError> {
-        let name = format!("{module}.c");
-        let Some(unit) = self.units.iter().find(|unit| unit.name == name) else {
-            return Ok(Err(Results::failed(Clause::MissingFile(name))));
-        };
-        let (object, flags) = match &unit.built {
-            Some(built) => built,
-            None if unit.lacks_curses() => return Ok(Err(unit.results())),
-            None => return Ok(Err(Results::failed(Clause::CannotBeBuilt(name)))),
-        };
-
-        // A folder of its own, so that `#include` finds only the header that it is offered.
-        let folder = self.products.inner()?;
-        folder.write("driver.c", source)?;
-        let [driver, driver_object, checked_object, plain, sanitized] =
-            ["driver.c", "driver.o", "checked.o", "plain", "sanitized"]
-                .map(|name| folder.join(name));
-        for headers in [Path::new("."), self.headers.path()] {
-            let command = self.compiler().with(["-std=c11", "-w", "-iquote"]).with([
-                headers,
-                "-c".as_ref(),
-                &driver,
-            ]);
-            if self.run(&command, &driver_object)?.succeeded() {
-                break;
-            }
-        }
-
-        // The first definition wins, so the module keeps its own helpers and the driver its `main`.
-        // What nobody defines crashes only the function that calls it.
-        let link = |module_object: &PathBuf| {
-            let flags =
-                ["-no-pie", "-Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all"];
-            let others = self.objects().filter(|&other| other != object);
-            self.gcc
-                .with(flags)
-                .with([&driver_object, module_object])
-                .with(others)
-                .with(&self.libraries)
-        };
-        let linked = self.run(&link(object), &plain)?;
-        if !linked.succeeded() {
-            return Ok(Err(Results::listing(Clause::DoesNotLinkWithTests(name), linked.excerpt())));
-        }
-        let has_sanitizers = self
-            .run(&flags.with(SANITIZERS).with(["-w", "-c", &name]), &checked_object)?
-            .succeeded()
-            && self.run(&link(&checked_object).with(SANITIZERS), &sanitized)?.succeeded();
-        Ok(Ok(Drivers { plain, sanitized: has_sanitizers.then_some(sanitized), _folder: folder }))
+        let objects = self.objects().map(|object| &object.name);
+        self.run(
+            &self
+                .compiler
+                .tool
+                .with(["-no-pie", "-o", ".game"])
+                .with(objects)
+                .with(&self.libraries),
+        )
     }
 }

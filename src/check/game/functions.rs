@@ -1,108 +1,124 @@
-//! The checks of one module's three functions, each in a process of its own.
+//! The check of one function: all its calls, and each broken clause on its simplest call.
 
-use std::time::Duration;
-
-use super::build::Build;
-use super::driver::{Batch, Judge, OUTPUT_LIMIT};
-use super::memory;
-use super::results::Results;
+use super::calls::{self, Call};
+use super::driver::{Batch, Driver, Reply};
 use super::rubric::{Clause, Symptom};
+use super::{hof_judge, k_judge};
 use crate::check::evidence::Evidence;
 use crate::check::host::HostError;
-use crate::check::run::{End, Limits, MEMORY_MIB};
+use crate::check::run::End;
 
-/// Bytes after the caller's data, in which an overrun does no harm.
-const SPARE_ROOM: &str = "4096";
+/// A function that is too slow for all its calls gets so many.
+const SLOW_CALLS: usize = 200;
+const MOST_CRASHES: usize = 3;
 
 pub struct Tested {
-    pub functions: [Results; 3],
-    pub memory: Results,
+    /// Each with the call that shows it, and what the probe said during that call.
+    pub faults: Vec<(Symptom, Option<(Call, String)>)>,
+    /// The calls that returned, and the first few that crashed.
+    pub returned: Vec<Call>,
+    pub crashed: Vec<Call>,
+    pub is_sampled: bool,
 }
 
-impl Tested {
-    pub fn all(results: Results) -> Self {
-        Self { functions: [(); 3].map(|()| results.clone()), memory: results }
+pub fn test(driver: &Driver, all: &[Call]) -> Result<Tested, HostError> {
+    let (mut calls, mut batch) = (all.to_vec(), driver.run(all)?);
+    let is_sampled =
+        matches!(batch.end, End::TimedOut(_)) && returns(driver, all.get(batch.replies.len()))?;
+    if is_sampled {
+        calls = calls::sample(all, SLOW_CALLS);
+        batch = driver.run_within(&calls, driver.timeout * SLOW_CALLS as u32)?;
     }
-}
+    let replied = || calls.iter().zip(&batch.replies);
+    let answered = Vec::from_iter(
+        replied().filter_map(|(call, reply)| Some((call, reply.answer.as_deref().ok()?))),
+    );
+    let crashed = replied().filter(|(_, reply)| matches!(reply.answer, Err(End::Signalled(_))));
 
-/// `calls` has those of each function, the simplest first.
-pub fn test<C: Judge>(
-    build: &Build,
-    calls: &[Vec<C>; 3],
-    timeout: Duration,
-) -> Result<Tested, HostError> {
-    let drivers = match build.drivers(C::MODULE, C::DRIVER)? {
-        Ok(drivers) => drivers,
-        Err(results) => {
-            let memory =
-                Results::skipped(format!("the functions of {}.c could not be run", C::MODULE));
-            return Ok(Tested { memory, ..Tested::all(results) });
-        }
+    let mut found = first_of_each_kind(&calls, &batch);
+    let overall = match calls[0] {
+        _ if answered.is_empty() => Vec::new(),
+        Call::Board(_) => k_judge::judge_all(&answered, &mut found),
+        Call::List(_) => hof_judge::judge_all(&answered, &mut found, driver.score_file),
     };
-    let words = [drivers.plain.clone().into(), SPARE_ROOM.into()];
-    let limits = Limits::new(timeout, Some(MEMORY_MIB), OUTPUT_LIMIT);
-    let run = |calls: &[C]| Batch::run(build.runner, &words, &[], limits, calls);
-
-    let mut tested = Tested::all(Results::default());
-    let (mut returned, mut crashed) = (Vec::new(), Vec::new());
-    for (results, calls) in tested.functions.iter_mut().zip(calls) {
-        let batch = run(calls)?;
-        if batch.lacks_function() {
-            *results = Results::failed(Clause::Undefined(C::MODULE));
-            continue;
-        }
-        for (call, symptom) in first_of_each_kind(calls, &batch) {
-            results.symptoms.push(shrink(call, symptom, run)?);
-        }
-        match batch.end {
-            _ if batch.answers.len() == calls.len() => returned.push(&calls[..]),
-            End::Signalled(_) => crashed.push(&calls[..]),
-            _ => {}
-        }
+    let mut faults = Vec::from_iter(overall.into_iter().map(|symptom| (symptom, None)));
+    for example in found {
+        let Example { call, symptom, log } = shrink(driver, example)?;
+        faults.push((symptom, Some((call, log))));
     }
-    tested.memory = memory::check(build, &drivers, &returned, &crashed, timeout)?;
-    Ok(tested)
+    Ok(Tested {
+        faults,
+        returned: answered.iter().map(|&(call, _)| call.clone()).collect(),
+        crashed: crashed.take(MOST_CRASHES).map(|(call, _)| call.clone()).collect(),
+        is_sampled,
+    })
 }
 
-/// For each rule that the batch breaks, the first call that does.
-fn first_of_each_kind<C: Judge>(calls: &[C], batch: &Batch) -> Vec<(C, Symptom)> {
-    let mut found: Vec<(C, Symptom)> = Vec::new();
-    for (index, call) in calls.iter().enumerate() {
-        let answer = batch.answers.get(index).map(|answer| answer.split(' ').collect::<Vec<_>>());
-        let Some(symptoms) = answer.and_then(|answer| call.judge(&answer, &batch.folder_of(index)))
-        else {
-            let clause = match batch.end {
-                End::TimedOut(_) | End::Flooded => Clause::Hangs,
-                End::Exited(_) => Clause::Exits,
-                _ => Clause::Crashes,
-            };
-            found.push((call.clone(), (clause, vec![Evidence::End(batch.end.clone())])));
-            break;
+/// Whether the call during which the time for all ran out was only the last of many slow ones.
+fn returns(driver: &Driver, call: Option<&Call>) -> Result<bool, HostError> {
+    let Some(call) = call else { return Ok(false) };
+    Ok(!driver.run_within(std::slice::from_ref(call), driver.timeout)?.replies.is_empty())
+}
+
+pub struct Example {
+    pub call: Call,
+    pub symptom: Symptom,
+    log: String,
+}
+
+impl Example {
+    /// Libraries lie at long addresses, which may change from run to run.
+    fn has_stack_of(&self, log: &str) -> bool {
+        let is_own = |line: &&str| line.len() < "#00 0x100000000".len();
+        self.log.lines().filter(is_own).eq(log.lines().filter(is_own))
+    }
+}
+
+/// For each clause that the batch breaks, and for each place of a crash, the first call.
+fn first_of_each_kind(calls: &[Call], batch: &Batch) -> Vec<Example> {
+    // A call without a reply ended the whole driver.
+    let last = Reply { answer: Err(batch.end.clone()), log: batch.last_log.clone() };
+    let replies = batch.replies.iter().chain((batch.end != End::Exited(0)).then_some(&last));
+    let mut found: Vec<Example> = Vec::new();
+    for (call, Reply { answer, log }) in calls.iter().zip(replies) {
+        let symptoms = match (answer, call) {
+            (Ok(words), Call::Board(call)) => k_judge::judge(call, words).unwrap_or_default(),
+            (Ok(words), Call::List(call)) => hof_judge::judge(call, words).unwrap_or_default(),
+            (Err(end), _) => {
+                let clause = match end {
+                    End::TimedOut(_) | End::Flooded | End::FilledDisk => Clause::Hangs,
+                    End::Exited(_) => Clause::Exits,
+                    _ => Clause::Crashes,
+                };
+                vec![(clause, vec![Evidence::End(end.clone())])]
+            }
         };
         for symptom in symptoms {
-            if found.iter().all(|(_, earlier)| earlier.0 != symptom.0) {
-                found.push((call.clone(), symptom));
+            let alike =
+                Vec::from_iter(found.iter().filter(|earlier| earlier.symptom.0 == symptom.0));
+            let most = if symptom.0 == Clause::Crashes { MOST_CRASHES } else { 1 };
+            if alike.len() < most && alike.iter().all(|earlier| !earlier.has_stack_of(log)) {
+                found.push(Example { call: call.clone(), symptom, log: log.clone() });
             }
         }
     }
     found
 }
 
-/// Simplifies the call for as long as the symptom stays, and adds the C that reproduces it.
-fn shrink<C: Judge>(
-    mut call: C,
-    mut symptom: Symptom,
-    run: impl Fn(&[C]) -> Result<Batch, HostError>,
-) -> Result<Symptom, HostError> {
-    // A hang is not worth waiting for again.
-    while symptom.0 != Clause::Hangs {
-        let simpler = call.simpler();
-        let found = first_of_each_kind(&simpler, &run(&simpler)?);
-        let Some(same) = found.into_iter().find(|(_, other)| other.0 == symptom.0) else {
-            break;
-        };
-        (call, symptom) = same;
+/// Simplifies the call for as long as the symptom stays. A hang is not worth waiting for again.
+fn shrink(driver: &Driver, mut example: Example) -> Result<Example, HostError> {
+    loop {
+        let simpler = example.call.simpler();
+        if example.symptom.0 == Clause::Hangs || simpler.is_empty() {
+            return Ok(example);
+        }
+        let found = first_of_each_kind(&simpler, &driver.run(&simpler)?);
+        match found
+            .into_iter()
+            .find(|other| other.symptom.0 == example.symptom.0 && other.has_stack_of(&example.log))
+        {
+            Some(same) => example = same,
+            None => return Ok(example),
+        }
     }
-    symptom.1.push(Evidence::Reproduce(call.in_c()));
-    Ok(symptom)
 }

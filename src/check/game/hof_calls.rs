@@ -1,11 +1,8 @@
 //! The lists and files that `hof.c` is tried on. All are sorted and all names fit, because the
 //! assignment leaves the rest open.
 
-use std::path::Path;
-use std::{fs, io};
-
-use super::driver::Call;
-use crate::game::hof::{self, CAPACITY, HOF_FILE, Player};
+use super::rubric::Check;
+use crate::game::hof::{self, CAPACITY, Player};
 
 /// In no alphabetical order, with the longest name that fits.
 const NAMES: [&str; 12] = [
@@ -45,32 +42,32 @@ pub struct ListCall {
     pub disk: Disk,
 }
 
-impl Call for ListCall {
-    const MODULE: &str = "hof";
-    const DRIVER: &str = include_str!("hof_driver.c");
-
-    fn request(&self) -> String {
-        let (name, newcomer) = match &self.function {
-            Function::Load => ("load", "- 0".into()),
-            Function::Save => ("save", "- 0".into()),
-            Function::AddPlayer(newcomer) => ("add_player", row(newcomer)),
-        };
-        self.list.iter().fold(format!("{name} {} {newcomer}", self.list.len()), |line, player| {
-            line + " " + &row(player)
-        })
-    }
-
-    fn prepare(&self, folder: &Path) -> io::Result<()> {
-        fs::create_dir(folder)?;
-        match &self.disk {
-            Disk::Missing => Ok(()),
-            Disk::File(text) => fs::write(folder.join(HOF_FILE), text),
-            // Unlike a read-only file, a folder with something in it stops root and `remove` too.
-            Disk::Unwritable => fs::create_dir_all(folder.join(HOF_FILE).join("full")),
+impl ListCall {
+    pub fn check(&self) -> Check {
+        match self.function {
+            Function::Load => Check::Load,
+            Function::Save => Check::Save,
+            Function::AddPlayer(_) => Check::AddPlayer,
         }
     }
 
-    fn in_c(&self) -> Vec<String> {
+    /// For `hof_driver.c`.
+    pub fn arguments(&self) -> String {
+        let (disk, text) = match &self.disk {
+            Disk::Missing => ('m', ""),
+            Disk::File(text) => ('f', text.as_str()),
+            Disk::Unwritable => ('u', ""),
+        };
+        let newcomer = if let Function::AddPlayer(player) = &self.function {
+            row(player)
+        } else {
+            "- 0".into()
+        };
+        let list = String::from_iter(self.list.iter().map(|player| row(player) + " "));
+        format!("{disk} {} {newcomer} {list}|{}", self.list.len(), text.replace('\n', ";"))
+    }
+
+    pub fn in_c(&self) -> Vec<String> {
         let literal =
             |player: &Player| format!("{{\"{}\", {}}}", player.name.escape_ascii(), player.score);
         let size = self.list.len();

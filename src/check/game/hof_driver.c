@@ -1,82 +1,106 @@
-/* Calls a student's hof.c. Line N of "requests" is FUNCTION SIZE, then NAME SCORE for the newcomer
- * and for each of the list. It runs in folder N, counted from 0, and gets a line RESULT SIZE, then
- * HEX_NAME SCORE for each of the list, in "answers". See k_driver.c for what the two share. */
+/* The arguments are DISK SIZE, NAME SCORE for the newcomer and for each of the list, and after a '|'
+ * the score file's text, with ';' for a line break. DISK is m (missing), f (file) or u (unwritable).
+ * The answer is RESULT SIZE, the other file that was opened instead, the score file's text, and
+ * NAME SCORE for each of the list. */
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "hof.h"
+
+#include <fcntl.h>
+
+#include "driver.h"
+
 int their_load(struct player *) __asm__("load") __attribute__((weak));
 bool their_save(const struct player *, int) __asm__("save") __attribute__((weak));
-bool their_add_player(struct player *, int *, struct player)
-    __asm__("add_player") __attribute__((weak));
+bool their_add_player(struct player *, int *, struct player) __asm__("add_player") __attribute__((weak));
 
-/* All of unistd.h would clash with helpers named read or write. */
-int chdir(const char *);
+/* What a list holds where nothing was set. It is UNSET in evidence.rs. */
+#define UNSET 0x5a
 
-#ifndef HOF_FILE
-#define HOF_FILE "score"
-#endif
+static char other_file[200];
+static bool has_opened_own;
 
-static void driver_read_player(FILE *requests, struct player *player)
+/* A header may name any path, and the tests stay in their folder all the same. */
+static const char *own_file(void)
 {
-    char name[30];
-    int score;
-    if (fscanf(requests, "%29s %d", name, &score) != 2) exit(74);
-    snprintf(player->name, sizeof player->name, "%s", name);
-    player->score = score;
+    return strchr(driver_score_file, '/') ? "score" : driver_score_file;
 }
 
-static void driver_write_player(FILE *answers, const struct player *player)
+FILE *__real_fopen(const char *, const char *);
+
+FILE *__wrap_fopen(const char *path, const char *mode)
 {
-    fputs(" 0x", answers);
-    for (size_t i = 0; i < sizeof player->name && player->name[i]; i++) {
-        fprintf(answers, "%02x", player->name[i] & 0xff);
-    }
-    fprintf(answers, " %d", (int)player->score);
+    bool is_own = path && !strcmp(path + (strncmp(path, "./", 2) ? 0 : 2), driver_score_file);
+    is_own |= path && !strcmp(path, driver_score_file);
+    has_opened_own |= is_own;
+    if (!is_own && path) snprintf(other_file, sizeof other_file, "%s", path);
+    return __real_fopen(is_own ? own_file() : path, mode);
 }
 
-int main(int argc, char *argv[])
+static void prepare_disk(char disk, char *text)
 {
-    size_t spare = argc > 1 ? (size_t)atoi(argv[1]) : 0;
-    /* An edited header may name another file, but may not lead us out of the folder. */
-    const char *their_file = strchr(HOF_FILE, '/') ? "score" : HOF_FILE;
-    FILE *requests = fopen("requests", "r"), *answers = fopen("answers", "w");
-    if (!requests || !answers || !freopen("/dev/null", "w", stdout)) return 74;
-
-    char function[32], folder[16];
-    int size;
-    for (int index = 0; fscanf(requests, "%31s %d", function, &size) == 2; index++) {
-        /* The assignment's examples pass lists that are not initialised. Valgrind knows that of
-         * fresh memory; without it, junk makes a look at the unused part show every time. */
-        struct player *list = malloc(10 * sizeof *list + spare), newcomer = {0};
-        if (spare) memset(list, 0x5a, 10 * sizeof *list + spare);
-        driver_read_player(requests, &newcomer);
-        for (int i = 0; i < size; i++) driver_read_player(requests, &list[i]);
-
-        snprintf(folder, sizeof folder, "%d", index);
-        if (chdir(folder) != 0) return 74;
-        rename("score", their_file);
-        int result;
-        if (!strcmp(function, "load") && their_load) {
-            result = size = their_load(list);
-        } else if (!strcmp(function, "save") && their_save) {
-            result = their_save(list, size);
-        } else if (!strcmp(function, "add_player") && their_add_player) {
-            result = their_add_player(list, &size, newcomer);
-        } else {
-            fputs("missing\n", answers);
-            return 0;
-        }
-        rename(their_file, "score");
-        if (chdir("..") != 0) return 74;
-
-        fprintf(answers, "%d %d", result, size);
-        for (int i = 0; i < size && i < 10; i++) driver_write_player(answers, &list[i]);
-        fputc('\n', answers);
-        fflush(answers);
-        free(list);
+    char inner[300];
+    snprintf(inner, sizeof inner, "%s/full", own_file());
+    syscall(SYS_unlinkat, AT_FDCWD, inner, AT_REMOVEDIR);
+    syscall(SYS_unlinkat, AT_FDCWD, own_file(), AT_REMOVEDIR);
+    syscall(SYS_unlinkat, AT_FDCWD, own_file(), 0);
+    if (disk == 'u') {
+        /* Unlike a read-only file, a folder with something in it stops root and remove() too. */
+        syscall(SYS_mkdirat, AT_FDCWD, own_file(), 0700);
+        syscall(SYS_mkdirat, AT_FDCWD, inner, 0700);
+    } else if (disk == 'f') {
+        for (char *c = text; *c; c++) *c = *c == ';' ? '\n' : *c;
+        int file = syscall(SYS_openat, AT_FDCWD, own_file(), O_WRONLY | O_CREAT, 0600);
+        syscall(SYS_write, file, text, strlen(text));
+        syscall(SYS_close, file);
     }
-    return 0;
+    other_file[0] = has_opened_own = 0;
+}
+
+static void read_player(char **rest, struct player *player)
+{
+    strncpy(player->name, strsep(rest, " "), sizeof player->name);
+    player->score = atoi(strsep(rest, " "));
+}
+
+#define CALL(call) do { \
+        driver_clear_stack(); \
+        result = (call); \
+        DRIVER_INSPECT(result); \
+        for (int i = 0; i < size && i < 10; i++) { \
+            DRIVER_INSPECT(list[i].score); \
+            for (size_t j = 0; j < sizeof list->name && list[i].name[j]; j++) continue; \
+        } \
+    } while (0)
+
+bool driver_call_hof(const char *function, char *arguments)
+{
+    char disk = *strsep(&arguments, " ");
+    int size = atoi(strsep(&arguments, " ")), result;
+    /* The assignment's examples pass lists that are not initialised. Valgrind knows that of fresh
+     * memory; without it, junk makes a look at the unused part show every time. */
+    struct player *list = malloc(10 * sizeof *list + driver_spare), newcomer = {0};
+    if (driver_spare) memset(list, UNSET, 10 * sizeof *list + driver_spare);
+    read_player(&arguments, &newcomer);
+    for (int i = 0; i < size; i++) read_player(&arguments, &list[i]);
+    prepare_disk(disk, arguments + 1);
+
+    if (!strcmp(function, "load")) CALL(size = their_load(list));
+    else if (!strcmp(function, "save")) CALL(their_save(list, size));
+    else CALL(their_add_player(list, &size, newcomer));
+
+    static char text[2048];
+    int file = syscall(SYS_openat, AT_FDCWD, own_file(), O_RDONLY);
+    long length = syscall(SYS_read, file, text, sizeof text);
+    if (file >= 0) syscall(SYS_close, file);
+    driver_answer(" %d %d", result, size);
+    driver_answer_bytes(other_file, has_opened_own ? 0 : strlen(other_file));
+    driver_answer_bytes(text, length > 0 ? length : 0);
+    for (int i = 0; i < size && i < 10; i++) {
+        driver_answer_bytes(list[i].name, strnlen(list[i].name, sizeof list->name < 100 ? sizeof list->name : 100));
+        driver_answer(" %d", (int)list[i].score);
+    }
+    free(list);
+    return true;
 }

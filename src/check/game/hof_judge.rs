@@ -1,29 +1,103 @@
 //! Compares a student's `hof.c` with our `hof`, and names the rule that it breaks.
 
-use std::path::Path;
-
-use super::driver::{Judge, from_hex};
+use super::calls::Call;
+use super::driver::from_hex;
+use super::functions::Example;
 use super::hof_calls::{Disk, Function, ListCall};
 use super::rubric::{Clause, Symptom, broken};
 use crate::check::evidence::{Evidence, List, Row};
-use crate::files;
-use crate::game::hof::{self, CAPACITY, HOF_FILE, Player, Table};
+use crate::game::hof::{self, CAPACITY, Player, Table};
+use crate::text;
+
+struct Answer {
+    list: List,
+    /// What was opened, if the score file was not.
+    other_file: Vec<u8>,
+    /// The score file after the call.
+    file: Vec<u8>,
+}
+
+impl Answer {
+    fn parse(answer: &[String]) -> Option<Self> {
+        let [result, size, other_file, file, players @ ..] = answer else { return None };
+        let player = |[name, score]: &[String; 2]| {
+            Some(Row::Player { name: from_hex(name)?, score: score.parse().ok()? })
+        };
+        let rows = players.as_chunks().0.iter().map(player).collect::<Option<_>>()?;
+        let list = List { result: result.parse().ok()?, size: size.parse().ok()?, rows };
+        Some(Self { list, other_file: from_hex(other_file)?, file: from_hex(file)? })
+    }
+}
+
+/// A symptom for each clause that the answer breaks; none if the answer is garbled.
+pub fn judge(call: &ListCall, answer: &[String]) -> Option<Vec<Symptom>> {
+    let Answer { list: mut actual, file, .. } = Answer::parse(answer)?;
+    let (expected, clauses) = match &call.function {
+        Function::Load => call.judge_load(&actual),
+        Function::Save => {
+            actual.rows = rows_of(&file);
+            call.judge_save(&actual)
+        }
+        Function::AddPlayer(newcomer) => call.judge_addition(newcomer, &actual),
+    };
+    let players = Evidence::Players { expected, actual };
+    Some(clauses.into_iter().map(|clause| (clause, vec![players.clone()])).collect())
+}
+
+/// One cause for all that has been `found`, if the answers together show one. It then takes their place.
+pub fn judge_all(
+    answers: &[(&Call, &[String])],
+    found: &mut Vec<Example>,
+    score_file: &str,
+) -> Vec<Symptom> {
+    let parsed = answers.iter().filter_map(|(call, answer)| match call {
+        Call::List(call) => Some((call, Answer::parse(answer)?)),
+        Call::Board(_) => None,
+    });
+    let parsed = Vec::from_iter(parsed);
+    let Some((first, Answer { list, other_file, .. })) =
+        parsed.first().filter(|_| !found.is_empty())
+    else {
+        return Vec::new();
+    };
+    let all = |holds: &dyn Fn(&ListCall, &Answer) -> bool| {
+        parsed.iter().all(|(call, answer)| holds(call, answer))
+    };
+    let keeps_file = all(&|call, answer| match &call.disk {
+        Disk::File(text) => answer.file == text.as_bytes(),
+        _ => answer.file.is_empty(),
+    });
+    let opened = parsed
+        .iter()
+        .map(|(_, answer)| &answer.other_file)
+        .find(|name| !name.is_empty())
+        .unwrap_or(other_file);
+    let clause = match first.function {
+        Function::Load | Function::Save if keeps_file && !opened.is_empty() => {
+            Clause::WrongFile(text::readable(opened), score_file.into())
+        }
+        _ if found.iter().any(|example| example.symptom.0.is_death()) => return Vec::new(),
+        Function::Load if all(&|_, answer| answer.list.result == list.result) => {
+            Clause::AlwaysReturns(list.result.to_string())
+        }
+        Function::Save if keeps_file => Clause::DoesNothing,
+        Function::AddPlayer(_)
+            if all(&|call, answer| answer.list.rows == List::new(0, &call.list).rows) =>
+        {
+            Clause::DoesNothing
+        }
+        _ => return Vec::new(),
+    };
+    found.retain(|example| example.symptom.0.is_death());
+    vec![(clause, Vec::new())]
+}
 
 impl List {
     fn new(result: i32, list: &[Player]) -> Self {
         Self { result, size: list.len() as i32, rows: list.iter().map(row).collect() }
     }
 
-    fn parse(answer: &[&str]) -> Option<Self> {
-        let [result, size, players @ ..] = answer else { return None };
-        let player = |[name, score]: &[&str; 2]| {
-            Some(Row::Player { name: from_hex(name)?, score: score.parse().ok()? })
-        };
-        let rows = players.as_chunks().0.iter().map(player).collect::<Option<_>>()?;
-        Some(Self { result: result.parse().ok()?, size: size.parse().ok()?, rows })
-    }
-
-    /// Whether `load` and `save` sort is open, and so is therefore the order of their ties.
+    /// In any order of the ties.
     fn has_rows_of(&self, expected: &Self) -> bool {
         self.rows.iter().map(Row::score).eq(expected.rows.iter().map(Row::score))
             && expected.rows.iter().all(|row| self.rows.contains(row))
@@ -76,9 +150,7 @@ impl ListCall {
         (expected, Vec::from_iter(rule))
     }
 
-    fn judge_save(&self, actual: &mut List, folder: &Path) -> Judged {
-        actual.rows = rows_of(&files::read(&folder.join(HOF_FILE), 64).unwrap_or_default());
-
+    fn judge_save(&self, actual: &List) -> Judged {
         if self.disk == Disk::Unwritable {
             let rule = (actual.result != 0).then_some(Clause::TrueUnwritable);
             return (List { rows: Vec::new(), ..List::new(0, &self.list) }, Vec::from_iter(rule));
@@ -92,6 +164,7 @@ impl ListCall {
         };
         let rules = [
             (!actual.has_rows_of(&expected), file_rule),
+            (actual.has_rows_of(&expected) && actual.rows != expected.rows, Clause::ReordersTies),
             (actual.result == 0, Clause::FalseWritable),
         ];
         (expected, broken(rules))
@@ -119,18 +192,5 @@ impl ListCall {
             ((actual.result != 0) != added).then_some(Clause::WrongResult)
         };
         (expected, Vec::from_iter(rule))
-    }
-}
-
-impl Judge for ListCall {
-    fn judge(&self, answer: &[&str], folder: &Path) -> Option<Vec<Symptom>> {
-        let mut actual = List::parse(answer)?;
-        let (expected, rules) = match &self.function {
-            Function::Load => self.judge_load(&actual),
-            Function::Save => self.judge_save(&mut actual, folder),
-            Function::AddPlayer(newcomer) => self.judge_addition(newcomer, &actual),
-        };
-        let players = Evidence::Players { expected, actual };
-        Some(rules.into_iter().map(|rule| (rule, vec![players.clone()])).collect())
     }
 }

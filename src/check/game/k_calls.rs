@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::driver::Call;
+use super::rubric::Check;
 use crate::check::Random;
 use crate::game::k::{Direction, EMPTY, Game, SIZE};
 
@@ -18,7 +18,14 @@ type Position = (usize, usize);
 pub enum Function {
     IsGameWon,
     IsMovePossible,
-    Update { dy: i32, dx: i32 },
+    Update {
+        dy: i32,
+        dx: i32,
+    },
+    /// After `srand(seed)`.
+    AddRandomTile {
+        seed: u32,
+    },
 }
 
 #[derive(Clone)]
@@ -32,42 +39,48 @@ impl BoardCall {
         tiles(&self.game)
     }
 
-    fn name(&self) -> &'static str {
+    pub fn check(&self) -> Check {
         match self.function {
-            Function::IsGameWon => "is_game_won",
-            Function::IsMovePossible => "is_move_possible",
-            Function::Update { .. } => "update",
+            Function::IsGameWon => Check::IsGameWon,
+            Function::IsMovePossible => Check::IsMovePossible,
+            Function::Update { .. } => Check::Update,
+            Function::AddRandomTile { .. } => Check::AddRandomTile,
         }
     }
 
     pub fn expression(&self) -> String {
         match self.function {
             Function::Update { dy, dx } => format!("update(&game, {dy}, {dx})"),
-            _ => format!("{}(game)", self.name()),
+            Function::AddRandomTile { .. } => "add_random_tile(&game)".into(),
+            _ => format!("{}(game)", self.check()),
         }
     }
-}
 
-impl Call for BoardCall {
-    const MODULE: &str = "k";
-    const DRIVER: &str = include_str!("k_driver.c");
-
-    fn request(&self) -> String {
+    /// For `k_driver.c`.
+    pub fn arguments(&self) -> String {
         let cells = String::from_utf8_lossy(self.game.board.as_flattened()).replace(' ', ".");
-        let (dy, dx) =
-            if let Function::Update { dy, dx } = self.function { (dy, dx) } else { (0, 0) };
-        format!("{} {cells} {} {dy} {dx}", self.name(), self.game.score)
+        let (dy, dx, seed) = match self.function {
+            Function::Update { dy, dx } => (dy, dx, 1),
+            Function::AddRandomTile { seed } => (0, 0, seed),
+            _ => (0, 0, 1),
+        };
+        format!("{} {dy} {dx} {seed} {cells}", self.game.score)
     }
 
-    fn in_c(&self) -> Vec<String> {
+    pub fn in_c(&self) -> Vec<String> {
         let rows = self.game.board.map(|row| format!("\"{}\"", row.escape_ascii())).join(", ");
         vec![
             format!("struct game game = {{.board = {{{rows}}}, .score = {}}};", self.game.score),
-            format!("printf(\"%d\\n\", {});", self.expression()),
+            match self.function {
+                Function::AddRandomTile { seed } => {
+                    format!("srand({seed}); {};", self.expression())
+                }
+                _ => format!("printf(\"%d\\n\", {});", self.expression()),
+            },
         ]
     }
 
-    fn simpler(&self) -> Vec<Self> {
+    pub fn simpler(&self) -> Vec<Self> {
         let without = |index: usize| {
             let mut game = self.game;
             game.board[index / SIZE][index % SIZE] = EMPTY;
@@ -82,17 +95,22 @@ pub fn tiles(game: &Game) -> usize {
     game.board.as_flattened().iter().filter(|&&cell| cell != EMPTY).count()
 }
 
-pub fn all(random_boards: usize, seed: u64) -> [Vec<BoardCall>; 3] {
+pub fn all(random_boards: usize, seed: u64) -> [Vec<BoardCall>; 4] {
     let asked = |function, games: Vec<Game>| {
         games.into_iter().map(|game| BoardCall { function, game }).collect()
     };
     let mut updates = line_patterns();
     updates.extend(merges().chain(wrong_calls()).chain(random(random_boards, seed)));
     updates.sort_by_key(|call| (call.tiles(), call.game.score));
-    [asked(Function::IsGameWon, won()), asked(Function::IsMovePossible, possible()), updates]
+    [
+        asked(Function::IsGameWon, won()),
+        asked(Function::IsMovePossible, possible()),
+        updates,
+        new_tiles(),
+    ]
 }
 
-fn positions() -> impl Iterator<Item = Position> {
+pub fn positions() -> impl Iterator<Item = Position> {
     (0..SIZE * SIZE).map(|index| (index / SIZE, index % SIZE))
 }
 
@@ -126,6 +144,23 @@ fn possible() -> Vec<Game> {
     games.extend([EMPTY, b'C', b'F'].map(|byte| Game { score: byte.into(), ..STUCK }));
     games.push(with(Game::default(), [((1, 1), b'A')]));
     games
+}
+
+/// So many draws that a fair function misses no cell and no letter, in whatever order it calls
+/// `rand()`. A full board is left open.
+fn new_tiles() -> Vec<BoardCall> {
+    const DRAWS: usize = 400;
+    let stuck = Game { score: 100, ..STUCK };
+    let chequered = with(
+        stuck,
+        positions().filter(|(row, column)| (row + column) % 2 == 0).map(|at| (at, EMPTY)),
+    );
+    let nearly_full = positions().flat_map(|position| [with(stuck, [(position, EMPTY)]); 3]);
+    let games = [Game::default(); DRAWS].into_iter().chain([chequered; DRAWS]).chain(nearly_full);
+    (1..)
+        .zip(games)
+        .map(|(seed, game)| BoardCall { function: Function::AddRandomTile { seed }, game })
+        .collect()
 }
 
 fn update(game: Game, (dy, dx): (i32, i32)) -> BoardCall {

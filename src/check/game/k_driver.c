@@ -1,49 +1,51 @@
-/* Calls a student's k.c. Each line of "requests" is FUNCTION CELLS SCORE DY DX, with '.' for an
- * empty cell, and gets a line RESULT SCORE HEX_CELLS in "answers". */
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* Their header gives the layout. The prototypes are the course's whatever it says, and weak, so
- * that a changed or missing function costs only itself. */
+/* The arguments are SCORE DY DX SEED CELLS, with '.' for an empty cell. The answer is RESULT SCORE
+ * CELLS. */
 #include "k.h"
+
+#include "driver.h"
+
+/* Weak, so that a missing function costs only itself. */
 bool their_is_game_won(struct game) __asm__("is_game_won") __attribute__((weak));
 bool their_is_move_possible(struct game) __asm__("is_move_possible") __attribute__((weak));
 bool their_update(struct game *, int, int) __asm__("update") __attribute__((weak));
+void their_add_random_tile(struct game *) __asm__("add_random_tile") __attribute__((weak));
 
-int main(int argc, char *argv[])
+static long seed;
+
+/* Takes the place of time(), so that a function that seeds from the clock is judged the same each time. */
+long __wrap_time(long *copy)
 {
-    /* Room after the struct keeps an overrun from failing more than the memory check. */
-    size_t spare = argc > 1 ? (size_t)atoi(argv[1]) : 0;
-    FILE *requests = fopen("requests", "r"), *answers = fopen("answers", "w");
-    if (!requests || !answers || !freopen("/dev/null", "w", stdout)) return 74;
+    return copy ? *copy = ++seed : ++seed;
+}
 
-    char function[32], cells[17];
-    int score, dy, dx;
-    while (fscanf(requests, "%31s %16s %d %d %d", function, cells, &score, &dy, &dx) == 5) {
-        struct game *game = calloc(1, sizeof *game + spare);
-        for (int i = 0; i < 16; i++) game->board[i / 4][i % 4] = cells[i] == '.' ? ' ' : cells[i];
-        game->score = score;
+#define CALL(call) do { \
+        driver_clear_stack(); \
+        result = (call); \
+        DRIVER_INSPECT(result); \
+        DRIVER_INSPECT(game->score); \
+        for (int i = 0; i < 16; i++) DRIVER_INSPECT(game->board[i / 4][i % 4]); \
+    } while (0)
 
-        bool result;
-        if (!strcmp(function, "update") && their_update) {
-            result = their_update(game, dy, dx);
-        } else if (!strcmp(function, "is_game_won") && their_is_game_won) {
-            result = their_is_game_won(*game);
-        } else if (!strcmp(function, "is_move_possible") && their_is_move_possible) {
-            result = their_is_move_possible(*game);
-        } else {
-            fputs("missing\n", answers);
-            return 0;
-        }
+bool driver_call_k(const char *function, char *arguments)
+{
+    bool is_update = !strcmp(function, "update"), is_tile = !strcmp(function, "add_random_tile");
+    if (!is_update && !is_tile && strncmp(function, "is_", 3)) return false;
+    struct game *game = calloc(1, sizeof *game + driver_spare);
+    game->score = strtol(arguments, &arguments, 10);
+    int dy = strtol(arguments, &arguments, 10), dx = strtol(arguments, &arguments, 10), result;
+    seed = strtol(arguments, &arguments, 10);
+    for (int i = 0; i < 16; i++) game->board[i / 4][i % 4] = arguments[1 + i] == '.' ? ' ' : arguments[1 + i];
+    if (is_tile) srand(seed), srand48(seed);
 
-        fprintf(answers, "%d %d ", result, (int)game->score);
-        for (int i = 0; i < 16; i++) fprintf(answers, "%02x", game->board[i / 4][i % 4] & 0xff);
-        /* Flushed, so that the count of answers says which call crashed. */
-        fputc('\n', answers);
-        fflush(answers);
-        free(game);
-    }
-    return 0;
+    if (is_update) CALL(their_update(game, dy, dx));
+    else if (is_tile) CALL((their_add_random_tile(game), 0));
+    else if (!strcmp(function, "is_game_won")) CALL(their_is_game_won(*game));
+    else CALL(their_is_move_possible(*game));
+
+    char cells[16];
+    for (int i = 0; i < 16; i++) cells[i] = game->board[i / 4][i % 4];
+    driver_answer(" %d %d", result != 0, (int)game->score);
+    driver_answer_bytes(cells, sizeof cells);
+    free(game);
+    return true;
 }

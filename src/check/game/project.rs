@@ -1,107 +1,116 @@
-//! A student's project on disk, and the `structure` check.
+//! Finds a student's project on disk, and checks its files and its README.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::makefile;
 use super::results::Results;
-use super::rubric::Clause;
-use crate::check::{
-    host::HostError,
-    runner::Runner,
-    sandbox::Sandbox,
-    source::{SourceFile, is_within},
-    tool::PROC,
-};
-use crate::files;
-use crate::text::Chars;
+use super::rubric::{Check, Clause};
+use crate::check::intake::{Tree, is_litter};
+use crate::check::source::{SourceFile, Sources, is_within};
+use crate::text;
 
 pub const SOURCES: [&str; 4] = ["k.c", "hof.c", "ui.c", "main.c"];
-const OTHER_FILES: [&str; 4] = ["k.h", "hof.h", "ui.h", "Makefile"];
-const TARGETS: [&str; 5] = ["k.o", "hof.o", "ui.o", "all", "clean"];
+pub const OTHER_FILES: [&str; 4] = ["k.h", "hof.h", "ui.h", "Makefile"];
+const COURSE_FOLDER: &str = "ps2";
+const MOST_UNITS: usize = 40;
 
 pub struct Project {
     /// The folder with the sources.
     pub folder: PathBuf,
-    /// The project's root, from `folder`.
-    root: &'static str,
+    /// Its `.c` files, and what they include.
+    pub sources: Sources,
 }
 
 impl Project {
-    /// `given` is the root, or the folder with the sources.
-    pub fn at(given: &Path) -> Self {
-        let has_sources = |folder: &Path| SOURCES.iter().any(|name| folder.join(name).is_file());
-        let nested = given.join("ps2");
-        if has_sources(&nested) || (nested.is_dir() && !has_sources(given)) {
-            return Self { folder: nested, root: ".." };
+    /// `given` is the project's root, the folder with its sources, or one above them. Only an
+    /// operand `may_look_above` itself for the README. None if there are no sources.
+    pub fn find(given: &Path, may_look_above: bool, results: &mut Results) -> Option<Self> {
+        if let Err(cause) = given.read_dir() {
+            results.fail(Check::Structure, Clause::NoFolder(cause.to_string()), Vec::new());
+            return None;
         }
-        let is_ps2 = given.canonicalize().is_ok_and(|real| real.ends_with("ps2"));
-        let has_readme = |root| given.join(root).join("README").is_file();
-        let is_nested = if is_ps2 {
-            has_readme("..") || !has_readme(".")
-        } else {
-            !has_readme(".") && has_readme("..")
+        let inner = choose_folder(given, results);
+        let folder = given.join(&inner);
+        let has = |name: &str| is_within(&folder, name.as_ref()) && folder.join(name).is_file();
+        let missing = SOURCES.into_iter().chain(OTHER_FILES).filter(|name| !has(name));
+        let mut lines = Vec::from_iter(missing.map(|name| format!("{name} is missing")));
+
+        let is_ps2 = folder.canonicalize().is_ok_and(|real| real.ends_with(COURSE_FOLDER));
+        let has_readme = |root: &str| folder.join(root).join("README").is_file();
+        let is_nested = match inner.as_os_str().is_empty() {
+            false => true,
+            true if is_ps2 => may_look_above && (has_readme("..") || !has_readme(".")),
+            true => may_look_above && !has_readme(".") && has_readme(".."),
         };
-        Self { folder: given.into(), root: if is_nested { ".." } else { "." } }
-    }
+        lines.extend(readme_fault(&if is_nested { folder.join("..") } else { folder.clone() }));
+        results.list(Check::Structure, Clause::Incomplete, lines);
 
-    pub fn has(&self, name: &str) -> bool {
-        self.folder.join(name).is_file()
-    }
-
-    pub fn text(&self, name: &str) -> std::io::Result<String> {
-        Ok(Chars::decode_all(&files::read(&self.folder.join(name), 16)?))
-    }
-
-    /// The names of the `.c` and `.h` files, sorted.
-    pub fn code(&self) -> Vec<String> {
-        let entries = self.folder.read_dir().into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        // gcc would take "-x.c" for an option and "@x.c" for a list of them.
-        let is_code = |name: &String| {
-            (name.ends_with(".c") || name.ends_with(".h"))
-                && !name.starts_with(['.', '-', '@'])
-                && self.has(name)
-        };
-        let mut names: Vec<String> = names.filter(is_code).collect();
-        names.sort();
-        names
-    }
-
-    pub fn copy(&self, runner: &Runner) -> Result<Sandbox, HostError> {
-        let sandbox = runner.sandbox(&[PROC.as_ref()])?;
-        for name in self.code().iter().filter(|name| is_within(&self.folder, name.as_ref())) {
-            let file = SourceFile::read(&self.folder, name.as_ref());
-            sandbox.folder.write(name, file.map(|file| file.bytes).unwrap_or_default())?;
-        }
-        Ok(sandbox)
-    }
-
-    pub fn structure(&self) -> Results {
-        if let Err(cause) = self.folder.read_dir() {
-            return Results::failed(Clause::NoFolder(cause.to_string()));
-        }
-        let missing = SOURCES.into_iter().chain(OTHER_FILES).filter(|name| !self.has(name));
-        let mut lines: Vec<String> = missing.map(|name| format!("{name} is missing")).collect();
-        match self.text("Makefile") {
-            Ok(text) => {
-                let targets = makefile::targets(&text);
-                let absent = TARGETS.iter().filter(|name| !makefile::makes(&targets, name));
-                lines.extend(absent.map(|name| format!("Makefile has no target {name}")));
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let names = entries
+            .filter(|entry| !is_litter(&entry.file_name()))
+            .filter_map(|e| e.file_name().into_string().ok());
+        let mut units = Vec::from_iter(names.filter(|name| name.ends_with(".c") && has(name)));
+        units.sort_by_key(|name| (!SOURCES.contains(&name.as_str()), name.clone()));
+        units.truncate(MOST_UNITS);
+        units.first().filter(|name| SOURCES.contains(&name.as_str()))?;
+        match Sources::read(&folder, &Vec::from_iter(units.iter().map(OsStr::new)), |_| true) {
+            Ok(sources) => Some(Self { folder, sources }),
+            Err(cause) => {
+                results.fail(Check::Structure, Clause::NoFolder(cause.to_string()), Vec::new());
+                None
             }
-            Err(cause) if self.has("Makefile") => {
-                lines.push(format!("cannot read Makefile: {cause}"))
-            }
-            Err(_) => {}
         }
-        let readme = format!("{}/README", self.root);
-        match self.text(&readme) {
-            Ok(text) if text.lines().any(is_group_line) => {}
-            Ok(_) => lines.push("README has no line such as \"GROUP : A1\"".into()),
-            Err(cause) if self.has(&readme) => lines.push(format!("cannot read README: {cause}")),
-            Err(_) => lines
-                .push("README, by exactly that name, is missing from the project's root".into()),
+    }
+
+    pub fn file(&self, name: &str) -> Option<&SourceFile> {
+        self.sources.files.iter().find(|file| file.path == Path::new(name))
+    }
+}
+
+/// The folder with the sources, from `given`. Other problem sets have a `main.c` too.
+fn choose_folder(given: &Path, results: &mut Results) -> PathBuf {
+    let has_modules =
+        |folder: &Path| ["k.c", "hof.c"].iter().any(|name| given.join(folder).join(name).is_file());
+    let course = PathBuf::from(COURSE_FOLDER);
+    let has_course = is_within(given, &course) && given.join(&course).is_dir();
+    if has_course && has_modules(&course) {
+        return course;
+    } else if has_modules("".as_ref()) {
+        return PathBuf::new();
+    }
+    let files = Tree::below(given).files;
+    let modules = files.iter().filter(|path| path.ends_with("k.c") || path.ends_with("hof.c"));
+    let mut candidates = Vec::from_iter(modules.filter_map(|path| path.parent()));
+    let lacking =
+        |folder: &Path| SOURCES.iter().filter(|name| !files.contains(&folder.join(name))).count();
+    candidates.sort_by_key(|folder| (!folder.ends_with(COURSE_FOLDER), lacking(folder), *folder));
+    candidates.dedup();
+
+    let names = Vec::from_iter(candidates.iter().map(|folder| text::path(folder) + "/"));
+    match candidates[..] {
+        [] => return if has_course { course } else { PathBuf::new() },
+        [only] if only.ends_with(COURSE_FOLDER) => {
+            results.notes.push(format!("graded {}", names[0]))
         }
-        Results::listing(Clause::Incomplete, lines)
+        [_] => results.fail(Check::Structure, Clause::WrongFolder(names[0].clone()), Vec::new()),
+        _ => {
+            let clause = Clause::SeveralFolders(names.join(" and "), names[0].clone());
+            results.flags.push(clause.to_string());
+            results.fail(Check::Structure, clause, Vec::new());
+        }
+    }
+    candidates[0].into()
+}
+
+fn readme_fault(root: &Path) -> Option<String> {
+    let name = Path::new("README");
+    if !is_within(root, name) {
+        return Some("README, by exactly that name, is missing from the project's root".into());
+    }
+    match SourceFile::read(root, name) {
+        Ok(file) if file.text().lines().any(is_group_line) => None,
+        Ok(_) => Some("README has no line such as \"GROUP : A1\"".into()),
+        Err(cause) => Some(format!("cannot read README: {cause}")),
     }
 }
 

@@ -1,39 +1,49 @@
-//! What one check has found so far.
+//! What has been found about one project so far.
 
-use super::rubric::{Clause, Symptom};
+use super::rubric::{Check, Clause};
+use crate::check::Submission;
 use crate::check::evidence::Evidence;
+use crate::check::graded::{Assignment, CheckId, Fault, FaultId, Graded};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Results {
-    pub symptoms: Vec<Symptom>,
-    /// Why a part of the check could not be done.
-    pub skip: Option<String>,
+    faults: Vec<Fault>,
+    skips: Vec<(Check, String)>,
+    pub notes: Vec<String>,
+    /// Reasons for the teacher to look at it.
+    pub flags: Vec<String>,
 }
 
 impl Results {
-    pub fn of(symptoms: impl IntoIterator<Item = Symptom>) -> Self {
-        Self { symptoms: symptoms.into_iter().collect(), skip: None }
+    pub fn fail(&mut self, check: Check, clause: Clause, evidence: Vec<Evidence>) {
+        let costs = [CheckId::Game(check)].into();
+        self.faults.push(Fault { id: FaultId::Game(check, clause), costs, evidence });
     }
 
-    pub fn failed(clause: Clause) -> Self {
-        Self::of([(clause, Vec::new())])
+    /// One fault that lists the `lines`, if there are any.
+    pub fn list(&mut self, check: Check, clause: Clause, lines: Vec<String>) {
+        if !lines.is_empty() {
+            self.fail(check, clause, vec![Evidence::Message(lines)]);
+        }
     }
 
-    /// One symptom that lists the `lines`, if there are any.
-    pub fn listing(clause: Clause, lines: Vec<String>) -> Self {
-        Self::of((!lines.is_empty()).then(|| (clause, vec![Evidence::Message(lines)])))
+    /// Says why all or a part of a check could not be done.
+    pub fn skip(&mut self, check: Check, reason: impl Into<String>) {
+        self.skips.push((check, reason.into()));
     }
 
-    pub fn skipped(reason: impl Into<String>) -> Self {
-        Self { symptoms: Vec::new(), skip: Some(reason.into()) }
+    pub fn merge(&mut self, other: Self) {
+        self.faults.extend(other.faults);
+        self.skips.extend(other.skips);
+        self.notes.extend(other.notes);
+        self.flags.extend(other.flags);
     }
 
-    pub fn needs(package: &str) -> Self {
-        Self::skipped(format!("install {package} (on Debian: apt install {package})"))
-    }
-
-    pub fn merged(mut self, other: Self) -> Self {
-        self.symptoms.extend(other.symptoms);
-        Self { symptoms: self.symptoms, skip: self.skip.or(other.skip) }
+    pub fn graded(mut self, submission: &Submission) -> Graded {
+        self.faults.sort_by(|one, other| one.id.cmp(&other.id));
+        let skip =
+            |id| Some(self.skips.iter().find(|(check, _)| CheckId::Game(*check) == id)?.1.clone());
+        let graded = Graded::new(submission, Assignment::Game, self.faults, skip);
+        Graded { notes: self.notes, flags: self.flags, ..graded }
     }
 }

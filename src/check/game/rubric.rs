@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::check::evidence::Evidence;
+use crate::check::memory::Class;
+
 /// In the order of the CSV's columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Check {
@@ -16,10 +19,11 @@ pub enum Check {
     Load,
     Save,
     AddPlayer,
+    AddRandomTile,
 }
 
 impl Check {
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 12] = {
         use Check::*;
         [
             Structure,
@@ -33,6 +37,7 @@ impl Check {
             Load,
             Save,
             AddPlayer,
+            AddRandomTile,
         ]
     };
 
@@ -49,7 +54,40 @@ impl Check {
             Self::Load => "load",
             Self::Save => "save",
             Self::AddPlayer => "add_player",
+            Self::AddRandomTile => "add_random_tile",
         }
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Module {
+    K,
+    Hof,
+}
+
+impl Module {
+    pub fn file(self, extension: &str) -> String {
+        format!("{self}.{extension}")
+    }
+
+    pub fn functions(self) -> Vec<Check> {
+        use Check::*;
+        match self {
+            Self::K => vec![IsGameWon, IsMovePossible, Update, AddRandomTile],
+            Self::Hof => vec![Load, Save, AddPlayer],
+        }
+    }
+}
+
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::K { "k" } else { "hof" })
     }
 }
 
@@ -70,18 +108,27 @@ macro_rules! clauses {
 clauses! {
     NoFolder(cause: String): "cannot open the folder: {cause}";
     NoSources: "there are no sources";
+    WrongFolder(folder: String): "the sources are in {folder}, and not in ps2/";
+    SeveralFolders(all: String, graded: String): "there are sources in {all}, and none in ps2/ at the root; {graded} was graded";
     Incomplete: "the project is incomplete";
-    MissingFile(file: String): "{file} is missing";
+    Changed(module: Module, name: &'static str): "{module}.h changes the course's {name}";
+    MakeFails(target: &'static str): "make {target} fails";
+    NotMade(target: &'static str, file: &'static str): "make {target} leaves no file named {file}";
+    CleanLeaves(files: String): "make clean leaves {files}";
+    CleanRemoves(file: &'static str): "make clean removes {file}";
     DoesNotCompile(file: String): "{file} does not compile";
-    CannotBeBuilt(file: String): "{file} does not compile, even leniently";
     DoesNotLink: "the game does not link";
-    DoesNotLinkWithTests(file: String): "{file} does not link with the tests";
     Cppcheck: "cppcheck has findings";
     Globals: "writable variables at file scope";
-    Valgrind(what: String): "valgrind: {what}";
-    Sanitizer(what: String): "sanitizer: {what}";
-    Undefined(module: &'static str): "not defined in {module}.c";
+    Memory(class: Class, function: Check): "{class} in {function}";
 
+    MissingFile(module: Module): "{module}.c is missing";
+    CannotBeBuilt(module: Module): "{module}.c does not compile, even leniently";
+    DoesNotLinkWithTests: "does not link with the tests";
+    Undefined(module: Module): "not defined in {module}.c";
+    AlwaysReturns(value: String): "returns {value} whatever it is given, like the skeleton's stub";
+    DoesNothing: "changes nothing whatever it is given, like the skeleton's stub";
+    WrongFile(opened: String, named: String): "opens the file {opened:?}, and not {named:?}";
     Crashes: "crashes";
     Hangs: "does not return";
     Exits: "ends the program";
@@ -94,6 +141,7 @@ clauses! {
 
     DoesNotSlide: "did not slide the tiles all the way in the given direction";
     LosesTile: "lost, changed or misplaced a tile";
+    KeepsMergedTile: "left both tiles of a merge on the board";
     AddsTile: "added a tile";
     DoesNotMerge: "left equal neighbours unmerged";
     MergesTwice: "merged twice";
@@ -104,6 +152,12 @@ clauses! {
     ChangesOnWrongCall: "changed the game on a wrong call";
     TrueOnWrongCall: "true on a wrong call";
 
+    NoNewTile: "adds no tile";
+    ChangesBoard: "changes more than one empty cell";
+    WrongLetter: "adds a tile that is no A and no B";
+    NeverLetter(letter: char): "never adds the letter {letter}";
+    NeverCell(row: usize, column: usize): "never fills some empty cells, such as board[{row}][{column}]";
+
     WrongCount: "returns a wrong number of records";
     WrongRecords: "reads wrong records";
     ReadsTooMany: "reads more than ten records";
@@ -111,6 +165,7 @@ clauses! {
 
     WrongLines: "does not write the list as NAME SCORE lines";
     KeepsOldFile: "keeps the file's old contents";
+    ReordersTies: "changes the order of equal scores";
     FalseWritable: "false though the file can be written";
     TrueUnwritable: "true though the file cannot be written";
 
@@ -121,8 +176,15 @@ clauses! {
     WrongResult: "wrong return value";
 }
 
+impl Clause {
+    /// Whether a call did not come back.
+    pub fn is_death(&self) -> bool {
+        matches!(self, Self::Crashes | Self::Hangs | Self::Exits)
+    }
+}
+
 /// One thing that is wrong, and what shows it.
-pub type Symptom = (Clause, Vec<crate::check::evidence::Evidence>);
+pub type Symptom = (Clause, Vec<Evidence>);
 
 /// The clauses whose condition holds.
 pub fn broken<const N: usize>(clauses: [(bool, Clause); N]) -> Vec<Clause> {

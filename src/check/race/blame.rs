@@ -63,7 +63,9 @@ fn wrong_arrival(claim: &Claim, turn: &Turn, last: Option<Turn>, track: &Track) 
     let is_double = matches!(turn.dice, Dice::ONES | Dice::SIXES);
     let stays_or_takes_others_place = [turn.before, turn.opponent].contains(&claim.after);
 
-    if turn.swapped {
+    if turn.swapped && claim.after >= track.length() {
+        unless_a_step(Clause::SwapAtFinish, turn)
+    } else if turn.swapped {
         unless_a_step(Clause::Swap, turn)
     } else if claim.swapped {
         Symptom::in_turn(Clause::NoSwap, turn)

@@ -8,6 +8,7 @@ use crate::check::compiler::{self, Compiler, SAME_EVERYWHERE};
 use crate::check::host::HostError;
 use crate::check::runner::Runner;
 use crate::check::tool::Tool;
+use crate::text::shell_word;
 
 /// The default of gcc 12. In C23, a `bool` of one's own is an error.
 const DIALECT: &str = "-std=gnu17";
@@ -20,7 +21,8 @@ pub struct Request {
     flags: Vec<OsString>,
     /// The compiler, and the files and folders that the flags name.
     pub paths: Vec<PathBuf>,
-    pub command_line: String,
+    /// `CC` and `CFLAGS`, as they were given.
+    pub words: Vec<String>,
 }
 
 impl Request {
@@ -53,7 +55,7 @@ impl Request {
             [flag.as_ref(), path.as_os_str()].join("".as_ref())
         };
         let flags = words[naming..].iter().map(&mut anchored).collect();
-        Ok(Self { program, flags, paths, command_line: words.join(" ") + " FILE.c -lm" })
+        Ok(Self { program, flags, paths, words: words.into_iter().map(String::from).collect() })
     }
 }
 
@@ -62,6 +64,10 @@ pub struct Builder {
     /// Ours come first, so that the teacher's win.
     pub own_flags: Vec<&'static str>,
     pub command: Tool,
+    /// The same without the flags that would get in the way of the memory pass.
+    pub diagnostic: Tool,
+    /// The shortest command that builds alike, for a student to paste.
+    pub advice: String,
 }
 
 impl Builder {
@@ -73,12 +79,35 @@ impl Builder {
         let lenient = if is_strict { &[] } else { compiler.lenient_flags() };
         let own_flags = [&[DIALECT], &SAME_EVERYWHERE[..], lenient].concat();
         let command = compiler.tool.with(&own_flags).with(&request.flags);
-        let builder = Self { compiler, own_flags, command };
+        let hinders = |flag: &&OsString| {
+            let flag = flag.to_string_lossy();
+            ["-w", "-s"].contains(&&*flag)
+                || ["-W", "-pedantic", "-static", "-fsanitize", "-fno-sanitize"]
+                    .iter()
+                    .any(|start| flag.starts_with(start) && !flag.starts_with("-Wl,"))
+        };
+        let harmless = request.flags.iter().filter(|flag| !hinders(flag));
+        let diagnostic = compiler
+            .tool
+            .with([DIALECT])
+            .with(SAME_EVERYWHERE)
+            .with(compiler.lenient_flags())
+            .with(harmless);
+        let (program, flags) = request.words.split_at(request.program.words.len());
+        let dialect =
+            (!lenient.is_empty()).then_some(DIALECT).into_iter().chain(lenient.iter().copied());
+        let words = program
+            .iter()
+            .map(String::as_str)
+            .chain(dialect)
+            .chain(flags.iter().map(String::as_str));
+        let advice = Vec::from_iter(words.map(|word| shell_word(word.as_ref()))).join(" ");
+        let builder = Self { compiler, own_flags, command, diagnostic, advice };
         builder.prove(runner)?;
         Ok(builder)
     }
 
     pub fn prove(&self, runner: &Runner) -> Result<(), HostError> {
-        compiler::prove(runner, &self.command, &super::program::sanitizer_options()).map(drop)
+        compiler::prove(runner, &self.command, &super::program::sanitizer_options(), &[]).map(drop)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::events::Events;
+use super::events::{Event, Events};
 use super::rubric::{Clause, Scenario};
 use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
 use crate::race::input::{self, InputError, Reader, Rejection};
@@ -128,6 +128,13 @@ impl Case {
             }
             _ => Events::default(),
         }
+    }
+
+    /// Whether it is a race in which every rule applies.
+    pub fn is_rich(&self) -> bool {
+        let all = Events::of(&[Event::Swap, Event::Teleport, Event::Elimination]);
+        self.kind == Scenario::AllThree
+            && self.race().is_some_and(|race| Events::of_race(race).includes(all))
     }
 
     pub fn is_on_a_limit(&self) -> bool {

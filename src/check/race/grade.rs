@@ -6,13 +6,17 @@ use std::time::Duration;
 
 use super::build::Builder;
 use super::case::Case;
-use super::group::{Kind, Sighting, group};
+use super::causes::Causes;
+use super::explain::explain;
+use super::group::{Sighting, group};
+use super::memory_pass::MemoryPass;
 use super::program::{Program, Unusable};
 use super::rubric::{Clause, Scenario};
+use super::sanitized::{Builds, Toolkit};
 use super::scoring::Scoring;
-use super::symptom::{Part, Symptom};
+use super::symptom::Part;
 use super::trial::{Examiner, Trial};
-use super::{hunt, shrink};
+use super::{hunt, reproduce};
 use crate::check::evidence::Evidence;
 use crate::check::graded::{Assignment, CheckId, Fault, FaultId, Graded};
 use crate::check::host::HostError;
@@ -25,37 +29,58 @@ pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,
     /// None if no submission is a source.
     pub builder: Option<Builder>,
+    /// None if there is no memory pass.
+    pub toolkit: Option<Toolkit>,
     pub cases: &'a [Case],
     /// Whether the grader may add cases of its own.
     pub hunts: bool,
+    pub names_cases: bool,
     pub timeout: Duration,
     pub strictness: Strictness,
 }
 
 impl Grader<'_> {
     pub fn grade(&self, submission: &Submission) -> Result<Graded, HostError> {
-        let program = match self.prepare(submission)? {
-            Ok(program) => program,
+        let (mut graded, units) = match self.prepare(submission)? {
+            Ok(program) => {
+                let graded = self.examine(submission, &program)?;
+                (graded, program.built.map(|built| built.units).unwrap_or_default())
+            }
             Err(lines) => {
                 let costs = self.scenarios().into_iter().map(CheckId::Race).collect();
                 let (id, evidence) =
                     (FaultId::Race(Clause::Compile), vec![Evidence::Message(lines)]);
-                return Ok(self.graded(submission, vec![Fault { id, costs, evidence }]));
+                (self.graded(submission, vec![Fault { id, costs, evidence }]), Vec::new())
             }
         };
+        let builder = self.builder.as_ref().filter(|_| source::is_c(&submission.path));
+        let (advice, others) =
+            (builder.map(|builder| &*builder.advice), units.get(1..).unwrap_or_default());
+        for fault in &mut graded.faults {
+            let command = reproduce::command(fault, advice, &submission.path, others);
+            fault.evidence.extend(command.map(|command| Evidence::Reproduce(vec![command])));
+        }
+        Ok(graded)
+    }
+
+    fn examine(&self, submission: &Submission, program: &Program) -> Result<Graded, HostError> {
         let Self { timeout, strictness, .. } = *self;
-        let examiner = Examiner { program: &program, jobs: &self.runner.jobs, timeout, strictness };
+        let examiner = Examiner { program, jobs: &self.runner.jobs, timeout, strictness };
         let mut trials = examiner.try_all(self.cases)?;
         let left_out = self.cases.len() - trials.len();
         let lookalikes = if self.hunts { lookalikes(&trials) } else { Vec::new() };
         trials.extend(examiner.try_all(&lookalikes)?);
 
         let scoring = Scoring::new(self.scenarios(), &trials);
-        let groups = Vec::from_iter(group(&trials));
-        let faults = self.runner.jobs.map(&groups, |(kind, members)| {
-            let (case, symptom) = example(&examiner, *kind, members)?;
-            Ok(fault(&case, symptom, members.iter().flat_map(|one| scoring.costs(one))))
-        })?;
+        let pass = match (&self.toolkit, &program.built) {
+            (Some(toolkit), Some(built)) => MemoryPass::run(
+                &Builds { runner: self.runner, toolkit, built, timeout },
+                &trials,
+                strictness,
+            )?,
+            _ => MemoryPass::default(),
+        };
+        let faults = explain(&examiner, &pass, Causes::new(&trials, &scoring, self.names_cases))?;
 
         let mut graded = self.graded(submission, faults);
         for (check, scenario) in graded.checks.iter_mut().zip(Scenario::all()) {
@@ -64,6 +89,7 @@ impl Grader<'_> {
         }
         let forgiven = trials.iter().flat_map(|trial| &trial.forgiven).copied().collect();
         graded.notes.extend(Forgiven::note(&forgiven));
+        graded.notes.extend(pass.notes);
         if left_out > 0 {
             graded
                 .notes
@@ -84,7 +110,10 @@ impl Grader<'_> {
             &[path.file_name().unwrap_or_default()],
             is_header,
         ) {
-            Ok(sources) => Program::build(self.runner, builder, sources),
+            Ok(sources) => {
+                let objects = self.toolkit.as_ref().map(|toolkit| toolkit.objects.folder.path());
+                Program::build(self.runner, builder, sources, objects.as_slice())
+            }
             Err(cause) => Ok(Err(vec![format!("Cannot open {}: {cause}", text::path(path))])),
         }
     }
@@ -102,9 +131,11 @@ impl Grader<'_> {
 
 /// For each fault, races like those that show it, of the kinds that no fault has cost yet.
 fn lookalikes(trials: &[Trial]) -> Vec<Case> {
-    let groups = group(trials);
+    let sightings =
+        trials.iter().flat_map(|trial| trial.symptoms.iter().map(|one| (0, &trial.case, one)));
+    let groups = group(sightings);
     let lost =
-        BTreeSet::from_iter(groups.values().flatten().flat_map(|(case, one)| one.costs(case)));
+        BTreeSet::from_iter(groups.values().flatten().flat_map(|(_, case, one)| one.costs(case)));
     let open = Scenario::all().into_iter().filter(|one| one.judges_turns() && !lost.contains(one));
     let open = Vec::from_iter(open);
     let passing = trials.iter().filter(|trial| trial.symptoms.is_empty() && !trial.case.is_seeded);
@@ -112,13 +143,13 @@ fn lookalikes(trials: &[Trial]) -> Vec<Case> {
 
     let mut cases = Vec::new();
     for members in groups.values().filter(|_| !open.is_empty()) {
-        let spoils_turns = |(case, symptom): &&Sighting| {
+        let spoils_turns = |(_, case, symptom): &&Sighting| {
             let spoils = matches!(symptom.part, Part::Run | Part::Turns);
             spoils && case.race().is_some() && !symptom.clause.is_refusal()
         };
         let failing = members.iter().filter(spoils_turns);
         let mut failing =
-            Vec::from_iter(failing.map(|(case, one)| (*case, one.turn.map(|t| t.number))));
+            Vec::from_iter(failing.map(|(_, case, one)| (*case, one.turn.map(|t| t.number))));
         if failing.iter().any(|(case, _)| !case.is_seeded) {
             failing.retain(|(case, _)| !case.is_seeded);
         }
@@ -127,24 +158,4 @@ fn lookalikes(trials: &[Trial]) -> Vec<Case> {
         }
     }
     cases
-}
-
-/// The smallest input that can be found for a group.
-fn example(
-    examiner: &Examiner,
-    (clause, edges): Kind,
-    members: &[Sighting],
-) -> Result<(Case, Symptom), HostError> {
-    let own = members.iter().filter(|(_, one)| one.clause == clause && !one.is_consequence);
-    let &(case, symptom) =
-        own.min_by_key(|(case, _)| shrink::size(case)).expect("a group has a founder");
-    shrink::shrink(|case| examiner.try_on(case), case.clone(), symptom.clone(), edges)
-}
-
-pub fn fault(case: &Case, symptom: Symptom, costs: impl IntoIterator<Item = Scenario>) -> Fault {
-    Fault {
-        id: FaultId::Race(symptom.clause),
-        costs: costs.into_iter().map(CheckId::Race).collect(),
-        evidence: [vec![Evidence::Input(case.input.clone())], symptom.evidence].concat(),
-    }
 }

@@ -1,4 +1,4 @@
-//! Sorts the symptoms of a submission by their causes.
+//! Sorts symptoms by the clauses that they break.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,31 +6,34 @@ use super::case::Case;
 use super::events::Events;
 use super::rubric::Clause;
 use super::symptom::{Part, Symptom};
-use super::trial::Trial;
 
 /// Symptoms of one kind have one cause. See [`Case::edges`].
 pub type Kind = (Clause, Events);
-pub type Sighting<'a> = (&'a Case, &'a Symptom);
+/// A symptom, with its case and the index of its trial.
+pub type Sighting<'a> = (usize, &'a Case, &'a Symptom);
 
 /// Each symptom joins the simplest kind that would explain it. The most basic kind comes first.
-pub fn group(trials: &[Trial]) -> BTreeMap<Kind, Vec<Sighting<'_>>> {
-    let kind_of = |case: &Case, symptom: &Symptom| (symptom.clause, case.edges(symptom.clause));
-    let mut kinds = BTreeSet::new();
-    for Trial { case, symptoms, .. } in trials {
-        let causes = symptoms.iter().filter(|symptom| !symptom.is_consequence);
-        kinds.extend(causes.map(|symptom| kind_of(case, symptom)));
-    }
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for Trial { case, symptoms, .. } in trials {
-        let mut wrong_turn = None;
-        for symptom in symptoms {
-            let (clause, edges) = kind_of(case, symptom);
-            let rival = kinds.iter().find(|(other, _)| symptom.rivals.contains(&other.rule()));
-            let simplest = kinds.iter().find(|kind| kind.0 == clause && edges.includes(kind.1));
-            let kind = rival.or(simplest).or(wrong_turn).expect("a consequence follows its cause");
-            wrong_turn = wrong_turn.or((symptom.part == Part::Turns).then_some(kind));
-            groups.entry(*kind).or_default().push((case, symptom));
+pub fn group<'a>(
+    sightings: impl Iterator<Item = Sighting<'a>>,
+) -> BTreeMap<Kind, Vec<Sighting<'a>>> {
+    let sightings = Vec::from_iter(sightings);
+    let kind_of = |&(_, case, symptom): &Sighting| (symptom.clause, case.edges(symptom.clause));
+    let causes = sightings.iter().filter(|(.., symptom)| !symptom.is_consequence);
+    let kinds = BTreeSet::from_iter(causes.map(kind_of));
+
+    let (mut groups, mut wrong_turns) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    for sighting @ (index, _, symptom) in sightings {
+        let (clause, edges) = kind_of(&sighting);
+        let is_alike =
+            |other| other == clause || (other, clause) == (Clause::Swap, Clause::SwapAtFinish);
+        let rival = kinds.iter().find(|(other, _)| symptom.rivals.contains(&other.rule()));
+        let simplest = kinds.iter().find(|kind| is_alike(kind.0) && edges.includes(kind.1));
+        let kind =
+            rival.or(simplest).or(wrong_turns.get(&index)).copied().unwrap_or((clause, edges));
+        if symptom.part == Part::Turns {
+            wrong_turns.insert(index, kind);
         }
+        groups.entry(kind).or_default().push(sighting);
     }
     groups
 }

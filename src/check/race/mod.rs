@@ -1,25 +1,32 @@
 //! `race check`, `race cases` and `race compare`.
 //!
-//! `suite` and `folder` supply the cases, `trial` runs a `program` on them, `judge` and `blame`
-//! name what is wrong in each run, and `grade` turns that into points and, through `shrink`, into
-//! small examples.
+//! `suite` and `folder` supply the cases. `trial` runs a `program` on them, and `judge` names the
+//! symptoms of each run. `scoring` turns those into points, and `explain` into faults, with the help
+//! of the `memory_pass`. `grade` goes through these steps.
 
 mod blame;
 mod build;
 pub mod case;
+mod causes;
 mod edges;
 mod events;
+mod explain;
 pub mod folder;
 mod goals;
 mod grade;
 mod group;
 mod hunt;
 mod judge;
+mod memory_faults;
+mod memory_pass;
 mod output;
 mod program;
+mod reproduce;
 pub mod rubric;
+mod sanitized;
 mod scoring;
 mod shrink;
+mod slips;
 pub mod suite;
 mod symptom;
 mod trial;
@@ -29,10 +36,13 @@ use std::path::Path;
 use self::build::{Builder, Request};
 use self::case::Case;
 use self::grade::Grader;
-use super::graded::{Assignment, Fault};
+use self::sanitized::Toolkit;
+use super::evidence::Evidence;
+use super::graded::{Assignment, Fault, FaultId};
 use super::run::{End, MEMORY_MIB, Run, STACK_MIB};
 use super::runner::Runner;
-use super::{Report, Settings, Submission, counted, grade_class, is_c};
+use super::tool::Tool;
+use super::{Report, Settings, Submission, counted, grade_class, is_c, memory};
 use crate::failure::Failure;
 use crate::text::{self, Chars, Encoding, Forgiven, Strictness};
 
@@ -40,6 +50,7 @@ pub struct Options<'a> {
     /// Cases in place of the built-in suite.
     pub folder: Option<&'a Path>,
     pub strictness: Strictness,
+    pub has_memory_pass: bool,
 }
 
 pub fn check(
@@ -47,11 +58,14 @@ pub fn check(
     settings: &Settings,
     options: &Options,
 ) -> Result<Report, Failure> {
-    let (&Settings { count, seed, timeout, .. }, &Options { folder, strictness }) =
+    let (&Settings { count, seed, timeout, .. }, &Options { folder, strictness, has_memory_pass }) =
         (settings, options);
     let has_source = submissions.iter().any(|submission| is_c(&submission.path));
     let request = has_source.then(Request::from_environment).transpose()?;
-    let tools = request.as_ref().map_or(&[][..], |request| &request.paths);
+    let helpers =
+        ["addr2line", "valgrind"].into_iter().filter_map(Tool::find).map(|tool| tool.path());
+    let tools =
+        &Vec::from_iter(helpers.chain(request.iter().flat_map(|request| request.paths.clone())));
 
     Runner::with(settings, tools, |runner| {
         let (origin, (cases, mut notes)) = match folder {
@@ -81,12 +95,41 @@ pub fn check(
             request.as_ref().zip(builder.as_ref())
         {
             let (version, own) = (compiler.version(), own_flags.join(" "));
-            setup.push(format!("Compiler: {} ({version}, after {own})", request.command_line));
+            setup.push(format!(
+                "Compiler: {} FILE.c -lm ({version}, after {own})",
+                request.words.join(" ")
+            ));
+        }
+        let toolkit = builder
+            .as_ref()
+            .filter(|_| has_memory_pass)
+            .map(|builder| Toolkit::new(runner, builder));
+        let toolkit = toolkit.transpose()?;
+        if let Some((_, builder)) =
+            toolkit.as_ref().zip(builder.as_ref()).filter(|(kit, _)| kit.sanitizers.is_empty())
+        {
+            let advice = memory::sanitizer_advice(&builder.compiler);
+            notes.push(format!("the search for memory errors was skipped: {advice}"));
+        }
+        if has_memory_pass && !submissions.iter().all(|submission| is_c(&submission.path)) {
+            setup.push(
+                "Memory pass: skipped for a ready-made executable. Give its .c file to get it"
+                    .into(),
+            );
         }
         setup.extend(notes.iter().map(|note| format!("Note: {note}")));
 
         let hunts = folder.is_none() && suite::is_full(count);
-        let grader = Grader { runner, builder, cases: &cases, hunts, timeout, strictness };
+        let grader = Grader {
+            runner,
+            builder,
+            toolkit,
+            cases: &cases,
+            hunts,
+            names_cases: folder.is_some(),
+            timeout,
+            strictness,
+        };
         let class = grade_class(runner, Assignment::Race, submissions, |one| grader.grade(one))?;
         Ok(Report { assignment: Assignment::Race, setup, class })
     })
@@ -113,5 +156,10 @@ pub fn compare(
     symptoms.retain(|symptom| !symptom.is_consequence);
     symptoms.sort_by_key(|symptom| symptom.clause);
     let note = Forgiven::note(&forgiven).filter(|_| symptoms.is_empty());
-    Ok((symptoms.into_iter().map(|symptom| grade::fault(&case, symptom, [])).collect(), note))
+    let fault = |symptom: symptom::Symptom| Fault {
+        id: FaultId::Race(symptom.clause),
+        costs: [].into(),
+        evidence: [vec![Evidence::Input(case.input.clone())], symptom.evidence].concat(),
+    };
+    Ok((symptoms.into_iter().map(fault).collect(), note))
 }

@@ -63,8 +63,9 @@ impl<'a> Program<'a> {
         runner: &'a Runner,
         builder: &Builder,
         sources: Sources,
+        readable: &[&Path],
     ) -> Result<Result<Self, Unusable>, HostError> {
-        let sandbox = runner.sandbox(&[PROC.as_ref()])?;
+        let sandbox = runner.sandbox(&[readable, &[PROC.as_ref()]].concat())?;
         sources.copy_to(sandbox.folder.path())?;
         let attempt = |units: &[OsString]| {
             let command = builder.command.with(["-x", "c"]).with(units).with(["-x", "none", "-lm"]);

@@ -64,6 +64,7 @@ impl Scenario {
 /// From the most basic. Crashes and limits come last, since a broken rule often causes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
+    Memory,
     Parameters,
     TunnelCheck,
     TunnelLine,
@@ -86,6 +87,7 @@ pub enum Rule {
 impl Rule {
     pub fn id(self) -> &'static str {
         match self {
+            Self::Memory => "memory",
             Self::Parameters => "parameters",
             Self::TunnelCheck => "tunnel-check",
             Self::TunnelLine => "tunnel-line",
@@ -133,6 +135,12 @@ impl Clause {
 }
 
 clauses! {
+    Memory, Memory:
+        "a program stays inside its arrays, and does nothing else that C leaves undefined";
+    Warning, Memory:
+        "a program does nothing that C leaves undefined";
+    InputOrder, Parameters:
+        "the input starts with the seed, the number of tunnels and the track length, in the order s t n";
     ValidParameters, Parameters:
         "any s > 0 and 10 <= n <= 100 with 4t <= n is valid, limits included";
     SilentParameters, Parameters:
@@ -143,8 +151,18 @@ clauses! {
     ValidTunnels, TunnelCheck:
         "a tunnel may use any of cells 1 to n-2, and tunnels may share an exit";
     BadTunnel(bad: BadTunnel), TunnelCheck: bad.rule();
+    Prompt, Format:
+        "the assignment allows no prompt: print nothing before the input is read and checked";
     TunnelLine, TunnelLine:
         "the first line lists every tunnel as [enter,exit], ascending by entrance";
+    Overflow, Dice:
+        "the product state * 16807 needs 64 bits (long long). These are the dice that come when it \
+         overflows 32 bits";
+    Rand, Dice:
+        "the dice come from the course's generator, state = state * 16807 % 2147483647. These are \
+         rand()'s dice";
+    SeedUnused, Dice:
+        "the generator starts from the seed s. These dice are the same for every seed";
     Dice, Dice:
         "each turn rolls R1, then R2: state = state * 16807 % 2147483647 in 64 bits, then 1 + \
          state % 6";
@@ -153,6 +171,8 @@ clauses! {
     Move, Move:
         "a car on the track moves forward by the higher die";
     Swap, Swap:
+        "6 and 6 from behind, or 1 and 1 from ahead, swap the cars instead of a move";
+    SwapAtFinish, Swap:
         "6 and 6 from behind, or 1 and 1 from ahead, swap the cars instead of any move, even \
          one that would finish";
     NoSwap, Swap:
@@ -180,8 +200,10 @@ clauses! {
         "a finished race ends with status 0";
     Compile, Compile:
         "a submission is a C file that compiles, or a program that starts";
+    MemoryLimit, Crash:
+        "the program stays within the memory limit of 256 MiB";
     Crash, Crash:
-        "the program ends by itself, and within the memory limit";
+        "the program ends by itself, without a crash";
     Timeout, Timeout:
         "the program ends within the time limit";
     OutputLimit, OutputLimit:

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::case::Case;
-use super::group::Sighting;
 use super::rubric::Scenario;
+use super::symptom::Symptom;
 use super::trial::Trial;
 use crate::check::graded::Tally;
 
@@ -25,7 +25,7 @@ impl Scoring {
 
     /// A scenario whose every case was refused is lost too. And a symptom is never free: where none
     /// of its own scenarios is graded, those that its case is meant for pay.
-    pub fn costs(&self, &(case, symptom): &Sighting) -> Vec<Scenario> {
+    pub fn costs(&self, case: &Case, symptom: &Symptom) -> Vec<Scenario> {
         let unattempted = case.belongs.iter().filter(|scenario| !self.attempted.contains(scenario));
         let mut costs = symptom.costs(case);
         costs.extend(unattempted);
@@ -39,7 +39,7 @@ impl Scoring {
         let mut tally =
             Tally { passed: 0, cases: cases.iter().filter(|case| belongs(case)).count() };
         for trial @ Trial { case, symptoms, .. } in trials {
-            let fails = symptoms.iter().any(|one| self.costs(&(case, one)).contains(&scenario));
+            let fails = symptoms.iter().any(|one| self.costs(case, one).contains(&scenario));
             if case.name.is_empty() || !belongs(case) {
                 tally.cases += usize::from(fails);
             } else if !fails && is_refused(trial) {

@@ -4,6 +4,7 @@ use super::case::Case;
 use super::rubric::{Clause, Rule, Scenario};
 use crate::check::evidence::Evidence;
 use crate::race::turn::Turn;
+use crate::text::Mismatch;
 
 /// Where a symptom shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +37,13 @@ impl Symptom {
 
     pub fn in_turn(clause: Clause, turn: &Turn) -> Self {
         Self { turn: Some(*turn), ..Self::new(clause, Part::Turns, Vec::new()) }
+    }
+
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        self.evidence.iter().find_map(|evidence| match evidence {
+            Evidence::Stdout(mismatch) => Some(mismatch),
+            _ => None,
+        })
     }
 
     /// The scenarios that it fails, by the rubric.

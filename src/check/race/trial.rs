@@ -19,6 +19,7 @@ use crate::text::{Forgiven, Strictness};
 const REFUSAL_DIVISOR: u32 = 20;
 
 /// One case, and how a program did in it.
+#[derive(Clone)]
 pub struct Trial {
     pub case: Case,
     pub symptoms: Vec<Symptom>,
@@ -38,6 +39,15 @@ impl Trial {
         Self { case: case.clone(), symptoms, forgiven, run }
     }
 
+    /// Whether two builds did the same.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        (&self.run.end, &self.run.stdout) == (&other.run.end, &other.run.stdout)
+    }
+
+    fn was_costly(&self) -> bool {
+        self.timed_out() || matches!(self.run.end, End::FilledDisk | End::TooManyProcesses)
+    }
+
     pub fn timed_out(&self) -> bool {
         matches!(self.run.end, End::TimedOut(_))
     }
@@ -53,6 +63,19 @@ pub struct Examiner<'a> {
 impl Examiner<'_> {
     pub fn try_on(&self, case: &Case) -> Result<Trial, HostError> {
         self.try_within(case, self.timeout)
+    }
+
+    /// With other text as the input.
+    pub fn try_typed(&self, case: &Case, typed: &str) -> Result<Trial, HostError> {
+        let run = self.program.run(typed, self.program.limits(case, self.timeout))?;
+        Ok(Trial::of(case, run, self.strictness))
+    }
+
+    /// With sixteen times the memory.
+    pub fn try_with_more_memory(&self, case: &Case) -> Result<Trial, HostError> {
+        let mut limits = self.program.limits(case, self.timeout);
+        limits.memory = limits.memory.map(|bytes| 16 * bytes);
+        Ok(Trial::of(case, self.program.run(&case.input.to_string(), limits)?, self.strictness))
     }
 
     fn try_within(&self, case: &Case, time: Duration) -> Result<Trial, HostError> {
@@ -72,7 +95,7 @@ impl Examiner<'_> {
         let counts = |index, case: &Case| index <= first_timeouts[case.kind as usize].load(Relaxed);
         let mut trials = self.jobs.map(&order, |&(index, case)| {
             let trial = counts(index, case).then(|| self.try_on(case)).transpose()?;
-            if trial.as_ref().is_some_and(Trial::timed_out) {
+            if trial.as_ref().is_some_and(Trial::was_costly) {
                 first_timeouts[case.kind as usize].fetch_min(index, Relaxed);
             }
             Ok::<_, HostError>((index, trial))

@@ -34,7 +34,7 @@ fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
     let mut row = vec![("submission".into(), text(&graded.submission.name))];
     match assignment {
         Assignment::Race => {
-            let most_basic = graded.faults.first();
+            let most_basic = graded.faults.first().filter(|fault| !fault.costs.is_empty());
             row.push(("points".into(), number(graded.points())));
             row.extend(checks.map(|check| (check.id.key(), number(check.points()))));
             let none = graded.host_error.as_ref().map_or("", |_| Outcome::NotGraded.word());

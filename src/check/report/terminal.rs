@@ -3,15 +3,21 @@
 use super::{sheet, wording};
 use crate::check::Report;
 use crate::check::evidence::Evidence;
+use crate::check::game::rubric as game;
 use crate::check::graded::{Check, CheckId, Fault, FaultId, Graded, Points, Tally};
+use crate::check::race::rubric::Rule;
+use crate::check::source::SourceLine;
 use crate::game::k::Game;
 use crate::game::ui;
-use crate::race::explain;
 use crate::text::harmless;
 
 pub fn render(report: &Report) -> String {
     let mut lines = report.setup.clone();
     lines.extend(report.class.iter().flat_map(submission));
+    let evidence = || report.class.iter().flat_map(|one| &one.faults).flat_map(|one| &one.evidence);
+    if evidence().any(|evidence| matches!(evidence, Evidence::Input(_))) {
+        lines.extend(["".into(), wording::EXPLAIN_HINT.into()]);
+    }
     if report.class.len() > 1 {
         lines.extend(["".into(), "Class".into()]);
         let rows = sheet::rows(report);
@@ -25,7 +31,7 @@ pub fn comparison(faults: &[Fault], note: Option<String>) -> String {
     let result = if faults.is_empty() { "correct" } else { "wrong" };
     let mut lines = vec![format!("The output is {result}.")];
     lines.extend(note.map(|note| format!("  Note: {note}")));
-    lines.extend(faults.iter().flat_map(fault));
+    lines.extend(faults.iter().flat_map(|one| fault("Fault", one)));
     join(&lines)
 }
 
@@ -41,8 +47,46 @@ fn submission(graded: &Graded) -> Vec<String> {
     let mut lines = vec!["".into(), heading];
     lines.extend(table(graded.checks.iter().filter(|_| graded.host_error.is_none()).map(row)));
     lines.extend(graded.notes.iter().map(|note| format!("  Note: {note}")));
-    // A fault with no evidence is told in full beside its check.
-    lines.extend(graded.faults.iter().filter(|fault| !fault.evidence.is_empty()).flat_map(fault));
+    lines.extend(graded.flags.iter().map(|flag| format!("  Needs a look: {flag}")));
+    match graded.faults.first().map(|fault| &fault.id) {
+        Some(FaultId::Game(..)) => {
+            lines.extend(graded.checks.iter().flat_map(|check| digest(graded, check)))
+        }
+        _ => lines.extend(graded.faults.iter().flat_map(|one| fault(wording::severity(one), one))),
+    }
+    lines
+}
+
+/// The faults of one check of K: the most basic in full, and a line for each of the others.
+fn digest(graded: &Graded, check: &Check) -> Vec<String> {
+    const MESSAGE_LINES: usize = 3;
+    let faults = Vec::from_iter(graded.faults_of(check.id));
+    let mut lines = Vec::new();
+    for (index, one) in faults.iter().enumerate() {
+        let mut details = details(one);
+        match (&one.id, one.evidence.first()) {
+            // It is told in full beside its check.
+            (_, None) if faults.len() == 1 => continue,
+            (FaultId::Game(game::Check::Structure, _), _) => {}
+            (_, Some(Evidence::Message(_))) if details.len() > MESSAGE_LINES => {
+                details.truncate(if index == 0 { MESSAGE_LINES } else { 1 });
+            }
+            (FaultId::Game(game::Check::Memory, _), Some(error))
+                if index > 0 || one.evidence.len() > 1 =>
+            {
+                details = evidence(error)
+            }
+            (_, Some(error @ Evidence::Error(_))) if index > 0 => details = evidence(error),
+            (_, Some(Evidence::Message(_))) => {}
+            _ if index > 0 => {
+                lines.push(format!("    Also: {}", one.id.sentence()));
+                continue;
+            }
+            _ => {}
+        }
+        lines.push(format!("  Fault: {}", wording::title(&one.id)));
+        lines.extend(details.iter().map(|line| format!("    {line}")));
+    }
     lines
 }
 
@@ -53,48 +97,68 @@ pub fn result(graded: &Graded, check: &Check) -> String {
     figures.chain([wording::remark(graded, check)]).collect()
 }
 
-fn fault(fault: &Fault) -> Vec<String> {
+fn fault(severity: &str, fault: &Fault) -> Vec<String> {
     let details = details(fault).into_iter().map(|line| format!("    {line}"));
-    let heading = format!("  Fault: {}", wording::title(&fault.id));
+    let heading = format!("  {severity}: {}", wording::title(&fault.id));
     ["".into(), heading].into_iter().chain(details).collect()
 }
 
 pub fn details(fault: &Fault) -> Vec<String> {
-    let is_race = matches!(fault.id, FaultId::Race(_));
-    let rule = is_race.then(|| format!("Rule: {}.", fault.id.sentence()));
-    let subject = if is_race { "program" } else { "test" };
-    rule.into_iter().chain(fault.evidence.iter().flat_map(|one| evidence(one, subject))).collect()
+    // An error's own sentence says more than the rule would.
+    let has_rule = matches!(fault.id, FaultId::Race(clause) if clause.rule() != Rule::Memory);
+    let rule = has_rule.then(|| format!("Rule: {}.", fault.id.sentence()));
+    let evidence = fault.evidence.iter().flat_map(evidence);
+    rule.into_iter().chain(wording::costs(fault)).chain(evidence).collect()
 }
 
-fn evidence(evidence: &Evidence, subject: &str) -> Vec<String> {
+fn evidence(evidence: &Evidence) -> Vec<String> {
+    let source = |line: &SourceLine| format!("{}:{}: {}", line.file, line.number, line.text());
     match evidence {
         Evidence::Input(input) => vec![format!("Input: {}", input.on_one_line())],
         Evidence::Stdout(mismatch) => mismatch.contrast(),
         Evidence::Stderr(mismatch) => [vec!["On stderr:".into()], mismatch.contrast()].concat(),
-        Evidence::Status { expected, actual } => {
-            vec![format!("Exit status: expected {expected}, actual {actual}")]
-        }
-        Evidence::Turn(turn) => {
-            let cars = explain::cars(turn, turn.before, turn.opponent);
-            let before = format!("Before turn {}, {cars}.", turn.number);
-            vec![before, format!("Then {}", explain::story(turn))]
-        }
-        Evidence::End(end) => vec![format!("The {subject} {end}.")],
+        Evidence::Error(error) => error
+            .place
+            .iter()
+            .map(source)
+            .chain([error.kind.to_string()])
+            .chain(wording::origin(error))
+            .collect(),
         Evidence::Boards(boards) => {
-            let picture = |game: &Game| ui::picture(game).lines().map(String::from).collect();
-            let games = [&boards.given].into_iter().chain(boards.after.iter().flatten());
-            let columns = ["given", "expected", "actual"].into_iter().zip(games.map(picture));
+            // Without the rules between the rows, three boards take half the room.
+            let picture = |game: &Game| {
+                ui::picture(game)
+                    .lines()
+                    .filter(|line| !line.starts_with('+'))
+                    .map(String::from)
+                    .collect()
+            };
+            let columns = boards.labelled().map(|(label, game)| (label, picture(&game)));
             [vec![wording::returned(boards)], side_by_side(&Vec::from_iter(columns))].concat()
         }
-        Evidence::Players { expected, actual } => side_by_side(&[
-            ("expected", wording::list(expected)),
-            ("actual", wording::list(actual)),
-        ]),
+        Evidence::Players { expected, actual } => {
+            const ROWS: usize = 3;
+            let same = expected.rows.iter().zip(&actual.rows).take_while(|(a, b)| a == b).count();
+            let excerpt = |list| {
+                let mut lines = wording::list(list);
+                if same > 2 {
+                    lines.splice(1..same, [format!("({} rows alike)", same - 1)]);
+                }
+                let end = (same.min(2) + ROWS + 1).min(lines.len());
+                let is_cut = lines.drain(end..).count() > 0;
+                lines.into_iter().chain(is_cut.then(|| "...".into())).collect()
+            };
+            side_by_side(&[("expected", excerpt(expected)), ("actual", excerpt(actual))])
+        }
         Evidence::Message(lines) => lines.clone(),
+        Evidence::Reproduce(lines) if lines.len() == 1 => {
+            vec![format!("To reproduce: {}", lines[0])]
+        }
         Evidence::Reproduce(lines) => {
             let lines = lines.iter().map(|line| format!("  {line}"));
             ["To reproduce:".into()].into_iter().chain(lines).collect()
         }
+        words => wording::sentences(words),
     }
 }
 
@@ -109,7 +173,7 @@ fn side_by_side(columns: &[(&str, Vec<String>)]) -> Vec<String> {
     let mut rows = vec![String::new(); 1 + height];
     for (heading, lines) in columns {
         let cells = || [*heading].into_iter().chain(lines.iter().map(String::as_str));
-        let width = cells().map(str::len).max().unwrap_or(0) + 4;
+        let width = cells().map(|cell| cell.chars().count()).max().unwrap_or(0) + 4;
         for (row, cell) in rows.iter_mut().zip(cells().chain(std::iter::repeat(""))) {
             *row += &format!("{cell:<width$}");
         }

@@ -1,8 +1,12 @@
 //! The phrases that several reports share.
 
-use crate::check::evidence::{Boards, List, Row};
+use crate::check::evidence::{Boards, Evidence, List, Row};
 use crate::check::graded::{Check, CheckId, Fault, FaultId, Graded, Outcome, Points};
+use crate::check::memory::{ErrorKind, RuntimeError};
+use crate::check::source::SourceLine;
 use crate::game::hof::CAPACITY;
+use crate::race::explain;
+use crate::text;
 
 pub fn headline(graded: &Graded) -> String {
     if let Some(error) = &graded.host_error {
@@ -41,17 +45,95 @@ pub fn title(id: &FaultId) -> String {
     }
 }
 
-pub fn returned(Boards { call, returned, should_return, .. }: &Boards) -> String {
-    let comment = if returned == should_return { "as it should" } else { "which is wrong" };
+pub fn returned(Boards { call, results, .. }: &Boards) -> String {
+    let Some([right, returned]) = results else { return format!("After {call}:") };
+    let comment = if returned == right { "as it should" } else { "which is wrong" };
     format!("{call} returned {returned}, {comment}.")
 }
 
 /// The result, then as much of the rows as fits a column.
 pub fn list(list: &List) -> Vec<String> {
-    let row = |row: &Row| match row {
-        Row::Player { name, score } => format!("{} {score}", name.escape_ascii()),
-        Row::Other(line) => line.escape_ascii().to_string(),
-    };
-    let rows = list.rows.iter().take(CAPACITY + 2).map(|one| row(one).chars().take(48).collect());
-    [format!("returns {}, size {}", list.result, list.size)].into_iter().chain(rows).collect()
+    let rows = list.rows.iter().take(CAPACITY + 2).map(|row| format!("{:.48}", row.text()));
+    let number = |number| Row::Other(format!("{number}").into()).text();
+    [format!("returns {}, size {}", number(list.result), number(list.size))]
+        .into_iter()
+        .chain(rows)
+        .collect()
 }
+
+/// "Fault", or "Warning" for one that cost nothing.
+pub fn severity(fault: &Fault) -> &'static str {
+    if fault.costs.is_empty() { "Warning" } else { "Fault" }
+}
+
+/// None where the fault's title says it all.
+pub fn costs(fault: &Fault) -> Option<String> {
+    let number = |check: &CheckId| match check {
+        CheckId::Race(scenario) => Some(scenario.number().to_string()),
+        CheckId::Game(_) => None,
+    };
+    let numbers = Vec::from_iter(fault.costs.iter().filter_map(number));
+    let noun = if numbers.len() == 1 { "scenario" } else { "scenarios" };
+    (!numbers.is_empty()).then(|| format!("Costs {noun} {}.", numbers.join(", ")))
+}
+
+/// The evidence that is only words; nothing for the kinds that each report lays out in its own way.
+pub fn sentences(evidence: &Evidence) -> Vec<String> {
+    const NAMED_CASES: usize = 8;
+    vec![match evidence {
+        Evidence::Status { expected, actual } => {
+            format!("Exit status: expected {expected}, actual {actual}")
+        }
+        Evidence::Turn(turn) => {
+            let cars = explain::cars(turn, turn.before, turn.opponent);
+            return vec![
+                format!("Before turn {}, {cars}.", turn.number),
+                format!("Then {}", explain::story(turn)),
+            ];
+        }
+        Evidence::Earlier(turn) => {
+            let event = if turn.swapped { "swap" } else { "elimination" };
+            format!(
+                "It goes wrong only after an earlier {event}, here that of turn {}: {turn}",
+                turn.number
+            )
+        }
+        Evidence::Declarations { course, theirs } => {
+            let theirs = theirs.as_deref().unwrap_or("(no such declaration)");
+            return vec![format!("the course's: {course}"), format!("yours:        {theirs}")];
+        }
+        Evidence::End(end) => format!("The program {end}."),
+        Evidence::LastTurn(None) => "It had printed no turn yet.".into(),
+        Evidence::LastTurn(Some(line)) => {
+            format!("The last turn that it printed: {:.80}", text::visible(line))
+        }
+        Evidence::ReadsInOrder(order) => {
+            format!(
+                "The program reads them as {order}: given in that order, it starts the right race."
+            )
+        }
+        Evidence::Cases(names) if names.len() > NAMED_CASES => {
+            format!(
+                "Failing cases: {}, and {} more",
+                names[..NAMED_CASES].join(", "),
+                names.len() - NAMED_CASES
+            )
+        }
+        Evidence::Cases(names) => format!("Failing cases: {}", names.join(", ")),
+        _ => return Vec::new(),
+    }]
+}
+
+/// Where an uninitialised value was made. Of a local variable, valgrind knows only the function.
+pub fn origin(error: &RuntimeError) -> Option<String> {
+    let line @ SourceLine { file, number, .. } = error.origin.as_ref()?;
+    match &error.kind {
+        ErrorKind::Uninitialised(Some(_)) if error.place.is_some() => None,
+        ErrorKind::Uninitialised(Some(name)) => {
+            Some(format!("Origin: {name}(), near {file}:{number}"))
+        }
+        _ => Some(format!("Origin: the memory allocated at {file}:{number}: {}", line.text())),
+    }
+}
+
+pub const EXPLAIN_HINT: &str = "To see any race told turn by turn: echo INPUT | race --explain";

@@ -1,0 +1,2 @@
+mod tree;
+pub use tree::{Tree, is_litter};

@@ -1,0 +1,87 @@
+//! The symptoms that have no cause yet, and the faults that have been found for the others.
+
+use std::collections::BTreeSet;
+
+use super::case::Case;
+use super::rubric::{Clause, Scenario};
+use super::scoring::Scoring;
+use super::symptom::{Part, Symptom};
+use super::trial::Trial;
+use crate::check::evidence::Evidence;
+use crate::check::graded::{CheckId, Fault, FaultId};
+
+pub struct Causes<'a> {
+    /// As they were judged.
+    pub trials: &'a [Trial],
+    /// For each trial, the symptoms that are still unexplained.
+    pub open: Vec<Vec<Symptom>>,
+    pub faults: Vec<Fault>,
+    scoring: &'a Scoring,
+    /// What has been taken since the last fault was concluded.
+    costs: BTreeSet<Scenario>,
+    failing: BTreeSet<usize>,
+    spoiled: BTreeSet<usize>,
+    /// Whether the cases' names mean something to the reader.
+    names_cases: bool,
+}
+
+impl<'a> Causes<'a> {
+    pub fn new(trials: &'a [Trial], scoring: &'a Scoring, names_cases: bool) -> Self {
+        let open = trials.iter().map(|trial| trial.symptoms.clone()).collect();
+        let (costs, failing, spoiled) = Default::default();
+        Self { trials, open, faults: Vec::new(), scoring, costs, failing, spoiled, names_cases }
+    }
+
+    /// Takes for the next fault the symptoms of one trial that it `explains`, and returns the first.
+    /// A wrong turn takes its consequences along.
+    pub fn take(&mut self, index: usize, explains: impl Fn(&Symptom) -> bool) -> Option<Symptom> {
+        let has_turn = self.open[index].iter().any(|one| one.part == Part::Turns && explains(one));
+        let is_taken = |one: &mut Symptom| explains(one) || (has_turn && one.is_consequence);
+        let taken = Vec::from_iter(self.open[index].extract_if(.., is_taken));
+        taken.iter().for_each(|symptom| self.charge(index, symptom));
+        taken.into_iter().next()
+    }
+
+    pub fn take_all(&mut self, explains: impl Fn(&Symptom) -> bool) {
+        (0..self.trials.len()).for_each(|index| _ = self.take(index, &explains));
+    }
+
+    pub fn charge(&mut self, index: usize, symptom: &Symptom) {
+        self.costs.extend(self.scoring.costs(&self.trials[index].case, symptom));
+        self.failing.insert(index);
+    }
+
+    /// Says that whatever else happens in a trial follows from the next fault.
+    pub fn spoil(&mut self, index: usize) {
+        self.take(index, |symptom| symptom.part != Part::Tunnels);
+        self.spoiled.insert(index);
+    }
+
+    pub fn is_spoiled(&self, index: usize) -> bool {
+        self.spoiled.contains(&index)
+    }
+
+    /// Makes a fault of all that has been taken. With nothing taken, it is a warning.
+    pub fn conclude(
+        &mut self,
+        clause: Clause,
+        example: Option<&Case>,
+        mut evidence: Vec<Evidence>,
+    ) {
+        let failing = std::mem::take(&mut self.failing);
+        let names =
+            Vec::from_iter(failing.iter().map(|&index| self.trials[index].case.name.clone()));
+        evidence.splice(..0, example.map(|case| Evidence::Input(case.input.clone())));
+        evidence.extend((self.names_cases && !names.is_empty()).then_some(Evidence::Cases(names)));
+        let costs = std::mem::take(&mut self.costs).into_iter().map(CheckId::Race).collect();
+        self.faults.push(Fault { id: FaultId::Race(clause), costs, evidence });
+    }
+
+    /// The open symptoms with their trials' indices.
+    pub fn sightings(&self) -> impl Iterator<Item = (usize, &Case, &Symptom)> {
+        let trials = self.trials.iter().zip(&self.open).enumerate();
+        trials.flat_map(|(index, (trial, open))| {
+            open.iter().map(move |one| (index, &trial.case, one))
+        })
+    }
+}
