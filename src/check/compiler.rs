@@ -111,7 +111,12 @@ pub fn prove(
 
 /// A compiler's messages for a report: its errors, then its warnings, each with its source line.
 pub fn errors_first(output: &Output) -> Vec<String> {
-    let is_context = |line: &&String| line.ends_with("':") || line.starts_with("cc1: ");
+    let is_context = |line: &&String| {
+        line.ends_with("':")
+            || line.starts_with("cc1: ")
+            || line.starts_with("In file included")
+            || line.trim_start().starts_with("from ")
+    };
     let lines = Vec::from_iter(output.lines.iter().filter(|line| !is_context(line)).cloned());
     let mut messages = Vec::from_iter(lines.chunk_by(|_, next| next.starts_with(' ')));
     messages

@@ -21,6 +21,13 @@ impl Assignment {
         }
     }
 
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Race => "Quantum Racing",
+            Self::Game => "K",
+        }
+    }
+
     pub fn checks(self) -> Vec<CheckId> {
         match self {
             Self::Race => Scenario::all().map(CheckId::Race).into(),
@@ -44,6 +51,8 @@ impl Report {
 
 pub struct Graded {
     pub submission: Submission,
+    /// The file or the folder of a student's that was graded.
+    pub source: Option<String>,
     /// One for each of [`Assignment::checks`].
     pub checks: Vec<Check>,
     /// The most basic first.
@@ -75,6 +84,7 @@ impl Graded {
         let checks = assignment.checks().into_iter().map(check).collect();
         Self {
             submission: submission.clone(),
+            source: None,
             checks,
             faults,
             notes: Vec::new(),

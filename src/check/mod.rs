@@ -32,7 +32,6 @@ mod sandbox;
 mod scratch;
 mod source;
 mod stopwatch;
-mod submission;
 mod tool;
 
 use std::io::{self, IsTerminal, Write};
@@ -42,9 +41,9 @@ use std::time::Duration;
 pub use self::graded::Report;
 use self::graded::{Assignment, Graded};
 use self::host::HostError;
+pub use self::intake::{Intake, Submission};
 use self::runner::Runner;
 pub use self::source::is_c;
-pub use self::submission::Submission;
 use crate::text;
 
 /// Draws the generated cases. It is named, and not `SmallRng`, so that a seed keeps its meaning.
@@ -75,7 +74,7 @@ fn grade_class(
     let first_attempts = runner.jobs.map(submissions, |submission| {
         if let Ok(mut started) = started.lock() {
             *started += 1;
-            let name = text::quoted(&submission.name);
+            let name = text::quoted(submission.title());
             show_progress(&format!("checking {started} of {}: {name}", submissions.len()));
         }
         attempt(submission)

@@ -32,7 +32,7 @@ impl Limits {
 pub struct Job<'a> {
     /// The program's absolute path, then its arguments.
     pub words: &'a [OsString],
-    /// `NAME=VALUE` settings, which come before the few that every program gets.
+    /// `NAME=VALUE` settings, on top of the few that every program gets.
     pub environment: &'a [OsString],
     /// At most the 4096 bytes that any pipe holds, so it can be written before the start.
     pub input: &'a str,

@@ -153,9 +153,17 @@ impl Runner<'_> {
         feed.write_all(job.input.as_bytes())?;
         drop(feed);
         let ((out_pipe, stdout), (err_pipe, stderr)) = (io::pipe()?, io::pipe()?);
+        let settings = c_strings(job.environment)?;
+        fn name(setting: &CString) -> Option<&[u8]> {
+            setting.as_bytes().split(|&byte| byte == b'=').next()
+        }
+        let defaults = self
+            .environment
+            .iter()
+            .filter(|ours| settings.iter().all(|own| name(own) != name(ours)));
         let launch = Launch {
             words: &c_strings(job.words)?,
-            environment: [&c_strings(job.environment)?, &self.environment],
+            environment: &Vec::from_iter(settings.iter().chain(defaults)),
             folder: &c_strings([sandbox.folder.path()])?[0],
             streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
             limits: &[

@@ -7,11 +7,22 @@ use super::options::Opt;
 use super::report_files::ReportFiles;
 use super::streams;
 use crate::check::report::terminal;
-use crate::check::{Report, Settings, Submission};
+use crate::check::{Intake, Report, Settings};
 use crate::failure::{Failure, IO_ERROR};
 
-pub const OPTIONS: &[Opt] =
-    &[Opt::Count, Opt::Seed, Opt::Timeout, Opt::Jobs, Opt::NoSandbox, Opt::Csv, Opt::Junit];
+pub const OPTIONS: &[Opt] = &[
+    Opt::Count,
+    Opt::Seed,
+    Opt::Timeout,
+    Opt::Jobs,
+    Opt::NoSandbox,
+    Opt::Csv,
+    Opt::Junit,
+    Opt::Json,
+    Opt::Xlsx,
+    Opt::Html,
+    Opt::Class,
+];
 
 pub const GAME_CHECK: Command = Command {
     name: "check",
@@ -34,19 +45,27 @@ pub fn settings(args: &Args) -> Result<Settings, Failure> {
     })
 }
 
-/// Grades the operands, each of which is a `what`, and delivers the reports.
+/// Grades the class or the operands, each of which is a `what`, and delivers the reports.
 pub fn run(
     args: &Args,
     what: &str,
-    grade: impl FnOnce(&[Submission], &Settings) -> Result<Report, Failure>,
+    grade: impl FnOnce(&Intake, &Settings) -> Result<Report, Failure>,
 ) -> Result<(), Failure> {
     let settings = settings(args)?;
-    if args.operands.is_empty() {
-        return Err(Failure::usage(format!("{what} is missing")));
-    }
-    let files = ReportFiles::parse(args, &args.operands)?;
-    let submissions = Vec::from_iter(args.operands.iter().map(|path| Submission::at(path)));
-    let report = grade(&submissions, &settings)?;
+    let (intake, files) = match (args.path(Opt::Class), &args.operands[..]) {
+        (None, []) => return Err(Failure::usage(format!("{what} is missing"))),
+        (None, operands) => {
+            (Intake::Operands(operands.into()), ReportFiles::parse(args, operands)?)
+        }
+        (Some(path), []) => {
+            let files = ReportFiles::parse(args, std::slice::from_ref(&path))?;
+            (Intake::Class { path, reports: files.paths() }, files)
+        }
+        (Some(_), _) => {
+            return Err(Failure::usage(format!("--class takes the place of each {what}")));
+        }
+    };
+    let report = grade(&intake, &settings)?;
     let printed = streams::print_result(&terminal::render(&report));
     files.write(&report)?;
     printed?;

@@ -5,6 +5,7 @@ mod game;
 mod grading;
 mod nearest;
 mod options;
+mod pages;
 mod race;
 mod race_check;
 mod report_files;

@@ -5,11 +5,14 @@ use std::fmt;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opt {
     Cases,
+    Class,
     Count,
     Csv,
     Explain,
     Help,
+    Html,
     Jobs,
+    Json,
     Junit,
     MaxTurns,
     Name,
@@ -23,17 +26,21 @@ pub enum Opt {
     Timeout,
     Version,
     WriteMissing,
+    Xlsx,
 }
 
 impl Opt {
     pub fn name(self) -> &'static str {
         match self {
             Self::Cases => "--cases",
+            Self::Class => "--class",
             Self::Count => "--count",
             Self::Csv => "--csv",
             Self::Explain => "--explain",
             Self::Help => "--help",
+            Self::Html => "--html",
             Self::Jobs => "--jobs",
+            Self::Json => "--json",
             Self::Junit => "--junit",
             Self::MaxTurns => "--max-turns",
             Self::Name => "--name",
@@ -47,6 +54,7 @@ impl Opt {
             Self::Timeout => "--timeout",
             Self::Version => "--version",
             Self::WriteMissing => "--write-missing",
+            Self::Xlsx => "--xlsx",
         }
     }
 

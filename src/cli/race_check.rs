@@ -39,9 +39,9 @@ fn check(args: &Args) -> Result<(), Failure> {
             "--count and --seed shape the built-in suite, which --cases replaces",
         ));
     }
-    grading::run(args, "SUBMISSION", |submissions, settings| {
+    grading::run(args, "SUBMISSION", |intake, settings| {
         race::check(
-            submissions,
+            intake,
             settings,
             &race::Options {
                 folder: folder.as_deref(),

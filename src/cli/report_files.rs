@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::args::Args;
 use super::options::Opt;
-use crate::check::Report;
-use crate::check::report::{csv, junit};
+use super::pages::Pages;
+use crate::check::report::{csv, html, json, junit, xlsx};
+use crate::check::{Report, is_c};
 use crate::failure::Failure;
 use crate::{files, text};
 
@@ -20,7 +21,7 @@ struct Format {
     render: fn(&Report) -> Vec<u8>,
 }
 
-const FORMATS: [Format; 2] = [
+const FORMATS: [Format; 4] = [
     Format {
         option: Opt::Csv,
         extension: "csv",
@@ -33,9 +34,19 @@ const FORMATS: [Format; 2] = [
         start: "<?xml",
         render: |r| junit::render(r).into(),
     },
+    Format {
+        option: Opt::Json,
+        extension: "json",
+        start: "{\"version\"",
+        render: |r| json::render(r).into(),
+    },
+    Format { option: Opt::Xlsx, extension: "xlsx", start: "PK", render: xlsx::render },
 ];
 
-pub struct ReportFiles(Vec<(&'static Format, PathBuf)>);
+pub struct ReportFiles {
+    files: Vec<(&'static Format, PathBuf)>,
+    pages: Option<Pages>,
+}
 
 impl ReportFiles {
     /// Finds out before the grading, and without changing anything, that they can be written.
@@ -57,14 +68,42 @@ impl ReportFiles {
             }
             files::ensure_writable(path).map_err(|cause| Failure::file("write", path, cause))?;
         }
-        Ok(Self(chosen))
+        let pages = args.path(Opt::Html);
+        if let Some(folder) = &pages {
+            let index = folder.join(html::INDEX);
+            let clashes =
+                |(_, path): &&(_, PathBuf)| is_one_file(path, folder) || is_one_file(path, &index);
+            if let Some((other, _)) = chosen.iter().find(clashes) {
+                return Err(Failure::usage(format!(
+                    "{} and --html name the same file",
+                    other.option
+                )));
+            } else if folder.is_file()
+                || submissions.iter().any(|submission| is_one_file(submission, folder))
+            {
+                return Err(Failure::usage(format!(
+                    "--html needs a folder of its own, and not {}",
+                    text::path(folder)
+                )));
+            }
+        }
+        Ok(Self { files: chosen, pages: pages.map(Pages::at).transpose()? })
     }
 
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let files = self.files.iter().map(|(_, path)| path.clone());
+        files.chain(self.pages.as_ref().map(|pages| pages.0.clone())).collect()
+    }
+
+    /// One that fails does not keep the others from being written.
     pub fn write(&self, report: &Report) -> Result<(), Failure> {
-        self.0.iter().try_for_each(|(format, path)| {
+        let write = |(format, path): &(&Format, PathBuf)| {
             files::write_whole(path, &(format.render)(report))
                 .map_err(|cause| Failure::file("write", path, cause))
-        })
+        };
+        let results =
+            self.files.iter().map(write).chain(self.pages.iter().map(|pages| pages.write(report)));
+        Vec::from_iter(results).into_iter().collect()
     }
 }
 
@@ -92,7 +131,7 @@ fn is_submission(format: &Format, path: &Path, submissions: &[PathBuf]) -> bool 
     let is_executable = path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0);
     let is_program = start.starts_with(b"\x7fELF") || start.starts_with(b"#!");
     let is_archive = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"));
-    crate::check::is_c(path)
+    is_c(path)
         || is_program
         || is_archive
         || (is_executable && !is_report)

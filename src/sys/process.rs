@@ -24,8 +24,7 @@ pub fn c_strings(words: impl IntoIterator<Item: AsRef<OsStr>>) -> io::Result<Vec
 pub struct Launch<'a> {
     /// The program's path, then its arguments.
     pub words: &'a [CString],
-    /// Of two settings of one variable, `getenv` finds the one in the first list.
-    pub environment: [&'a [CString]; 2],
+    pub environment: &'a [&'a CString],
     pub folder: &'a CString,
     pub streams: [BorrowedFd<'a>; 3],
     pub limits: &'a [(Resource, Option<u64>)],
@@ -67,15 +66,14 @@ pub struct Group<'a> {
 impl<'a> Group<'a> {
     pub fn start(launch: &Launch, janitor: &'a Janitor) -> Result<Self, NoStart> {
         let slot = janitor.reserve();
-        let pointers = |lists: &[&[CString]]| {
-            let strings = lists.iter().copied().flatten();
+        let pointers = |strings: &mut dyn Iterator<Item = &CString>| {
             strings.map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
         };
         let mut child = Child {
             launch,
             slot,
-            words: pointers(&[launch.words]),
-            environment: pointers(&launch.environment),
+            words: pointers(&mut launch.words.iter()),
+            environment: pointers(&mut launch.environment.iter().copied()),
             error: None,
         };
         // The child shares our memory, so none of our handlers may run in it.

@@ -25,6 +25,15 @@ pub fn harmless(text: &str) -> String {
     shown
 }
 
+/// `text` for XML or HTML. XML cannot hold most control characters at all, so they are spelled out.
+pub fn markup(text: &str) -> String {
+    harmless(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
 /// A path for people. Bytes that are not UTF-8 are escaped, so that no two paths look alike.
 pub fn path(path: &Path) -> String {
     let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();

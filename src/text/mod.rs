@@ -6,4 +6,4 @@ mod escape;
 
 pub use compare::{Forgiven, Mismatch, Strictness, visible};
 pub use decode::{Chars, Encoding, readable, windows_1250};
-pub use escape::{harmless, is_control, path, quoted, shell_word};
+pub use escape::{harmless, is_control, markup, path, quoted, shell_word};

@@ -12,7 +12,7 @@ use crate::check::memory::DEBUG_FLAGS;
 use crate::check::runner::Runner;
 use crate::check::sandbox::Sandbox;
 use crate::check::source::SourceFile;
-use crate::check::tool::{Output, PROC, Tool, install};
+use crate::check::tool::{Output, PROC, Tool, excerpt, install};
 
 pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
 /// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
@@ -113,7 +113,7 @@ impl<'a> Build<'a> {
         let is_whole = build.units.iter().all(|unit| unit.object.is_some());
         build.has_link_fault = !linked.succeeded();
         if build.has_link_fault && is_whole {
-            results.list(Check::Compile, Clause::DoesNotLink, linked.excerpt());
+            results.list(Check::Compile, Clause::DoesNotLink, linker_errors(&linked));
         }
         if build.has_compile_fault || build.has_link_fault {
             compiler::prove(runner, &build.strict(), &[], &[])?;
@@ -257,4 +257,19 @@ impl<'a> Build<'a> {
                 .with(&self.libraries),
         )
     }
+}
+
+/// The lines that name a symbol, without the names of our objects, or else the first lines.
+pub fn linker_errors(output: &Output) -> Vec<String> {
+    let cause = |line: &String| {
+        let start = line.find("undefined reference").or(line.find("multiple definition"))?;
+        let place = line[..start]
+            .split([' ', ':'])
+            .find(|word| word.ends_with(".c"))
+            .map(|file| format!("{file}: "));
+        Some(place.unwrap_or_default() + line[start..].split(';').next()?)
+    };
+    let mut causes = Vec::from_iter(output.lines.iter().filter_map(cause));
+    causes.dedup();
+    if causes.is_empty() { output.excerpt() } else { excerpt(&causes) }
 }

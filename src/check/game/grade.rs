@@ -16,6 +16,7 @@ use crate::check::Submission;
 use crate::check::evidence::Evidence;
 use crate::check::graded::Graded;
 use crate::check::host::HostError;
+use crate::check::intake::HandedIn;
 use crate::check::memory::{Class, locate};
 use crate::check::runner::Runner;
 use crate::check::tool::install;
@@ -30,7 +31,16 @@ pub struct Grader<'a> {
 impl Grader<'_> {
     pub fn grade(&self, submission: &Submission) -> Result<Graded, HostError> {
         let mut results = Results::default();
-        match Project::find(&submission.path, submission.student.is_none(), &mut results) {
+        let handed_in = submission
+            .student
+            .as_ref()
+            .map(|_| HandedIn::by(self.runner, submission))
+            .transpose()?;
+        let project = match &handed_in {
+            Some(handed_in) => Project::among(handed_in, &mut results),
+            None => Project::find(&submission.paths[0], true, &mut results),
+        };
+        match project {
             Some(project) => self.check(&project, &mut results)?,
             None => {
                 results.flags.push("no sources were found".into());

@@ -90,6 +90,8 @@ bool driver_call_hof(const char *function, char *arguments)
     else if (!strcmp(function, "save")) CALL(their_save(list, size));
     else CALL(their_add_player(list, &size, newcomer));
 
+    /* A file that was left open fails the memory check, and is written at exit all the same. */
+    fflush(NULL);
     static char text[2048];
     int file = syscall(SYS_openat, AT_FDCWD, own_file(), O_RDONLY);
     long length = syscall(SYS_read, file, text, sizeof text);

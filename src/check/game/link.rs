@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::build::Build;
+use super::build::{Build, linker_errors};
 use super::interface::Interface;
 use super::results::Results;
 use super::rubric::{Check, Clause, Module};
@@ -61,7 +61,7 @@ impl Linked {
         }
         let output = linked.link(build, &[], &[], ".plain")?;
         for &function in linked.callable.iter().filter(|_| !output.succeeded()) {
-            results.list(function, Clause::DoesNotLinkWithTests, output.excerpt());
+            results.list(function, Clause::DoesNotLinkWithTests, linker_errors(&output));
         }
         Ok(output.succeeded().then_some(linked))
     }
@@ -130,7 +130,7 @@ fn callable(
             }
             Some(_) if !is_defined => results.fail(function, Clause::Undefined(module), Vec::new()),
             Some(_) if !has_caller => {
-                results.skip(function, "its struct lacks the course's members")
+                results.skip(function, "it cannot be called with the course's struct")
             }
             Some(_) if interface.uncallable.contains(&function) => results.skip(
                 function,

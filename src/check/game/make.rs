@@ -18,7 +18,7 @@ use crate::check::run::{End, MIB};
 use crate::check::runner::Runner;
 use crate::check::sandbox::Sandbox;
 use crate::check::source::SourceFile;
-use crate::check::tool::{Output, PROC, Tool, install};
+use crate::check::tool::{Output, PROC, Tool, excerpt, install};
 use crate::sys::sandbox::set_mode;
 use crate::text;
 
@@ -34,8 +34,8 @@ struct Copy<'a> {
     original: BTreeSet<PathBuf>,
     build: &'a Build<'a>,
     results: Results,
-    /// The last lines of the failures so far. A broken Makefile fails every target alike.
-    told: Vec<Vec<String>>,
+    /// The messages of the failures so far. A broken Makefile fails every target alike.
+    told: Vec<String>,
     is_stuck: bool,
 }
 
@@ -176,13 +176,22 @@ impl Copy<'_> {
                 .results
                 .skip(Check::Structure, format!("make {target} stops where compile fails"));
         }
-        let last_lines = match output.end {
-            End::Exited(_) => &output.lines[output.lines.len().saturating_sub(3)..],
-            _ => &output.lines[..1],
+        // The first line that names a cause, and make's own last word.
+        let causes =
+            ["undefined reference", "multiple definition", "error", "not found", "No such file"];
+        let cause =
+            output.lines.iter().find(|line| causes.iter().any(|words| line.contains(words)));
+        let last = match output.end {
+            End::Exited(_) => output.lines.last(),
+            _ => output.lines.first(),
         };
-        let message = crate::check::tool::excerpt(last_lines);
-        if !self.told.contains(&message) {
-            self.told.push(message.clone());
+        let mut message = excerpt(&Vec::from_iter(cause.into_iter().chain(last).cloned()));
+        message.dedup();
+        // A pattern rule fails alike for each object.
+        let pattern =
+            message.join("\n").replace(if target.ends_with(".o") { target } else { "\0" }, "");
+        if !self.told.contains(&pattern) {
+            self.told.push(pattern);
             self.results.list(Check::Structure, Clause::MakeFails(target), message);
         }
     }

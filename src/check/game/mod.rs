@@ -29,17 +29,18 @@ use self::tools::Tools;
 use super::graded::Assignment;
 use super::run::MEMORY_MIB;
 use super::runner::Runner;
-use super::{Report, Settings, Submission, counted, grade_class};
+use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
 
-pub fn check(submissions: &[Submission], settings: &Settings) -> Result<Report, Failure> {
+pub fn check(intake: &Intake, settings: &Settings) -> Result<Report, Failure> {
     let Settings { count, seed, timeout, .. } = *settings;
     let random_boards = count.unwrap_or(k_calls::DEFAULT_RANDOM_BOARDS);
     let calls = calls::all(random_boards, seed);
     let all_calls = counted(calls.iter().map(|(_, calls)| calls.len()).sum(), "call");
     let tools = Tools::find();
 
-    Runner::with(settings, &tools.paths(), |runner| {
+    Runner::with(settings, &[tools.paths(), Vec::from_iter(intake.tools())].concat(), |runner| {
+        let (submissions, _unpacked) = intake.gather(runner)?;
         let tools = tools.prove(runner)?;
         let seconds = timeout.as_secs_f64();
         let mut setup = vec![
@@ -61,7 +62,7 @@ pub fn check(submissions: &[Submission], settings: &Settings) -> Result<Report, 
             setup.push("Note: this gcc is really clang, so its warnings fail no project".into());
         }
         let grader = Grader { runner, tools, calls, timeout };
-        let class = grade_class(runner, Assignment::Game, submissions, |one| grader.grade(one))?;
+        let class = grade_class(runner, Assignment::Game, &submissions, |one| grader.grade(one))?;
         Ok(Report { assignment: Assignment::Game, setup, class })
     })
 }

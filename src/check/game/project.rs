@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::results::Results;
 use super::rubric::{Check, Clause};
-use crate::check::intake::{Tree, is_litter};
+use crate::check::intake::{HandedIn, Tree, is_litter};
 use crate::check::source::{SourceFile, Sources, is_within};
 use crate::text;
 
@@ -62,6 +62,33 @@ impl Project {
         }
     }
 
+    /// The project of a student of a class, in their folder or in one of their archives.
+    pub fn among(handed_in: &HandedIn, results: &mut Results) -> Option<Self> {
+        results.flags.extend(handed_in.refusals.iter().cloned());
+        let folders = || handed_in.roots.iter().filter(|root| !root.is_lone_file);
+        let holders =
+            Vec::from_iter(folders().filter(|root| root.files.iter().any(|file| is_module(file))));
+        let Some(root) = holders.first().copied().or(folders().next_back()) else {
+            let reasons =
+                [&handed_in.refusals[..], &["There is no folder and no zip archive.".into()]]
+                    .concat();
+            results.list(Check::Structure, Clause::NoSources, reasons);
+            return None;
+        };
+        let project = Self::find(&root.folder, false, results)?;
+        let inner = project.folder.strip_prefix(&root.folder).unwrap_or("".as_ref());
+        let name = Path::new(&root.name_of(inner)).join("").to_string_lossy().into_owned();
+        let name = if name.is_empty() { "the sources at the top".into() } else { name };
+        if let Some(other) = holders.get(1) {
+            results.flags.push(format!(
+                "several projects could be meant: {name} was graded, and not {}",
+                other.label
+            ));
+        }
+        results.source = Some(name);
+        Some(project)
+    }
+
     pub fn file(&self, name: &str) -> Option<&SourceFile> {
         self.sources.files.iter().find(|file| file.path == Path::new(name))
     }
@@ -79,7 +106,7 @@ fn choose_folder(given: &Path, results: &mut Results) -> PathBuf {
         return PathBuf::new();
     }
     let files = Tree::below(given).files;
-    let modules = files.iter().filter(|path| path.ends_with("k.c") || path.ends_with("hof.c"));
+    let modules = files.iter().filter(|path| is_module(path));
     let mut candidates = Vec::from_iter(modules.filter_map(|path| path.parent()));
     let lacking =
         |folder: &Path| SOURCES.iter().filter(|name| !files.contains(&folder.join(name))).count();
@@ -89,9 +116,7 @@ fn choose_folder(given: &Path, results: &mut Results) -> PathBuf {
     let names = Vec::from_iter(candidates.iter().map(|folder| text::path(folder) + "/"));
     match candidates[..] {
         [] => return if has_course { course } else { PathBuf::new() },
-        [only] if only.ends_with(COURSE_FOLDER) => {
-            results.notes.push(format!("graded {}", names[0]))
-        }
+        [only] if only.ends_with(COURSE_FOLDER) => results.source = Some(names[0].clone()),
         [_] => results.fail(Check::Structure, Clause::WrongFolder(names[0].clone()), Vec::new()),
         _ => {
             let clause = Clause::SeveralFolders(names.join(" and "), names[0].clone());
@@ -100,6 +125,10 @@ fn choose_folder(given: &Path, results: &mut Results) -> PathBuf {
         }
     }
     candidates[0].into()
+}
+
+fn is_module(path: &Path) -> bool {
+    path.ends_with("k.c") || path.ends_with("hof.c")
 }
 
 fn readme_fault(root: &Path) -> Option<String> {

@@ -9,6 +9,7 @@ use crate::check::graded::{Assignment, CheckId, Fault, FaultId, Graded};
 pub struct Results {
     faults: Vec<Fault>,
     skips: Vec<(Check, String)>,
+    pub source: Option<String>,
     pub notes: Vec<String>,
     /// Reasons for the teacher to look at it.
     pub flags: Vec<String>,
@@ -44,6 +45,6 @@ impl Results {
         let skip =
             |id| Some(self.skips.iter().find(|(check, _)| CheckId::Game(*check) == id)?.1.clone());
         let graded = Graded::new(submission, Assignment::Game, self.faults, skip);
-        Graded { notes: self.notes, flags: self.flags, ..graded }
+        Graded { source: self.source, notes: self.notes, flags: self.flags, ..graded }
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::build::Builder;
 use super::case::Case;
 use super::causes::Causes;
+use super::choose::{Choice, choose};
 use super::explain::explain;
 use super::group::{Sighting, group};
 use super::memory_pass::MemoryPass;
@@ -20,6 +21,7 @@ use super::{hunt, reproduce};
 use crate::check::evidence::Evidence;
 use crate::check::graded::{Assignment, CheckId, Fault, FaultId, Graded};
 use crate::check::host::HostError;
+use crate::check::intake::HandedIn;
 use crate::check::runner::Runner;
 use crate::check::source::{self, Sources};
 use crate::check::{Submission, counted};
@@ -41,26 +43,85 @@ pub struct Grader<'a> {
 
 impl Grader<'_> {
     pub fn grade(&self, submission: &Submission) -> Result<Graded, HostError> {
-        let (mut graded, units) = match self.prepare(submission)? {
-            Ok(program) => {
-                let graded = self.examine(submission, &program)?;
-                (graded, program.built.map(|built| built.units).unwrap_or_default())
-            }
-            Err(lines) => {
-                let costs = self.scenarios().into_iter().map(CheckId::Race).collect();
-                let (id, evidence) =
-                    (FaultId::Race(Clause::Compile), vec![Evidence::Message(lines)]);
-                (self.graded(submission, vec![Fault { id, costs, evidence }]), Vec::new())
+        let path = &submission.paths[0];
+        if submission.student.is_some() {
+            return self.grade_student(submission);
+        } else if !source::is_c(path) {
+            return self.grade_program(
+                submission,
+                Program::ready_made(self.runner, path),
+                (None, path),
+            );
+        }
+        // Any other C file beside it is a classmate's.
+        let is_header = |path: &Path| path.extension().is_some_and(|extension| extension == "h");
+        match Sources::read(
+            &path.with_file_name(""),
+            &[path.file_name().unwrap_or_default()],
+            is_header,
+        ) {
+            Ok(sources) => self.grade_sources(submission, sources, path),
+            Err(cause) => Ok(self
+                .unusable(submission, vec![format!("Cannot open {}: {cause}", text::path(path))])),
+        }
+    }
+
+    fn grade_student(&self, submission: &Submission) -> Result<Graded, HostError> {
+        let handed_in = HandedIn::by(self.runner, submission)?;
+        let Choice { name, sources, doubt } = match choose(&handed_in) {
+            Ok(choice) => choice,
+            Err(reasons) => {
+                return Ok(Graded { flags: reasons.clone(), ..self.unusable(submission, reasons) });
             }
         };
-        let builder = self.builder.as_ref().filter(|_| source::is_c(&submission.path));
-        let (advice, others) =
-            (builder.map(|builder| &*builder.advice), units.get(1..).unwrap_or_default());
+        let path = sources.files[0].path.clone();
+        let mut graded =
+            Graded { source: Some(name), ..self.grade_sources(submission, sources, &path)? };
+        graded.flags.extend(doubt.into_iter().chain(handed_in.refusals));
+        Ok(graded)
+    }
+
+    /// `path` is how the student would name the first of the `sources`.
+    fn grade_sources(
+        &self,
+        submission: &Submission,
+        sources: Sources,
+        path: &Path,
+    ) -> Result<Graded, HostError> {
+        let builder = self.builder.as_ref().expect("there is a builder if there is a source");
+        let objects = self.toolkit.as_ref().map(|toolkit| toolkit.objects.folder.path());
+        let program = Program::build(self.runner, builder, sources, objects.as_slice())?;
+        self.grade_program(submission, program, (Some(&builder.advice), path))
+    }
+
+    fn grade_program(
+        &self,
+        submission: &Submission,
+        program: Result<Program, Unusable>,
+        (build, path): (Option<&str>, &Path),
+    ) -> Result<Graded, HostError> {
+        let (mut graded, units) = match program {
+            Ok(program) => {
+                (self.examine(submission, &program)?, program.built.map(|built| built.units))
+            }
+            Err(lines) => (self.unusable(submission, lines), None),
+        };
         for fault in &mut graded.faults {
-            let command = reproduce::command(fault, advice, &submission.path, others);
+            let command = reproduce::command(
+                fault,
+                build,
+                path,
+                units.as_ref().map_or(&[], |units| &units[1..]),
+            );
             fault.evidence.extend(command.map(|command| Evidence::Reproduce(vec![command])));
         }
         Ok(graded)
+    }
+
+    fn unusable(&self, submission: &Submission, lines: Unusable) -> Graded {
+        let costs = self.scenarios().into_iter().map(CheckId::Race).collect();
+        let (id, evidence) = (FaultId::Race(Clause::Compile), vec![Evidence::Message(lines)]);
+        self.graded(submission, vec![Fault { id, costs, evidence }])
     }
 
     fn examine(&self, submission: &Submission, program: &Program) -> Result<Graded, HostError> {
@@ -90,32 +151,21 @@ impl Grader<'_> {
         let forgiven = trials.iter().flat_map(|trial| &trial.forgiven).copied().collect();
         graded.notes.extend(Forgiven::note(&forgiven));
         graded.notes.extend(pass.notes);
+        if graded
+            .faults
+            .iter()
+            .any(|fault| fault.id == FaultId::Race(Clause::Memory) && !fault.costs.is_empty())
+        {
+            graded
+                .flags
+                .push("a memory error decided the mark, which another compiler may change".into());
+        }
         if left_out > 0 {
             graded
                 .notes
                 .push(format!("left out {}, already lost to timeouts", counted(left_out, "case")));
         }
         Ok(graded)
-    }
-
-    fn prepare(&self, submission: &Submission) -> Result<Result<Program<'_>, Unusable>, HostError> {
-        let path = &submission.path;
-        let Some(builder) = self.builder.as_ref().filter(|_| source::is_c(path)) else {
-            return Ok(Program::ready_made(self.runner, path));
-        };
-        // Any other C file beside it is a classmate's.
-        let is_header = |path: &Path| path.extension().is_some_and(|extension| extension == "h");
-        match Sources::read(
-            &path.with_file_name(""),
-            &[path.file_name().unwrap_or_default()],
-            is_header,
-        ) {
-            Ok(sources) => {
-                let objects = self.toolkit.as_ref().map(|toolkit| toolkit.objects.folder.path());
-                Program::build(self.runner, builder, sources, objects.as_slice())
-            }
-            Err(cause) => Ok(Err(vec![format!("Cannot open {}: {cause}", text::path(path))])),
-        }
     }
 
     fn scenarios(&self) -> BTreeSet<Scenario> {

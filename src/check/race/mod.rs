@@ -8,6 +8,7 @@ mod blame;
 mod build;
 pub mod case;
 mod causes;
+mod choose;
 mod edges;
 mod events;
 mod explain;
@@ -42,7 +43,7 @@ use super::graded::{Assignment, Fault, FaultId};
 use super::run::{End, MEMORY_MIB, Run, STACK_MIB};
 use super::runner::Runner;
 use super::tool::Tool;
-use super::{Report, Settings, Submission, counted, grade_class, is_c, memory};
+use super::{Intake, Report, Settings, counted, grade_class, is_c, memory};
 use crate::failure::Failure;
 use crate::text::{self, Chars, Encoding, Forgiven, Strictness};
 
@@ -53,19 +54,23 @@ pub struct Options<'a> {
     pub has_memory_pass: bool,
 }
 
-pub fn check(
-    submissions: &[Submission],
-    settings: &Settings,
-    options: &Options,
-) -> Result<Report, Failure> {
+pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<Report, Failure> {
     let (&Settings { count, seed, timeout, .. }, &Options { folder, strictness, has_memory_pass }) =
         (settings, options);
-    let has_source = submissions.iter().any(|submission| is_c(&submission.path));
+    let (has_source, has_executable) = match intake {
+        Intake::Operands(paths) => {
+            (paths.iter().any(|path| is_c(path)), !paths.iter().all(|path| is_c(path)))
+        }
+        Intake::Class { .. } => (true, false),
+    };
     let request = has_source.then(Request::from_environment).transpose()?;
     let helpers =
         ["addr2line", "valgrind"].into_iter().filter_map(Tool::find).map(|tool| tool.path());
-    let tools =
-        &Vec::from_iter(helpers.chain(request.iter().flat_map(|request| request.paths.clone())));
+    let tools = &Vec::from_iter(
+        helpers
+            .chain(intake.tools())
+            .chain(request.iter().flat_map(|request| request.paths.clone())),
+    );
 
     Runner::with(settings, tools, |runner| {
         let (origin, (cases, mut notes)) = match folder {
@@ -90,6 +95,7 @@ pub fn check(
             ),
         ];
         runner.prove()?;
+        let (submissions, _unpacked) = intake.gather(runner)?;
         let builder = request.as_ref().map(|request| Builder::new(runner, request)).transpose()?;
         if let Some((request, Builder { compiler, own_flags, .. })) =
             request.as_ref().zip(builder.as_ref())
@@ -111,7 +117,7 @@ pub fn check(
             let advice = memory::sanitizer_advice(&builder.compiler);
             notes.push(format!("the search for memory errors was skipped: {advice}"));
         }
-        if has_memory_pass && !submissions.iter().all(|submission| is_c(&submission.path)) {
+        if has_memory_pass && has_executable {
             setup.push(
                 "Memory pass: skipped for a ready-made executable. Give its .c file to get it"
                     .into(),
@@ -130,7 +136,7 @@ pub fn check(
             timeout,
             strictness,
         };
-        let class = grade_class(runner, Assignment::Race, submissions, |one| grader.grade(one))?;
+        let class = grade_class(runner, Assignment::Race, &submissions, |one| grader.grade(one))?;
         Ok(Report { assignment: Assignment::Race, setup, class })
     })
 }

@@ -3,7 +3,7 @@
 use super::{terminal, wording};
 use crate::check::Report;
 use crate::check::graded::{Graded, Outcome};
-use crate::text::harmless;
+use crate::text::markup;
 
 pub fn render(report: &Report) -> String {
     let suites: String = report.class.iter().map(suite).collect();
@@ -23,19 +23,19 @@ fn counts(class: &[Graded]) -> String {
 }
 
 fn suite(graded: &Graded) -> String {
-    let submission = escape(&graded.submission.name);
+    let submission = markup(&graded.submission.name);
     let counts = counts(std::slice::from_ref(graded));
     let mut xml = format!("  <testsuite name=\"{submission}\" {counts}>\n");
     for check in &graded.checks {
         let (name, remark) =
-            (escape(&check.id.title()), escape(terminal::result(graded, check).trim()));
+            (markup(&check.id.title()), markup(terminal::result(graded, check).trim()));
         let body = match check.outcome {
             Outcome::Pass => String::new(),
             Outcome::Skipped => format!("<skipped message=\"{remark}\"/>"),
             Outcome::NotGraded => {
                 format!(
                     "<error message=\"not graded\">{}</error>",
-                    escape(&wording::headline(graded))
+                    markup(&wording::headline(graded))
                 )
             }
             // GitLab shows the body alone.
@@ -44,7 +44,7 @@ fn suite(graded: &Graded) -> String {
                 let lines = faults.flat_map(|fault| {
                     [wording::title(&fault.id)].into_iter().chain(terminal::details(fault))
                 });
-                let details: String = lines.map(|line| escape(&line) + "\n").collect();
+                let details: String = lines.map(|line| markup(&line) + "\n").collect();
                 format!("<failure message=\"{remark}\">{details}</failure>")
             }
         };
@@ -53,13 +53,4 @@ fn suite(graded: &Graded) -> String {
         );
     }
     xml + "  </testsuite>\n"
-}
-
-/// XML 1.0 cannot hold most control characters at all, so they are spelled out first.
-fn escape(text: &str) -> String {
-    harmless(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
 }

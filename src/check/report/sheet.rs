@@ -45,6 +45,9 @@ fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
             row.extend(checks.map(|check| (check.id.key(), text(check.outcome.word()))))
         }
     }
+    row.extend(
+        graded.submission.student.as_deref().map(|student| ("student".into(), text(student))),
+    );
     row
 }
 

@@ -1,6 +1,6 @@
 //! The report for a person at a terminal.
 
-use super::{sheet, wording};
+use super::{sheet, summary, wording};
 use crate::check::Report;
 use crate::check::evidence::Evidence;
 use crate::check::game::rubric as game;
@@ -14,16 +14,34 @@ use crate::text::harmless;
 pub fn render(report: &Report) -> String {
     let mut lines = report.setup.clone();
     lines.extend(report.class.iter().flat_map(submission));
-    let evidence = || report.class.iter().flat_map(|one| &one.faults).flat_map(|one| &one.evidence);
-    if evidence().any(|evidence| matches!(evidence, Evidence::Input(_))) {
-        lines.extend(["".into(), wording::EXPLAIN_HINT.into()]);
-    }
-    if report.class.len() > 1 {
-        lines.extend(["".into(), "Class".into()]);
-        let rows = sheet::rows(report);
-        lines.extend(table(rows.iter().map(|row| row.iter().map(sheet::Cell::text).collect())));
+    lines.extend(
+        wording::explain_hint(&report.class).into_iter().flat_map(|hint| ["".into(), hint]),
+    );
+    if report.class.len() > 1 || report.class[0].submission.student.is_some() {
+        lines.extend(class(report));
     }
     join(&lines)
+}
+
+fn class(report: &Report) -> Vec<String> {
+    let mut lines = vec!["".into(), "Class".into()];
+    let mut rows = Vec::from_iter(
+        sheet::rows(report).iter().map(|row| Vec::from_iter(row.iter().map(sheet::Cell::text))),
+    );
+    for (row, graded) in rows[1..].iter_mut().zip(&report.class) {
+        row.push(if summary::doubts(graded).is_empty() { "" } else { "<- needs a look" }.into());
+    }
+    rows[0].push(String::new());
+    lines.extend(table(rows.into_iter()));
+
+    let broken = summary::tally(report, |fault| fault.id.rule());
+    if !broken.is_empty() {
+        lines.extend(["".into(), "Students who broke each rule".into()]);
+        lines.extend(table(
+            broken.iter().map(|(rule, count)| vec![rule.to_string(), count.to_string()]),
+        ));
+    }
+    lines
 }
 
 /// The result of `race compare`.
@@ -36,7 +54,7 @@ pub fn comparison(faults: &[Fault], note: Option<String>) -> String {
 }
 
 fn submission(graded: &Graded) -> Vec<String> {
-    let heading = format!("{}: {}", graded.submission.name, wording::headline(graded));
+    let heading = format!("{}: {}", graded.submission.title(), wording::headline(graded));
     let row = |check: &Check| {
         let title = match check.id {
             CheckId::Race(scenario) => format!("{:>2} {}", scenario.number(), scenario.title()),
@@ -45,6 +63,7 @@ fn submission(graded: &Graded) -> Vec<String> {
         vec![check.outcome.word().into(), title, result(graded, check)]
     };
     let mut lines = vec!["".into(), heading];
+    lines.extend(graded.source.iter().map(|source| format!("  Graded: {source}")));
     lines.extend(table(graded.checks.iter().filter(|_| graded.host_error.is_none()).map(row)));
     lines.extend(graded.notes.iter().map(|note| format!("  Note: {note}")));
     lines.extend(graded.flags.iter().map(|flag| format!("  Needs a look: {flag}")));
@@ -60,6 +79,7 @@ fn submission(graded: &Graded) -> Vec<String> {
 /// The faults of one check of K: the most basic in full, and a line for each of the others.
 fn digest(graded: &Graded, check: &Check) -> Vec<String> {
     const MESSAGE_LINES: usize = 3;
+    const MEMORY_ERRORS: usize = 3;
     let faults = Vec::from_iter(graded.faults_of(check.id));
     let mut lines = Vec::new();
     for (index, one) in faults.iter().enumerate() {
@@ -70,6 +90,14 @@ fn digest(graded: &Graded, check: &Check) -> Vec<String> {
             (FaultId::Game(game::Check::Structure, _), _) => {}
             (_, Some(Evidence::Message(_))) if details.len() > MESSAGE_LINES => {
                 details.truncate(if index == 0 { MESSAGE_LINES } else { 1 });
+            }
+            (FaultId::Game(game::Check::Memory, _), Some(Evidence::Error(error)))
+                if index >= MEMORY_ERRORS =>
+            {
+                let place =
+                    error.place.iter().map(|line| format!(", {}:{}", line.file, line.number));
+                lines.push(format!("    Also: {}{}", one.id.sentence(), String::from_iter(place)));
+                continue;
             }
             (FaultId::Game(game::Check::Memory, _), Some(error))
                 if index > 0 || one.evidence.len() > 1 =>

@@ -53,7 +53,10 @@ pub fn returned(Boards { call, results, .. }: &Boards) -> String {
 
 /// The result, then as much of the rows as fits a column.
 pub fn list(list: &List) -> Vec<String> {
-    let rows = list.rows.iter().take(CAPACITY + 2).map(|row| format!("{:.48}", row.text()));
+    let rows = list.rows.iter().take(CAPACITY + 2).map(|row| match row {
+        Row::Player { .. } => format!("{:.48}", row.text()),
+        Row::Other(_) => format!("\"{:.48}\"", row.text()),
+    });
     let number = |number| Row::Other(format!("{number}").into()).text();
     [format!("returns {}, size {}", number(list.result), number(list.size))]
         .into_iter()
@@ -99,7 +102,7 @@ pub fn sentences(evidence: &Evidence) -> Vec<String> {
             )
         }
         Evidence::Declarations { course, theirs } => {
-            let theirs = theirs.as_deref().unwrap_or("(no such declaration)");
+            let theirs = theirs.as_deref().unwrap_or(NO_DECLARATION);
             return vec![format!("the course's: {course}"), format!("yours:        {theirs}")];
         }
         Evidence::End(end) => format!("The program {end}."),
@@ -136,4 +139,19 @@ pub fn origin(error: &RuntimeError) -> Option<String> {
     }
 }
 
-pub const EXPLAIN_HINT: &str = "To see any race told turn by turn: echo INPUT | race --explain";
+pub const NO_DECLARATION: &str = "(no such declaration)";
+
+/// None unless one of the `class` has a race to look at.
+pub fn explain_hint<'a>(class: impl IntoIterator<Item = &'a Graded>) -> Option<String> {
+    let mut evidence = class.into_iter().flat_map(|one| &one.faults).flat_map(|one| &one.evidence);
+    let has_input = evidence.any(|evidence| matches!(evidence, Evidence::Input(_)));
+    has_input.then(|| "To see any race told turn by turn: echo INPUT | race --explain".into())
+}
+
+/// For a sentence that starts with a word, and not with a file's name.
+pub fn capitalised(sentence: &str) -> String {
+    let is_word =
+        sentence.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()));
+    let split = if is_word { 1.min(sentence.len()) } else { 0 };
+    sentence[..split].to_ascii_uppercase() + &sentence[split..]
+}

@@ -1,0 +1,143 @@
+//! A student's page. It has nothing of the setup, which names the seed, or of anyone else.
+
+use super::{drawings, element, elements};
+use crate::check::evidence::Evidence;
+use crate::check::graded::{Assignment, Check, Fault, FaultId, Graded, Points, Tally};
+use crate::check::memory::RuntimeError;
+use crate::check::race::case::Input;
+use crate::check::report::wording;
+use crate::check::source::SourceLine;
+use crate::text::{Mismatch, markup};
+
+pub fn body(assignment: Assignment, graded: &Graded) -> String {
+    let source = graded.source.iter().map(|source| format!(". Graded: {source}"));
+    let mut html = element("h1", graded.submission.title());
+    html += &element(
+        "p class=\"faint\"",
+        &String::from_iter([assignment.title().into()].into_iter().chain(source)),
+    );
+    if graded.host_error.is_some() {
+        return html
+            + &element(
+                "p class=\"result\"",
+                "Not graded: the grading machine failed, which is not your fault.",
+            );
+    }
+    html += &element("p class=\"result\"", &wording::headline(graded));
+    let rows = String::from_iter(graded.checks.iter().map(|check| row(graded, check)));
+    html += &format!("<table class=\"marks\">\n{rows}</table>\n");
+    html += &elements(
+        "p",
+        graded.notes.iter().chain(&graded.flags).map(|note| format!("Note: {note}.")),
+    );
+    html.extend(graded.faults.iter().map(fault));
+    html + &elements("p class=\"faint\"", wording::explain_hint([graded]))
+}
+
+fn row(graded: &Graded, check: &Check) -> String {
+    let word = check.outcome.word();
+    let points =
+        check.points().map(|Points { earned, possible }| format!("{earned} of {possible}"));
+    let tally = check.tally.map(|Tally { passed, cases }| format!("{passed} of {cases} cases"));
+    let remarks = tally
+        .into_iter()
+        .chain([wording::remark(graded, check)])
+        .filter(|remark| !remark.is_empty());
+    let result = element(&format!("td class=\"figure {word}\""), &points.unwrap_or(word.into()));
+    let remarks = element("td class=\"faint\"", &Vec::from_iter(remarks).join("; "));
+    format!("<tr>{}{result}{remarks}</tr>\n", element("td", &check.id.title()))
+}
+
+fn fault(fault: &Fault) -> String {
+    let mut html =
+        element("h2", &format!("{}: {}", wording::severity(fault), wording::title(&fault.id)));
+    if matches!(fault.id, FaultId::Race(_)) {
+        let costs = wording::costs(fault)
+            .unwrap_or("It cost no points here, but may on another machine.".into());
+        html += &element("p", &format!("{}. {costs}", wording::capitalised(&fault.id.sentence())));
+    }
+    let input = fault
+        .evidence
+        .iter()
+        .find_map(|one| if let Evidence::Input(input) = one { Some(input) } else { None });
+    html.extend(fault.evidence.iter().map(|one| evidence(one, input)));
+    format!(
+        "<section{}>\n{html}</section>\n",
+        if fault.costs.is_empty() { " class=\"free\"" } else { "" }
+    )
+}
+
+fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
+    let block = |tag: &str, lines: &[String]| {
+        format!("<{tag}>{}</pre>", Vec::from_iter(lines.iter().map(|line| markup(line))).join("\n"))
+    };
+    let sentences = || element("p", &wording::sentences(evidence).join(" "));
+    match evidence {
+        Evidence::Input(input) => {
+            labelled("Input", &element("pre class=\"copy\"", &input.on_one_line()))
+        }
+        Evidence::Stdout(mismatch) => lines("Line", mismatch),
+        Evidence::Stderr(mismatch) => lines("On stderr, line", mismatch),
+        Evidence::Turn(turn) => {
+            sentences() + &input.map_or(String::new(), |input| drawings::track(input, turn))
+        }
+        Evidence::Error(error) => runtime_error(error),
+        Evidence::Boards(boards) => {
+            element("p", &wording::returned(boards)) + &drawings::boards(boards)
+        }
+        Evidence::Players { expected, actual } => beside([
+            ("Expected", block("pre", &wording::list(expected))),
+            ("Actual", block("pre", &wording::list(actual))),
+        ]),
+        Evidence::Declarations { course, theirs } => {
+            let theirs = theirs.as_deref().unwrap_or(wording::NO_DECLARATION);
+            beside([("The course's", element("pre", course)), ("Yours", element("pre", theirs))])
+        }
+        Evidence::Message(lines) => block("pre", lines) + "\n",
+        Evidence::Reproduce(lines) => labelled("To reproduce", &block("pre class=\"copy\"", lines)),
+        _ => sentences(),
+    }
+}
+
+fn labelled(label: &str, html: &str) -> String {
+    format!("<dl>{}<dd>{html}</dd></dl>\n", element("dt", label))
+}
+
+fn beside(columns: [(&str, String); 2]) -> String {
+    let columns = columns.map(|(label, html)| format!("<div>{}</div>", labelled(label, &html)));
+    format!("<div class=\"beside\">{}</div>\n", columns.concat())
+}
+
+/// Each line is marked from where the two part.
+fn lines(place: &str, mismatch: &Mismatch) -> String {
+    let [expected, actual] = mismatch.excerpts();
+    let same: usize = expected
+        .chars()
+        .zip(actual.chars())
+        .take_while(|(a, b)| a == b)
+        .map(|(c, _)| c.len_utf8())
+        .sum();
+    let marked = |line: &str| {
+        format!("<pre>{}<mark>{}</mark></pre>", markup(&line[..same]), markup(&line[same..]))
+    };
+    beside([
+        (&format!("{place} {}, expected", mismatch.line), marked(&expected)),
+        ("Actual", marked(&actual)),
+    ])
+}
+
+fn runtime_error(error: &RuntimeError) -> String {
+    let source = |place: &SourceLine| {
+        let line = |(number, text): &(usize, String)| {
+            let class = if *number == place.number { " class=\"here\"" } else { "" };
+            format!("<span{class}>{number:>3}  {}</span>", markup(text))
+        };
+        let lines = String::from_iter(place.context.iter().map(line));
+        labelled(
+            &format!("{}:{}", place.file, place.number),
+            &format!("<pre class=\"source\">{lines}</pre>"),
+        )
+    };
+    let sentences = [error.kind.to_string()].into_iter().chain(wording::origin(error));
+    String::from_iter(error.place.iter().map(source)) + &elements("p", sentences)
+}
