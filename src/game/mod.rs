@@ -6,6 +6,7 @@ pub mod ui;
 
 pub(crate) mod plain;
 pub(crate) mod play;
+mod ranking;
 pub(crate) mod rng;
 mod saved;
 pub(crate) mod screen;

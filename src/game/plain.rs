@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use super::play::{self, Opening, Options};
-use super::script::{Script, Step};
+use super::script::{Script, ScriptError, Step};
 use super::ui;
 use crate::failure::{self, Failure};
 
@@ -59,9 +59,18 @@ fn play_script(
         play::agree(Some(play.session().seed()), script.seed()?, "the script")?;
     }
 
-    while !play.is_over()
-        && let Some(Step::Act(action)) = script.next()?
-    {
+    while !play.is_over() {
+        let action = match script.next() {
+            Err(ScriptError::Unreadable(mistake)) if matches!(writer, Writer::Person) => {
+                failure::warn("game", mistake);
+                script.skip_line().map_err(Failure::stdin)?;
+                continue;
+            }
+            step => match step? {
+                Some(Step::Act(action)) => action,
+                Some(Step::Quit) | None => break,
+            },
+        };
         if play.apply(action)? {
             out.write(|out| ui::render(play.session().game(), out))?;
         }

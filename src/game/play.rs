@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::hof::{self, Player, Recorded};
+use super::ranking::Ranking;
 use super::saved::SavedGame;
-use super::session::{Action, Session};
+use super::session::{Action, Ending, Session};
 use crate::failure::Failure;
 
 #[derive(Default)]
@@ -37,10 +38,12 @@ impl Opening {
     /// Continues the saved game, or else starts one; with `fallback` if no seed was chosen.
     pub fn begin(self, fallback: u32) -> Result<Play, Failure> {
         if let Some(session) = self.resumed {
-            return Ok(Play { session, saved: self.saved });
+            let mut play = Play { session, saved: self.saved, is_ranked: false };
+            play.settle_ranking()?;
+            return Ok(play);
         }
         let seed = self.seed.unwrap_or(fallback);
-        let mut play = Play { session: Session::new(seed), saved: self.saved };
+        let mut play = Play { session: Session::new(seed), saved: self.saved, is_ranked: false };
         play.restart(seed)?;
         Ok(play)
     }
@@ -63,6 +66,7 @@ pub fn agree(
 pub struct Play {
     session: Session,
     saved: Option<SavedGame>,
+    is_ranked: bool,
 }
 
 impl Play {
@@ -91,8 +95,20 @@ impl Play {
         Ok(changed)
     }
 
+    /// Whether the game is lost, and its score is not recorded.
+    pub fn can_take_back(&self) -> bool {
+        self.session.ending() == Some(Ending::Lost) && !self.is_ranked
+    }
+
+    /// Undoes the losing move.
+    pub fn take_back(&mut self) -> Result<(), Failure> {
+        self.session.take_back();
+        let (before, _) = self.session.last_move().expect("no game is lost in one move");
+        self.saved.as_mut().map_or(Ok(()), |saved| saved.take_back(Action::Move(before)))
+    }
+
     pub fn restart(&mut self, seed: u32) -> Result<(), Failure> {
-        self.session = Session::new(seed);
+        (self.session, self.is_ranked) = (Session::new(seed), false);
         self.saved.as_mut().map_or(Ok(()), |saved| saved.start(seed))
     }
 
@@ -101,20 +117,53 @@ impl Play {
         let reason = match &self.saved {
             Some(saved) if !self.is_over() => format!("is paused in {}", saved.path().display()),
             _ if self.session.used_undo() => "used undo".into(),
-            Some(saved) if !saved.awaits_ranking() => "had ended before".into(),
+            Some(saved) if saved.ranking() != Some(&Ranking::Due) => "had ended before".into(),
             _ => return None,
         };
         Some(format!("This game {reason}, so it is not ranked."))
     }
 
     pub fn rank(&mut self, name: &[u8], options: &Options) -> Result<Recorded, Failure> {
-        let score = self.score();
-        let recorded = hof::record(&options.scores, Player { name: name.into(), score });
-        let recorded = recorded.map_err(|cause| {
-            let path = options.scores.display();
-            Failure::io(format_args!("record the score {score} in {path}"), cause)
-        })?;
-        self.saved.as_mut().map_or(Ok(()), SavedGame::mark_ranked)?;
+        let (score, path) = (self.score(), &options.scores);
+        let note = |row: &Player, rows_before| {
+            let Some(saved) = &mut self.saved else { return Ok(()) };
+            saved.note(Ranking::Begun {
+                rows_before,
+                name: row.name.clone(),
+                scores: std::path::absolute(path)?,
+            })
+        };
+        let recorded =
+            hof::record(path, Player { name: name.into(), score }, note).map_err(|cause| {
+                Failure::io(format_args!("record the score {score} in {}", path.display()), cause)
+            })?;
+        self.is_ranked = true;
+        self.note(Ranking::Done)?;
         Ok(recorded)
+    }
+
+    fn note(&mut self, ranking: Ranking) -> Result<(), Failure> {
+        self.saved
+            .as_mut()
+            .map_or(Ok(()), |saved| saved.note(ranking).map_err(|cause| saved.cannot_write(cause)))
+    }
+
+    /// Finds out whether a ranking that was cut short had written its row.
+    fn settle_ranking(&mut self) -> Result<(), Failure> {
+        let ranking = |play: &Self| play.saved.as_ref().and_then(SavedGame::ranking).cloned();
+        if let Some(Ranking::Begun { rows_before, name, scores }) = ranking(self) {
+            let cannot = |cause| Failure::file("read", &scores, cause);
+            let row = Player { name, score: self.score() };
+            // What is no regular file now cannot have taken a row.
+            let players = if scores.is_file() {
+                hof::table(&scores).map_err(cannot)?.players
+            } else {
+                Vec::new()
+            };
+            let is_written = players.iter().filter(|&other| *other == row).count() > rows_before;
+            self.note(if is_written { Ranking::Done } else { Ranking::Due })?;
+        }
+        self.is_ranked = ranking(self) == Some(Ranking::Done);
+        Ok(())
     }
 }

@@ -62,11 +62,12 @@ pub struct Script<R> {
     /// The first word, where [`Self::seed`] found that it is not its own.
     put_back: Option<String>,
     run: VecDeque<Action>,
+    word_offset: u64,
 }
 
 impl<R: BufRead> Script<R> {
     pub fn new(source: R) -> Self {
-        Self { text: Chars::new(source), put_back: None, run: VecDeque::new() }
+        Self { text: Chars::new(source), put_back: None, run: VecDeque::new(), word_offset: 0 }
     }
 
     /// Reads `seed N`, if the script starts with it.
@@ -111,12 +112,22 @@ impl<R: BufRead> Script<R> {
         Ok(self.run.pop_front().map(Step::Act))
     }
 
+    /// How many bytes precede the word that the last step came from.
+    pub fn word_offset(&self) -> u64 {
+        self.word_offset
+    }
+
+    pub fn skip_line(&mut self) -> io::Result<()> {
+        self.text.skip_while(|c| c != '\n')
+    }
+
     fn word(&mut self) -> io::Result<String> {
         if let Some(word) = self.put_back.take() {
             return Ok(word);
         }
         let is_separator = |c: char| c.is_whitespace() || c == ',';
         self.text.skip_to_word(is_separator)?;
+        self.word_offset = self.text.offset();
         self.text.word(is_separator, LONGEST_WORD)
     }
 }

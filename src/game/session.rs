@@ -28,6 +28,7 @@ struct Moment {
     game: Game,
     rng: Rng,
     newest_tile: Option<(usize, usize)>,
+    last_move: Option<Direction>,
 }
 
 impl Moment {
@@ -41,7 +42,12 @@ impl Moment {
 
 impl Session {
     pub fn new(seed: u32) -> Self {
-        let mut now = Moment { game: Game::default(), rng: Rng::srand(seed), newest_tile: None };
+        let mut now = Moment {
+            game: Game::default(),
+            rng: Rng::srand(seed),
+            newest_tile: None,
+            last_move: None,
+        };
         now.start_turn();
         Self { seed, now, earlier: Vec::new(), used_undo: false }
     }
@@ -53,20 +59,28 @@ impl Session {
         }
         match action {
             Action::Move(direction) => {
-                let mut next = self.now.clone();
+                let mut next = Moment { last_move: Some(direction), ..self.now.clone() };
                 if !k::slide(&mut next.game, direction) {
                     return false;
                 }
                 next.start_turn();
                 self.earlier.push(std::mem::replace(&mut self.now, next));
             }
-            Action::Undo => {
-                let Some(previous) = self.earlier.pop() else { return false };
-                self.now = previous;
-                self.used_undo = true;
-            }
+            Action::Undo => return self.take_back(),
         }
         true
+    }
+
+    /// Undoes the last move, even one that ended the game. False if there is none.
+    pub fn take_back(&mut self) -> bool {
+        let Some(previous) = self.earlier.pop() else { return false };
+        (self.now, self.used_undo) = (previous, true);
+        true
+    }
+
+    /// The move that led to this board, and the points that it scored.
+    pub fn last_move(&self) -> Option<(Direction, i32)> {
+        Some((self.now.last_move?, self.now.game.score - self.earlier.last()?.game.score))
     }
 
     pub fn ending(&self) -> Option<Ending> {

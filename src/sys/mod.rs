@@ -15,13 +15,25 @@ pub mod terminal;
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{FromRawFd, RawFd};
+use std::os::fd::{AsRawFd, FromRawFd, RawFd};
 
 /// A standard stream as a file. Those of `std::io` hide a bad descriptor, and keep buffers that
 /// valgrind lists at exit.
 pub fn unbuffered(stream: RawFd) -> io::Result<File> {
     // SAFETY: the duplicate is a new descriptor, which nothing else owns.
     unsafe { Ok(File::from_raw_fd(checked(libc::fcntl(stream, libc::F_DUPFD_CLOEXEC, 3))?)) }
+}
+
+/// Takes a record lock on all of a file, until that is closed. False if another holds one; a file
+/// system without locks refuses nobody.
+pub fn try_record_lock(file: &File) -> bool {
+    // The older `F_SETLK` would be lost as soon as the process closes any descriptor of the file.
+    // SAFETY: zeroes are a valid `flock`, which then covers the whole file, and the call reads one.
+    let locked = checked(unsafe {
+        let lock = libc::flock { l_type: libc::F_WRLCK as _, ..std::mem::zeroed() };
+        libc::fcntl(file.as_raw_fd(), libc::F_OFD_SETLK, &lock)
+    });
+    !locked.is_err_and(|error| matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EACCES)))
 }
 
 /// Turns C's -1 into the error that `errno` holds.

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Once;
 
 use crate::support::{Folder, GAME, c_project, fixture_text, has_tool, run};
 
@@ -11,18 +10,17 @@ const MODULES: [&str; 3] = ["k", "hof", "ui"];
 
 /// The C project, with our objects beside its sources.
 fn project_with_objects() -> Folder {
-    static MAKE: Once = Once::new();
     // A copy of the project, so that `make` leaves nothing in the checkout.
     let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("objects");
+    let turn = fs::File::create(copy.with_extension("lock")).unwrap();
+    turn.lock().unwrap();
+    let script = r#"mkdir -p "$1" && rm -rf "$1/src" && cd "$0" &&
+        cp -Rp Cargo.toml Cargo.lock Makefile src tests "$1" &&
+        make -C "$1" k.o hof.o ui.o ui_pointer.o"#;
     let folder = c_project();
-    MAKE.call_once(|| {
-        let script = r#"mkdir -p "$1" && rm -rf "$1/src" && cd "$0" &&
-            cp -Rp Cargo.toml Cargo.lock Makefile src tests "$1" &&
-            make -C "$1" k.o hof.o ui.o ui_pointer.o"#;
-        let mut command = folder.command("sh", "-c");
-        let made = run(command.args([script, env!("CARGO_MANIFEST_DIR")]).arg(&copy), "");
-        assert_eq!(made.status, 0, "{}", made.err);
-    });
+    let made =
+        run(folder.command("sh", "-c").args([script, env!("CARGO_MANIFEST_DIR")]).arg(&copy), "");
+    assert_eq!(made.status, 0, "{}", made.err);
     for object in MODULES.map(|module| format!("{module}.o")) {
         fs::copy(copy.join(&object), folder.path("ps2").join(object)).unwrap();
     }

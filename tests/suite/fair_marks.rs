@@ -19,7 +19,7 @@ fn waiting_for_a_core_does_not_count() {
     let source =
         fixture_text("c/race.c").replace("state = s;", "state = s; while (clock() < 20000) {}");
     folder.write("slow.c", format!("#include <time.h>\n{source}"));
-    folder.race("check --count 90 --jobs 64 --timeout 0.2 slow.c", "").ok();
+    folder.race("check --count 90 --jobs 64 --no-memory --timeout 0.2 slow.c", "").ok();
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn the_seed_decides_no_mark() {
     folder.write("a.c", source_with("wrong only when the winner lands on cell 102"));
     folder.write("b.c", source_with("steps wrongly from one cell on one roll"));
     for seed in [2, 3] {
-        folder.race(&format!("check --seed {seed} --csv c a.c b.c"), "");
+        folder.race(&format!("check --no-memory --seed {seed} --csv c a.c b.c"), "");
         let rows = csv_rows(&folder.read("c"));
         assert_eq!([&rows[0]["points"], &rows[1]["points"]], ["9.5", "3.5"], "seed {seed}");
     }

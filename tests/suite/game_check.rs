@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 
 use crate::planted::Planted;
-use crate::support::{C_PROJECT_FILES, Folder, GAME, Ran, c_project, csv_rows, has_tool, run};
+use crate::support::{
+    C_PROJECT_FILES, Folder, GAME, Ran, c_project, csv_rows, fixture_text, has_tool, report_on, run,
+};
 
-const CHECKS: &str = "structure,compile,cppcheck,globals,memory,is_game_won,is_move_possible,update,load,save,add_player";
+const CHECKS: &str = "structure,compile,cppcheck,globals,memory,is_game_won,is_move_possible,update,load,save,add_player,add_random_tile";
 
 fn check(project: &Folder, arguments: &str) -> (Ran, HashMap<String, String>) {
     let ran = project.game(&format!("check --count 100 --csv /dev/stderr {arguments}"), "");
@@ -25,25 +27,40 @@ fn missing_tools() -> Vec<&'static str> {
     tools.into_iter().filter(|(tool, _)| !has_tool(tool)).map(|(_, check)| check).collect()
 }
 
+/// Grades them as one class, which proves the tools only once.
 fn planted_share(share: usize) {
-    let missing = missing_tools();
-    for fault in Planted::all("game").iter().skip(share).step_by(2) {
-        let [title, failing, said] = &fault.fields[..] else { panic!("{:?}", fault.fields) };
-        if !missing.is_empty()
-            && (failing.is_empty() || missing.iter().any(|check| failing.contains(check)))
-        {
-            continue;
-        }
-        let project = c_project();
-        let mut files = C_PROJECT_FILES.map(|name| project.read(name));
+    let (missing, class, faults) = (missing_tools(), Folder::new(), Planted::all("game"));
+    let can_show = |fault: &&Planted| {
+        let failing = &fault.fields[1];
+        missing.is_empty()
+            || !(fault.fields[2].contains("passed")
+                || missing.iter().any(|check| failing.contains(check)))
+    };
+    let faults = Vec::from_iter(faults.iter().skip(share).step_by(2).filter(can_show));
+    let mut arguments = "--timeout 0.5".to_owned();
+    for (index, fault) in faults.iter().enumerate() {
+        let mut files = C_PROJECT_FILES.map(|name| fixture_text(&format!("c/project/{name}")));
         fault.plant(&mut files);
-        C_PROJECT_FILES.iter().zip(files).for_each(|(name, text)| project.write(name, text));
-
-        let (ran, row) = check(&project, ".");
-        assert_eq!(&with_result(&row, "fail"), failing, "{title}\n{}", ran.out);
-        assert!(ran.out.contains(said), "{title}\n{}", ran.out);
-        assert_eq!(ran.status, i32::from(!failing.is_empty()));
+        C_PROJECT_FILES
+            .iter()
+            .zip(files)
+            .for_each(|(name, text)| class.write(&format!("p{index}/{name}"), text));
+        arguments += &format!(" p{index}");
     }
+    let (ran, _) = check(&class, &arguments);
+    for (index, (fault, row)) in faults.iter().zip(csv_rows(&ran.err)).enumerate() {
+        let [title, failing, says] = &fault.fields[..] else { panic!("{:?}", fault.fields) };
+        let report = report_on(&ran.out, &format!("p{index}"));
+        assert_eq!(&with_result(&row, "fail"), failing, "{title}\n{report}");
+        assert!(says.split("; ").all(|part| report.contains(part)), "{title}\n{report}");
+        assert!(
+            ["ZZZZ", "1515870810", "==", "0x"]
+                .iter()
+                .all(|internal| !report.replace(" == ", "").contains(internal)),
+            "{report}"
+        );
+    }
+    assert_eq!(ran.status, 1);
 }
 
 // In two tests, so that they run side by side.
@@ -80,7 +97,9 @@ fn a_missing_module_or_folder_stops_nothing_else() {
     }
     let (ran, row) = check(&project, ". nowhere");
     assert_eq!(with_result(&row, "fail"), "structure compile load save add_player");
-    assert!(with_result(&row, "pass").ends_with("is_game_won is_move_possible update"));
+    assert!(
+        with_result(&row, "pass").ends_with("is_game_won is_move_possible update add_random_tile")
+    );
     assert_eq!(with_result(&csv_rows(&ran.err)[1], "fail"), CHECKS.replace(',', " "));
 }
 
@@ -92,7 +111,10 @@ fn curses_and_a_further_source_file_are_linked() {
         "ps2/k.c",
         "int size_of(int);\n".to_owned() + &project.read("ps2/k.c").replace("abs(", "size_of("),
     );
-    project.write("ps2/util.c", "int size_of(int n) { return n < 0 ? -n : n; }\n");
+    project
+        .write("ps2/util.c", "/* Not main(). */ int size_of(int n) { return n < 0 ? -n : n; }\n");
+    let makefile = project.read("ps2/Makefile").replace("all: main.o", "all: util.o main.o");
+    project.write("ps2/Makefile", makefile.replace("-lm", "-lm -lcurses"));
     let (ran, row) = check(&project, ".");
     assert_eq!((ran.status, row["update"].as_str()), (0, "pass"), "{}", ran.out);
     assert!(row["compile"] == "pass" || ran.out.contains("install libncurses-dev"));
@@ -101,10 +123,11 @@ fn curses_and_a_further_source_file_are_linked() {
 #[test]
 fn a_check_whose_tool_is_missing_is_skipped_and_says_what_to_install() {
     let project = c_project();
-    let link = "mkdir bin; for tool in gcc as ld nm; do ln -s $(command -v $tool) bin; done";
+    let link =
+        "mkdir bin; for tool in gcc cc as ld nm make rm; do ln -s $(command -v $tool) bin; done";
     project.shell(link).ok();
     for (path, skipped, advice) in
-        [("bin", 2, "apt install valgrind"), ("empty", 10, "apt install gcc")]
+        [("bin", 2, "apt install valgrind"), ("empty", 12, "apt install gcc")]
     {
         let mut command = project.command(GAME, "check --count 1 --junit report.xml .");
         let report = run(command.env("PATH", project.path(path)), "").ok();
@@ -141,4 +164,53 @@ fn a_failure_shows_its_smallest_board_and_c_that_reproduces_it() {
     project.write("ps2/main.c", main);
     let printed = project.shell("cd ps2; cc main.c k.c && ./a.out").ok();
     assert_eq!(printed, format!("1\n{}", scores.rsplit(' ').next().unwrap()));
+}
+
+#[test]
+fn sources_in_another_folder_fail_only_structure_and_two_such_folders_are_both_named() {
+    let project = c_project();
+    project
+        .shell(
+            "mkdir one two; cp -R ps2 one/ps3; cp README one; cp -R ps2 two/k; cp -R ps2 two/2048",
+        )
+        .ok();
+    let (ran, _) = check(&project, "one two");
+    assert!(
+        csv_rows(&ran.err).iter().all(|row| with_result(row, "fail") == "structure"),
+        "{}",
+        ran.out
+    );
+    assert!(
+        ran.out.contains("are in ps3/, and not in ps2/") && ran.out.contains("2048/ and k/"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
+fn neither_a_makefile_nor_an_absolute_score_file_reaches_outside() {
+    let project = c_project();
+    let decoy = project.path("nested/decoy");
+    project.write("nested/decoy", "decoy");
+    project
+        .write("ps2/hof.h", project.read("ps2/hof.h").replace("\"score\"", &format!("{decoy:?}")));
+    if crate::containment::has_sandbox() {
+        project.write(
+            "ps2/Makefile",
+            project.read("ps2/Makefile") + &format!("X := $(shell echo x > {decoy:?})\n"),
+        );
+    }
+    let (ran, _) = check(&project, ".");
+    assert_eq!((ran.status, project.read("nested/decoy").as_str()), (0, "decoy"), "{}", ran.out);
+}
+
+#[test]
+fn a_valgrind_that_cannot_start_stops_the_grading() {
+    let project = c_project();
+    fs::create_dir(project.path("bin")).unwrap();
+    crate::support::script(&project, "bin/valgrind", "echo no room >&2; exit 1");
+    project
+        .shell(r#"PATH=$PWD/bin:$PATH "$GAME" check --csv marks ."#)
+        .says(74, "cannot run valgrind");
+    assert!(!project.path("marks").exists());
 }

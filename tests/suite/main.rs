@@ -3,6 +3,8 @@
 mod assignment_k;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod c_objects;
+#[cfg(target_os = "linux")]
+mod class;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod containment;
@@ -14,6 +16,8 @@ mod game_check;
 mod planted;
 mod pty;
 mod race;
+#[cfg(target_os = "linux")]
+mod race_causes;
 mod race_check;
 mod race_folders;
 mod race_planted;

@@ -27,7 +27,7 @@ fn written_cases_hold_what_the_c_solution_gives_and_grade_like_the_suite() {
 
     folder.write("faulty.c", source_with("rejects 4t = n"));
     let [written, built_in] = ["--cases cases", "--count 100 --seed 5"]
-        .map(|source| folder.race(&format!("check faulty.c {source}"), "").out);
+        .map(|source| folder.race(&format!("check --no-memory faulty.c {source}"), "").out);
     assert!(written.contains("9.5 of 10") && built_in.contains("9.5 of 10"), "{written}");
 }
 
@@ -46,7 +46,7 @@ fn a_seed_always_gives_the_same_files_and_nothing_is_overwritten() {
     folder.race("cases two --seed 2", "").ok();
     folder.race("cases one --seed 2", "").says(64, "exists already");
     assert_eq!(digest_of("one", false), "afb83a89e1908e50");
-    assert_eq!(digest_of("one", true), "EDGES");
+    assert_eq!(digest_of("one", true), "3fc7adb12bdf10bb");
     assert_eq!(digest_of("two", true), digest_of("one", true));
     assert_ne!(digest_of("two", false), digest_of("one", false));
 }

@@ -7,14 +7,20 @@ const POINTS: [f64; 10] = [0.5, 1.0, 0.5, 2.0, 1.0, 1.5, 1.0, 1.0, 0.5, 1.0];
 
 pub fn source_with(title: &str) -> String {
     let mut source = [fixture_text("c/race.c")];
-    Planted::all("race").iter().find(|fault| fault.fields[0] == title).unwrap().plant(&mut source);
+    ["race", "race-causes"]
+        .map(Planted::all)
+        .iter()
+        .flatten()
+        .find(|fault| fault.fields[0] == title)
+        .unwrap()
+        .plant(&mut source);
     source.concat()
 }
 
 #[test]
 fn each_fault_gets_its_rule_and_costs_only_its_scenarios() {
     let (folder, faults) = (Folder::new(), Planted::all("race"));
-    let mut arguments = "check --csv class.csv --timeout 0.3 correct.c".to_owned();
+    let mut arguments = "check --csv class.csv --timeout 0.3 --no-memory correct.c".to_owned();
     folder.write("correct.c", fixture_text("c/race.c"));
     for (index, fault) in faults.iter().enumerate() {
         folder.write(&format!("{index}.c"), source_with(&fault.fields[0]));
@@ -51,16 +57,21 @@ fn each_fault_gets_its_rule_and_costs_only_its_scenarios() {
 fn the_input_shown_reproduces_the_fault_and_compare_gives_the_same_diagnosis() {
     let folder = Folder::new();
     folder.write("stale.c", source_with("keeps a stale position after an elimination"));
-    let report = folder.race("check stale.c --csv one.csv", "").out;
+    let report = folder.race("check --count 77 stale.c --csv one.csv", "").out;
     let input = &csv_rows(&folder.read("one.csv"))[0]["input"];
     assert!(input.ends_with(" 0 10"), "{input}");
 
     folder.write("input", input);
     folder.shell("cc stale.c").ok();
     let output = run(&mut folder.command(folder.path("a.out"), ""), input).ok();
-    let compared = folder.race("compare input -", output);
+    let compared = folder.race("compare input -", &output);
     let diagnosis = compared.out.strip_prefix("The output is wrong.\n").unwrap();
-    assert!(compared.status == 1 && report.ends_with(diagnosis), "{report}{diagnosis}");
+    let command = report.lines().find_map(|line| line.strip_prefix("    To reproduce: ")).unwrap();
+    assert_eq!(folder.shell(command).ok(), output);
+    assert!(
+        compared.status == 1 && diagnosis.lines().all(|line| report.contains(line)),
+        "{report}{diagnosis}"
+    );
     for part in ["Fault: elimination", "First wrong line", "expected \"[", "player 2 is", " rolls "]
     {
         assert!(diagnosis.contains(part), "{part}: {diagnosis}");
@@ -74,8 +85,10 @@ fn several_faults_are_each_reported_and_the_number_of_jobs_changes_nothing() {
     folder.write("three.c", source.replace("visits[after]++", "visits[after] = 1"));
     folder.write("unlinked.c", "int missing(void); int main(void) { return missing(); }");
     let reports = [1, 5].map(|jobs| {
-        let ran =
-            folder.race(&format!("check three.c unlinked.c --csv c --junit j --jobs {jobs}"), "");
+        let ran = folder.race(
+            &format!("check three.c unlinked.c --csv c --junit j --count 77 --jobs {jobs}"),
+            "",
+        );
         (ran.out, folder.read("c"), folder.read("j"))
     });
     assert_eq!(reports[0], reports[1]);

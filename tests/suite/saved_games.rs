@@ -93,3 +93,34 @@ fn the_first_format_still_opens() {
     folder.game("--save k.save --name Eva", "").ok();
     assert_eq!(folder.read("score"), "Eva 2248\n");
 }
+
+#[test]
+fn a_ranking_that_was_cut_short_is_finished_exactly_once() {
+    let folder = Folder::new();
+    folder.write("score", "Eva 2248\n");
+    folder.game("--save k --name Eva --seed 7", fixture_text("game/seed-7-lost.in")).ok();
+    let whole = folder.read("k");
+    let [begun, due] = ["# ranked", "# ranking"].map(|note| &whole[..whole.find(note).unwrap()]);
+    // Every state that a kill can leave. An earlier game has an equal row.
+    for (saved, rows) in [(due, 1), (begun, 1), (begun, 2), (&whole, 2)] {
+        folder.write("k", saved);
+        folder.write("score", "Eva 2248\n".repeat(rows));
+        (0..2).for_each(|_| assert_eq!(folder.game("--save k --name Eva", "").status, 0));
+        assert_eq!(folder.read("score"), "Eva 2248\n".repeat(2), "{rows}");
+    }
+}
+
+#[test]
+fn the_second_format_still_opens() {
+    let folder = Folder::new();
+    folder.write("k.save", fixture_text("stored/2/ranking.save"));
+    folder.game("--save k.save --name Eva", "").ok();
+    assert_eq!(folder.read("score"), "Eva 2248\n");
+}
+
+#[test]
+fn a_file_of_any_size_opens() {
+    let folder = Folder::new();
+    folder.write("k", format!("seed 1\n#{}\naa\n", "x".repeat(17 << 20)));
+    assert!(folder.game("--save k", "w").ok().starts_with("score: 8\n"));
+}

@@ -1,9 +1,11 @@
 //! The score file: its forms, and that nothing in it is lost.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
 
-use crate::support::{Folder, GAME, Ran, fixture, run, saved_forms};
+use crate::support::{Folder, GAME, Ran, eventually, fixture, run, saved_forms};
 
 const CLEAN: &str = "Ada 500\nJan_Novak 20\nBob 20\nCyril 4\n";
 const WITH_EVA: &str = "Ada 500\nJan_Novak 20\nBob 20\nEva 16\nCyril 4\n";
@@ -141,4 +143,65 @@ fn a_failed_write_leaves_the_file_whole_and_gives_the_score() {
     assert_eq!(folder.read("score"), huge);
 
     folder.shell(r#"mkfifo pipe; "$GAME" --name Eva --scores pipe"#).says(74, "not a regular file");
+}
+
+/// Plays for 16 points as a user without privileges, from a copy of the game that anyone can run.
+fn play_unprivileged(folder: &Folder, prefix: &str) -> Ran {
+    folder.shell(r#"cp "$GAME" game; mkdir -p home; chmod 755 . game; chmod 777 home"#).ok();
+    let mut command = folder.command("sh", "-c");
+    command
+        .arg(format!("{prefix} ./game --name Eva --scores lab/score"))
+        .env("HOME", folder.path("home"));
+    if folder.path("").metadata().unwrap().uid() == 0 {
+        command.uid(65534).gid(65534);
+    }
+    run(&mut command, "aawds")
+}
+
+#[test]
+fn a_file_that_cannot_be_replaced_is_rewritten_in_place() {
+    // Read-only, sticky (which matters when the test runs as root), and not even readable.
+    for mode in ["555", "1777", "111"] {
+        let folder = Folder::new();
+        folder.write("lab/score", CLEAN);
+        folder.shell(&format!("chmod 666 lab/score; chmod {mode} lab")).ok();
+        play_unprivileged(&folder, "ulimit -f 0;").says(74, "the score 16");
+        assert_eq!(folder.read("lab/score"), CLEAN);
+        play_unprivileged(&folder, "").ok();
+        assert_eq!(folder.read("lab/score"), WITH_EVA);
+
+        let untidy = format!("NAME SCORE\n{}", CLEAN.replace(' ', "     "));
+        folder.write("lab/score", &untidy);
+        let ran = play_unprivileged(&folder, "");
+        folder.shell("chmod 755 lab").ok();
+        let copy = ran.err.split_once("kept as ").unwrap().1.split_once(',').unwrap().0;
+        assert_eq!([folder.read("lab/score"), folder.read(copy)], [WITH_EVA, &untidy]);
+    }
+}
+
+#[test]
+#[allow(unsafe_code)]
+fn a_game_waits_for_a_lock_on_the_file_and_for_one_on_its_folder() {
+    for locks_file in [true, false] {
+        let folder = with_scores(CLEAN);
+        let held = fs::File::options()
+            .read(true)
+            .write(locks_file)
+            .open(folder.path(if locks_file { "score" } else { "" }));
+        let held = held.unwrap();
+        match locks_file {
+            // SAFETY: it touches no memory. Like an NFS client's, this is a record lock.
+            true => assert_eq!(unsafe { libc::lockf(held.as_raw_fd(), libc::F_LOCK, 0) }, 0),
+            false => held.lock().unwrap(),
+        }
+        folder.write("moves", "aawds");
+        let mut command = folder.command(GAME, "--name Eva moves");
+        let mut game =
+            command.stdout(fs::File::create(folder.path("out")).unwrap()).spawn().unwrap();
+        assert!(eventually(|| folder.read("out").contains("result")));
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        assert!(game.try_wait().unwrap().is_none());
+        drop(held);
+        assert!(game.wait().unwrap().success() && folder.read("score") == WITH_EVA);
+    }
 }

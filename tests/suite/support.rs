@@ -200,3 +200,11 @@ pub fn rules(folder: &Folder, arguments: &str) -> Vec<String> {
     folder.race(&format!("check --csv rules.csv {arguments}"), "");
     csv_rows(&folder.read("rules.csv")).iter().map(|row| row["rule"].clone()).collect()
 }
+
+/// The part of a terminal report that is about one submission.
+pub fn report_on<'a>(whole: &'a str, name: &str) -> &'a str {
+    let start = whole.find(&format!("\n{name}: ")).unwrap_or_else(|| panic!("{name}: {whole}")) + 1;
+    let lines = whole[start..].split_inclusive('\n').enumerate();
+    let own = lines.take_while(|(index, line)| *index == 0 || line.starts_with([' ', '\n']));
+    &whole[start..][..own.map(|(_, line)| line.len()).sum()]
+}

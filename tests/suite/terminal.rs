@@ -226,3 +226,93 @@ fn a_typed_line_without_a_digit_gets_advice_once() {
     assert!(pty.press("help\n").shows("type the seed").press("\n1 0 10\n").ends().success());
     assert_eq!(pty.shows("WINNER").written().matches("type the seed").count(), 1);
 }
+
+/// The moves of the game that seed 7 loses, with none to spare.
+fn losing_moves() -> String {
+    let folder = Folder::new();
+    folder.game("--seed 7 --save k", fixture_text("game/seed-7-lost.in")).ok();
+    folder.read("k").lines().filter(|line| line.len() == 1).collect()
+}
+
+#[test]
+fn keys_that_overshoot_the_end_do_not_reach_the_name() {
+    let folder = Folder::new();
+    let mut pty = start(&folder, "--seed 7");
+    pty.press(&(losing_moves() + "xyz\r")).shows("you lost");
+    pty.press("sad\r").shows("Your name: _").press("adam\r").shows("<- new");
+    // A recorded game is over for good.
+    assert!(pty.press("uq").ends().success());
+    assert_eq!(folder.read("score"), "adam 2248\n");
+    pty.shows("result: lost");
+}
+
+#[test]
+fn the_losing_move_can_be_taken_back_in_step_with_the_saved_game() {
+    let moves = losing_moves();
+    let (before, last) = moves.split_at(moves.len() - 1);
+    let transcript = Folder::new().game("--seed 7", before).ok();
+    let last_board = &transcript[transcript.rfind("score: ").unwrap()..];
+    // Lost just now, and lost earlier in the middle of a word.
+    for (stored, keys) in
+        [(format!("seed 7\n{before}"), last), (format!("seed 7\n{moves}wasd # not ranked yet"), "")]
+    {
+        let folder = Folder::new();
+        folder.write("k", stored);
+        let mut pty = Pty::start(&mut in_xterm(&folder, GAME, "--save k"));
+        pty.shows("seed 7")
+            .press(keys)
+            .shows("Your name")
+            .press("\x1b")
+            .shows("u undo the last move");
+        assert!(pty.press("u").shows("Undo used: not ranked").press("q").ends().success());
+        assert!(folder.game("k", "").ok().ends_with(last_board));
+        assert_eq!(folder.game("--save k", "").ok(), last_board);
+        folder.game("--save k --name Eva", last).says(0, "used undo");
+        assert_eq!(folder.names_in(""), ["k"]);
+    }
+}
+
+#[test]
+fn help_and_the_last_points_are_on_screen() {
+    let folder = Folder::new();
+    let mut pty = start(&folder, "--seed 1");
+    pty.shows("? help")
+        .press("?")
+        .shows("until a K appears")
+        .shows("A 2 ")
+        .shows("K 2048")
+        .shows("r restart");
+    pty.press("a").shows("score 0 ").press("aa").shows("score 8 +8 ");
+}
+
+#[test]
+fn a_small_window_is_told_a_size_that_works() {
+    let folder = Folder::new();
+    let mut pty = start(&folder, "--seed 1");
+    let screen = pty.resize(8, 20).shows("rows).").screen().contents();
+    let size = screen
+        .split_whitespace()
+        .find_map(|word| word.split_once('x').filter(|size| !size.0.is_empty()));
+    let [columns, rows] = <[&str; 2]>::from(size.unwrap()).map(|number| number.parse().unwrap());
+    pty.resize(rows, columns).shows(KEY_LINE).resize(rows - 1, columns).shows("too small");
+}
+
+#[test]
+fn wide_and_combining_names_keep_the_table_aligned() {
+    let folder = Folder::new();
+    folder.write("score", "東京太郎 903\ne\u{301}va 803\n🏁 703\nplain 603\n");
+    let mut pty = Pty::start(&mut in_xterm(&folder, GAME, "scores"));
+    let screen = pty.shows("603").screen();
+    let last_digit =
+        |row| (0..80).rfind(|&column| screen.cell(row, column).unwrap().contents() == "3");
+    assert_eq!([0, 1, 2, 3].map(last_digit), [Some(18); 4]);
+}
+
+#[test]
+fn a_mistyped_plain_move_gets_another_try() {
+    let folder = Folder::new();
+    let mut pty = Pty::start(&mut in_xterm(&folder, GAME, "--plain"));
+    pty.shows("score: 0").press("lefr w\n").shows("unknown move \"lefr\"");
+    assert!(pty.press("aawds q\n").ends().success());
+    assert_eq!(pty.shows("result: quit").written().matches("score: ").count(), 6);
+}

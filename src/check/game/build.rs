@@ -117,6 +117,7 @@ impl<'a> Build<'a> {
         }
         if build.has_compile_fault || build.has_link_fault {
             compiler::prove(runner, &build.strict(), &[], &[])?;
+            build.rename_namesakes()?;
         }
         Ok(build)
     }
@@ -154,6 +155,33 @@ impl<'a> Build<'a> {
                 .collect::<Vec<_>>(),
         );
         Ok(linked)
+    }
+
+    /// Two modules may each have a helper of one name. For the tests, each keeps its own.
+    fn rename_namesakes(&mut self) -> Result<(), HostError> {
+        for index in 1..self.units.len() {
+            let (earlier, unit) = (&self.units[..index], &self.units[index]);
+            let is_helper =
+                |name: &str| name != "main" && Check::ALL.iter().all(|check| check.name() != name);
+            let is_taken = |&(name, kind): &(&str, char)| {
+                "BDRT".contains(kind) && earlier.iter().any(|other| other.has(name, kind))
+            };
+            let clashing = unit.symbols().filter(is_taken).filter(|(name, _)| is_helper(name));
+            let renamings =
+                Vec::from_iter(clashing.map(|(name, _)| format!("-D{name}={name}_{index}")));
+            let source = unit.source.clone();
+            if let Some(object) =
+                self.units[index].object.as_mut().filter(|_| !renamings.is_empty())
+            {
+                object.command = object.command.with(renamings);
+                object
+                    .command
+                    .with(["-o", &object.name, "-c"])
+                    .with([source])
+                    .run(self.runner, &self.sandbox)?;
+            }
+        }
+        Ok(())
     }
 
     fn report(&mut self, results: &mut Results) {

@@ -129,7 +129,10 @@ fn located(entry: Entry, lines: &BTreeMap<u64, SourceLine>, sources: &Sources) -
     let repeated = own.iter().filter(|&line| own.iter().filter(|&other| other == line).count() > 8);
     let (kind, place) = match (entry.kind, repeated.min_by_key(|line| line.number)) {
         (ErrorKind::StackOverflow(_), Some(call)) => (ErrorKind::EndlessRecursion, Some(call)),
-        (kind, _) if entry.is_loop => (kind, own.iter().min_by_key(|line| line.number)),
+        // A block with no statement of its own is put down to some brace.
+        (kind, _) if entry.is_loop => {
+            (kind, own.iter().min_by_key(|line| (line.text().len() <= 1, line.number)))
+        }
         (kind, _) => (kind, own.first()),
     };
     let stated = entry.place.and_then(|(file, number)| sources.line(&file, number));

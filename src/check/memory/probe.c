@@ -84,7 +84,7 @@ void __sanitizer_cov_trace_pc(void)
     if (frame == outermost && known == count && count < MOST_FRAMES) blocks[count++] = block;
     if (--blocks_left > 0) return;
     probe_say("\n@@ loop\n");
-    for (int i = 0; i < count; i++) probe_say("#%d 0x%lx\n", i, (unsigned long)blocks[i] - 1);
+    for (int i = 0; i < count; i++) probe_say("#%d 0x%lx\n", i, (unsigned long)blocks[i]);
     fflush(stdout);
     _exit(PROBE_STOPPED);
 }

@@ -9,7 +9,7 @@ use crate::check::race::rubric::Rule;
 use crate::check::source::SourceLine;
 use crate::game::k::Game;
 use crate::game::ui;
-use crate::text::harmless;
+use crate::text::{self, harmless};
 
 pub fn render(report: &Report) -> String {
     let mut lines = report.setup.clone();
@@ -213,11 +213,13 @@ fn table(rows: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     // Escapes take room, so they come before the measuring.
     let rows: Vec<Vec<String>> =
         rows.map(|row| row.iter().map(|cell| harmless(cell)).collect()).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width = |column: usize| rows.iter().map(|row| text::width(&row[column])).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| {
-        row.iter().zip(&widths).map(|(cell, &width)| format!("  {cell:<width$}")).collect()
+        row.iter()
+            .zip(&widths)
+            .map(|(cell, &width)| format!("  {}", text::padded(cell, width)))
+            .collect()
     };
     rows.iter().map(line).collect()
 }

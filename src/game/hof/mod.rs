@@ -9,6 +9,7 @@ use std::{fmt, io};
 
 pub(crate) use self::format::{Table, lines};
 use crate::files::{self, Locked};
+use crate::text;
 
 /// The score file's name in the course.
 pub const HOF_FILE: &str = "score";
@@ -76,14 +77,22 @@ pub(crate) struct Recorded {
 }
 
 /// Loads, adds and saves under one lock, so that games that end together all get their rows.
-pub(crate) fn record(path: &Path, player: Player) -> io::Result<Recorded> {
+/// `before_writing` gets the row as it will be stored, and how many such rows there are so far.
+pub(crate) fn record(
+    path: &Path,
+    player: Player,
+    before_writing: impl FnOnce(&Player, usize) -> io::Result<()>,
+) -> io::Result<Recorded> {
     let file = Locked::new(path)?;
     let old = read_or_empty(path)?;
     let mut players = Table::parse(&old).players;
-    let place = place_for(&players, player.score);
-    let player = Player { name: name::stored(&player.name), ..player };
-    let backup =
-        if add_player(&mut players, player) { rewrite(&file, &old, &players)? } else { None };
+    let (place, mut backup) = (place_for(&players, player.score), None);
+    if place.is_some() {
+        let player = Player { name: name::stored(&player.name), ..player };
+        before_writing(&player, players.iter().filter(|&other| *other == player).count())?;
+        add_player(&mut players, player);
+        backup = rewrite(&file, &old, &players)?;
+    }
     Ok(Recorded { players, place, backup })
 }
 
@@ -95,10 +104,10 @@ pub(crate) fn table(path: &Path) -> io::Result<Table> {
 /// The list as lines for a terminal, with a mark on the `new` row.
 pub(crate) fn rows(list: &[Player], new: Option<usize>) -> Vec<String> {
     let names: Vec<String> = list.iter().map(|player| name::shown(&player.name)).collect();
-    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let width = names.iter().map(|name| text::width(name)).max().unwrap_or(0);
     let row = |(place, (player, name)): (usize, (&Player, String))| {
         let mark = if new == Some(place) { "  <- new" } else { "" };
-        format!("{:>2}. {name:<width$} {:>6}{mark}", place + 1, player.score)
+        format!("{:>2}. {} {:>6}{mark}", place + 1, text::padded(&name, width), player.score)
     };
     list.iter().zip(names).enumerate().map(row).collect()
 }
@@ -112,7 +121,7 @@ fn read_or_empty(path: &Path) -> io::Result<Vec<u8>> {
 
 fn rewrite(file: &Locked, old: &[u8], list: &[Player]) -> io::Result<Option<Backup>> {
     let backup = match Table::parse(old).losses() {
-        Some(reason) => Some(Backup { path: file.write_beside("bak", old)?, reason }),
+        Some(reason) => Some(Backup { path: file.keep_copy(old)?, reason }),
         None => None,
     };
     let mut list = list.to_vec();

@@ -1,6 +1,7 @@
 //! What each key does.
 
 use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
 
 use super::keys::Key;
 use crate::failure::Failure;
@@ -12,12 +13,16 @@ use crate::game::session::Action;
 use crate::text;
 
 const ANONYMOUS: &str = "anonymous";
+const PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, PartialEq)]
 pub enum Mode {
     Playing,
     ConfirmingRestart,
     ConfirmingQuit,
+    Help,
+    /// Won or lost. Keys are dropped until the typing pauses, as they overshoot the end.
+    Settling,
     Naming(String),
     /// Won or lost, with the hall of fame on show.
     Over,
@@ -51,6 +56,7 @@ impl<'a> App<'a> {
         app.load_hall();
         if app.play.is_over() {
             app.finish()?;
+            app.typing_paused();
         }
         Ok(app)
     }
@@ -63,20 +69,33 @@ impl<'a> App<'a> {
         self.hall.first().map_or(0, |best| best.score).max(self.play.score())
     }
 
-    pub fn press_all(&mut self, mut keys: &[Key]) -> Result<(), Failure> {
-        while let [key, rest @ ..] = keys {
-            let was_playing = !self.play.is_over();
-            self.press(*key)?;
-            // Moves that overshoot the end of the game are not the start of a name.
-            let only_moves = || rest.iter().all(|&key| key == Key::Enter || action(key).is_some());
-            keys = if was_playing && self.play.is_over() && only_moves() { &[] } else { rest };
+    pub fn press_all(&mut self, keys: &[Key]) -> Result<(), Failure> {
+        keys.iter().try_for_each(|&key| self.press(key))
+    }
+
+    /// How long no key may come before [`Self::typing_paused`] is due.
+    pub fn pause(&self) -> Option<Duration> {
+        (self.mode == Mode::Settling).then_some(PAUSE)
+    }
+
+    pub fn typing_paused(&mut self) {
+        if self.mode == Mode::Settling {
+            self.mode = Mode::Naming(String::new());
         }
-        Ok(())
     }
 
     fn press(&mut self, key: Key) -> Result<(), Failure> {
         let at_stake = self.play.score() > 0;
         match (&mut self.mode, key) {
+            (Mode::Playing | Mode::Over, Key::Char('?')) => self.mode = Mode::Help,
+            (Mode::Help, _) => {
+                self.mode = if self.play.is_over() { Mode::Over } else { Mode::Playing }
+            }
+            (Mode::Over, Key::Char('u' | 'U')) if self.play.can_take_back() => {
+                (self.mode, self.remark) = (Mode::Playing, None);
+                self.play.take_back()?;
+            }
+
             (Mode::Playing, Key::Char('r' | 'R')) if at_stake => {
                 self.mode = Mode::ConfirmingRestart
             }
@@ -136,6 +155,8 @@ impl<'a> App<'a> {
             self.close();
         } else if let Some(name) = &self.options.name {
             self.rank(name)?;
+        } else if self.play.is_over() {
+            self.mode = Mode::Settling;
         } else {
             self.mode = Mode::Naming(String::new());
         }

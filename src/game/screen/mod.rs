@@ -72,7 +72,7 @@ fn interact(
         }
 
         let watches = [Watch::readable(Some(terminal.keyboard())), Watch::readable(Some(signals))];
-        match poll(watches, keys.timeout()).map_err(no_terminal)? {
+        match poll(watches, keys.timeout().or(app.pause())).map_err(no_terminal)? {
             [_, true] => {}
             [true, _] => {
                 let mut typed = [0; 4096];
@@ -81,7 +81,8 @@ fn interact(
                 };
                 app.press_all(&keys.feed(&typed[..count]))?;
             }
-            _ => app.press_all(keys.give_up().as_slice())?,
+            _ if keys.timeout().is_some() => app.press_all(keys.give_up().as_slice())?,
+            _ => app.typing_paused(),
         }
     }
     Ok(None)

@@ -1,6 +1,7 @@
 //! Gets styled lines onto a terminal, writing only what changed.
 
 use crate::sys::terminal::{Size, Switch};
+use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Abilities {
@@ -45,7 +46,7 @@ impl Line {
     }
 
     pub fn width(&self) -> usize {
-        self.0.iter().map(|(_, text)| text.chars().count()).sum()
+        self.0.iter().map(|(_, text)| text::width(text)).sum()
     }
 
     pub fn padded(self, width: usize) -> Self {

@@ -3,7 +3,7 @@
 use super::app::{App, Mode};
 use super::paint::{Abilities, Line, Style};
 use crate::game::hof;
-use crate::game::k::{EMPTY, SIZE};
+use crate::game::k::{self, EMPTY, SIZE};
 use crate::game::session::{Ending, Session};
 use crate::sys::terminal::Size;
 use crate::text;
@@ -31,8 +31,31 @@ const TILES: [(u8, u8); 11] = [
 const LARGE_TILE: Size = Size { columns: 7, rows: 3 };
 const SMALL_TILE: Size = Size { columns: 5, rows: 1 };
 
-/// The most generous layout that fits the window.
+/// The most generous layout that fits the window, or else the size that one would need.
 pub fn frame(app: &App, window: Size, abilities: Abilities) -> Vec<Line> {
+    let fitting = |size: Size| {
+        let fits = |lines: &Vec<Line>| lines.len() <= size.rows && widest(lines) <= size.columns;
+        layouts(app, size, abilities).into_iter().find(fits)
+    };
+    fitting(window).unwrap_or_else(|| {
+        let fits = |columns, rows| fitting(Size { columns, rows }).is_some();
+        // The window grows by no more than it must, and then what it can spare is taken off.
+        let wide_enough =
+            (window.columns..).find(|&columns| fits(columns, usize::MAX)).unwrap_or(0);
+        let tall_enough = (window.rows..).find(|&rows| fits(wide_enough, rows)).unwrap_or(0);
+        let columns = (1..).find(|&columns| fits(columns, tall_enough)).unwrap_or(0);
+        let rows = (1..).find(|&rows| fits(columns, rows)).unwrap_or(0);
+        let message =
+            format!("The window is too small. It needs {columns}x{rows} (columns x rows).");
+        wrap(Style::Bold, &message, " ", window)
+    })
+}
+
+/// From the largest.
+fn layouts(app: &App, window: Size, abilities: Abilities) -> Vec<Vec<Line>> {
+    if app.mode == Mode::Help {
+        return vec![help(window)];
+    }
     let board = |tile| board(app.play.session(), tile, abilities == Abilities::Colour);
     let mut middles = vec![board(LARGE_TILE), board(SMALL_TILE)];
     if app.mode == Mode::Over && !app.hall.is_empty() {
@@ -40,14 +63,33 @@ pub fn frame(app: &App, window: Size, abilities: Abilities) -> Vec<Line> {
         middles.extend([hall(app), board(SMALL_TILE)]);
     }
     // A dumb terminal prints each frame anew, so a small one serves it better.
-    let layouts = middles.into_iter().skip(usize::from(abilities == Abilities::Dumb));
+    let middles = middles.into_iter().skip(usize::from(abilities == Abilities::Dumb));
     let gaps = [&[Line::default()][..], &[]];
-    layouts
-        .flat_map(|middle| {
-            gaps.map(|gap| [&header(app, window), gap, &middle, gap, &footer(app, window)].concat())
-        })
-        .find(|lines| lines.len() <= window.rows && widest(lines) <= window.columns)
-        .unwrap_or_else(|| wrap(Style::Bold, "The window is too small.", " ", window))
+    let (header, footer) = (header(app, window), footer(app, window));
+    middles
+        .flat_map(|middle| gaps.map(|gap| [&header, gap, &middle, gap, &footer].concat()))
+        .collect()
+}
+
+fn help(window: Size) -> Vec<Line> {
+    let worth = Vec::from_iter(
+        (b'A'..=b'K').map(|letter| format!("{} {}", char::from(letter), k::value(letter))),
+    );
+    let narrow = Size { columns: window.columns.min(56), ..window };
+    let gap = vec![Line::default(); usize::from(window.rows >= 20)];
+    let parts = [
+        wrap(Style::Bold, "Goal: merge equal letters until a K appears.", " ", narrow),
+        wrap(Style::Plain, "A merge scores what the new letter is worth:", " ", narrow),
+        wrap(Style::Plain, &worth.join("   "), "   ", narrow),
+        wrap(
+            Style::Plain,
+            "arrows/wasd/hjkl move   u undo (not ranked)   r restart   q quit",
+            "   ",
+            narrow,
+        ),
+        wrap(Style::Bold, "Any key goes back.", " ", narrow),
+    ];
+    parts.join(&gap[..])
 }
 
 /// What stays in the terminal after the game.
@@ -65,7 +107,9 @@ pub fn farewell(app: &App) -> String {
 
 fn header(app: &App, window: Size) -> Vec<Line> {
     let (score, best, seed) = (app.play.score(), app.best(), app.play.session().seed());
-    wrap(Style::Bold, &format!("score {score}   best {best}   seed {seed}"), "   ", window)
+    let points = app.play.session().last_move().map_or(0, |(_, points)| points);
+    let gain = if points > 0 { format!(" +{points}") } else { String::new() };
+    wrap(Style::Bold, &format!("score {score}{gain}   best {best}   seed {seed}"), "   ", window)
 }
 
 fn footer(app: &App, window: Size) -> Vec<Line> {
@@ -77,10 +121,16 @@ fn footer(app: &App, window: Size) -> Vec<Line> {
         None => "",
     };
     let keys = match app.mode {
-        Mode::Playing => "arrows/wasd/hjkl move   u undo   r restart   q quit",
+        Mode::Playing | Mode::Help => {
+            "arrows/wasd/hjkl move   u undo   r restart   q quit   ? help"
+        }
+        Mode::Settling => "",
         Mode::ConfirmingRestart | Mode::ConfirmingQuit => "y yes   n no",
         Mode::Naming(_) => "Enter save   Esc skip",
-        Mode::Over | Mode::Done => "r new game   q quit",
+        Mode::Over if app.play.can_take_back() => {
+            "u undo the last move   r new game   q quit   ? help"
+        }
+        Mode::Over | Mode::Done => "r new game   q quit   ? help",
     };
     // The line that typing changes comes last: a dumb terminal can rewrite no other.
     let message = match (&app.mode, &app.remark) {
@@ -154,7 +204,7 @@ fn wrap(style: Style, text: &str, separator: &str, window: Size) -> Vec<Line> {
     let mut lines: Vec<String> = Vec::new();
     for part in text.split(separator) {
         match lines.last_mut() {
-            Some(line) if [line, separator, part].concat().chars().count() <= window.columns => {
+            Some(line) if text::width(&[line, separator, part].concat()) <= window.columns => {
                 line.extend([separator, part]);
             }
             _ => lines.push(part.into()),

@@ -1,0 +1,245 @@
+//! `--class`: from a download to marks and feedback.
+
+use std::io::{Cursor, Read, Write};
+
+use serde_json::Value;
+use zip::write::SimpleFileOptions;
+
+use crate::race_planted::source_with;
+use crate::support::{
+    C_PROJECT_FILES, Folder, RACE, csv_rows, fixture_text, has_tool, run, saved_forms,
+};
+
+const HOSTILE: &str = "=1+1 <img src=x>";
+
+/// An entry whose contents start with "->" is a link.
+fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in entries {
+        let options = SimpleFileOptions::default();
+        match contents.strip_prefix(b"->") {
+            Some(target) => {
+                zip.add_symlink(name, str::from_utf8(target).unwrap(), options).unwrap()
+            }
+            None => {
+                zip.start_file(name, options).map(|()| zip.write_all(contents).unwrap()).unwrap()
+            }
+        }
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn download() -> Vec<u8> {
+    let right = fixture_text("c/race.c");
+    let utf16 = saved_forms(&right).into_iter().find(|form| form.0 == "UTF-16LE").unwrap().1;
+    let windows = [b"/* d\xe5\x9eka */\n", right.as_bytes()].concat();
+    let (teleport, overrun) = (
+        source_with("does not teleport on entering"),
+        source_with("reads before an array, and gets away with it"),
+    );
+    let own = zipped(&[
+        ("my work/a b.cpp", teleport.as_bytes()),
+        ("build/CMakeFiles/id.c", b"int main() {}"),
+    ]);
+    zipped(&[
+        (
+            &format!("z2/{HOSTILE}_1_assignsubmission_file/z2.c.txt"),
+            overrun.replace("int peek", "/*<script>*/ int peek").as_bytes(),
+        ),
+        ("z2/Student A_2_assignsubmission_file_/deep/er/Z2.C", &utf16),
+        ("z2/Student A_3_assignsubmission_file/work.zip", &own),
+        ("z2/Student B_4_assignsubmission_file/essay.pdf", b"%PDF"),
+        ("z2/Student C_5_assignsubmission_file/bad.zip", &zipped(&[("../z2.c", right.as_bytes())])),
+        ("z2/Student D_6_assignsubmission_file/old.c", teleport.as_bytes()),
+        ("z2/Student D_6_assignsubmission_file/z2.c", right.as_bytes()),
+        ("z2/Študent Ž.c", &windows),
+        ("z2/.DS_Store", b""),
+        ("__MACOSX/z2/._x.c", b""),
+    ])
+}
+
+/// Each cell as a number or as text, and whether the heading is frozen.
+fn spreadsheet(bytes: Vec<u8>) -> (Vec<Vec<Result<f64, String>>>, bool) {
+    let (mut archive, mut xml) = (zip::ZipArchive::new(Cursor::new(bytes)).unwrap(), String::new());
+    archive.by_name("xl/worksheets/sheet1.xml").unwrap().read_to_string(&mut xml).unwrap();
+    let sheet = roxmltree::Document::parse(&xml).unwrap();
+    let cell = |cell: roxmltree::Node| {
+        let text = |tag| {
+            cell.descendants().find(|node| node.has_tag_name(tag)).and_then(|node| node.text())
+        };
+        assert!(text("f").is_none());
+        text("v").map(|number| number.parse().unwrap()).ok_or(text("t").unwrap_or_default().into())
+    };
+    let rows = sheet.descendants().filter(|node| node.has_tag_name("row"));
+    (rows.map(|row| row.children().map(cell).collect()).collect(), xml.contains("state=\"frozen\""))
+}
+
+#[test]
+fn a_download_gives_every_student_a_row_and_all_reports_agree() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("class[1].zip", download());
+    let reports = "--csv c --junit j --json json --xlsx x --html pages";
+    let ran = folder
+        .race(&format!("check --class class[1].zip --count 77 --seed 987654321 {reports}"), "");
+    assert_eq!((ran.status, ran.err.as_str()), (1, ""));
+    assert!(
+        ran.out.ends_with("Students who broke each rule\n  compile   2\n  teleport  1\n"),
+        "{}",
+        ran.out
+    );
+
+    let expected = [
+        (HOSTILE, 10.0, Some("z2.c.txt"), ""),
+        ("Student A", 10.0, Some("deep/er/Z2.C"), ""),
+        ("Student A", 7.5, Some("work.zip/my work/a b.cpp"), ""),
+        ("Student B", 0.0, None, "No C source was found"),
+        ("Student C", 0.0, None, "points outside"),
+        ("Student D", 10.0, Some("z2.c"), "z2.c was graded, and not old.c"),
+        ("Študent Ž", 10.0, Some("Študent Ž.c"), ""),
+    ];
+    let json: Value = serde_json::from_str(&folder.read("json")).unwrap();
+    let (csv, (sheet, is_frozen), index) = (
+        csv_rows(&folder.read("c")),
+        spreadsheet(folder.bytes("x")),
+        folder.read("pages/index.html"),
+    );
+    assert!(is_frozen && folder.read("c").lines().next().unwrap().ends_with(",rule,input,student"));
+    assert_eq!(
+        [csv.len(), sheet.len() - 1, json["submissions"].as_array().unwrap().len()],
+        [expected.len(); 3]
+    );
+    assert_eq!(folder.read("j").matches("<testsuite ").count(), expected.len());
+    for (at, (student, points, source, flag)) in expected.into_iter().enumerate() {
+        let item = &json["submissions"][at];
+        assert_eq!(
+            (item["student"].as_str(), item["points"].as_f64(), item["source"].as_str()),
+            (Some(student), Some(points), source)
+        );
+        assert!(
+            item["flags"].to_string().contains(flag)
+                && (item["flags"] == serde_json::json!([])) == flag.is_empty(),
+            "{item}"
+        );
+        assert_eq!(
+            (csv[at]["student"].trim_start_matches('\''), &csv[at]["points"]),
+            (student, &points.to_string())
+        );
+        assert_eq!((&sheet[at + 1][1], &sheet[at + 1][14]), (&Ok(points), &Err(student.into())));
+
+        let entry = item["submission"].as_str().unwrap().trim_end_matches(".c");
+        let page = folder.read(&format!("pages/{entry}/feedback.html"));
+        assert!(page.contains(&format!("{points} of 10 points")) && index.contains(flag), "{page}");
+        let others = expected.iter().map(|other| other.0).filter(|&other| other != student);
+        assert!(
+            others
+                .chain(["987654321", "<script", "<img", "http:"])
+                .all(|text| !page.contains(text)),
+            "{page}"
+        );
+        assert_eq!(page.contains("<svg"), points == 7.5);
+    }
+    let error = &json["submissions"][0]["faults"][0]["evidence"][1];
+    assert!(
+        error["place"]["line"] == 60
+            && error["place"]["text"].as_str().unwrap().contains("<script>"),
+        "{error}"
+    );
+    assert!(
+        !index.contains("<img") && index.contains("href=\"%C5%A0tudent%20%C5%BD/feedback.html\"")
+    );
+}
+
+#[test]
+fn writing_the_pages_again_removes_only_stale_pages_of_ours() {
+    let folder = Folder::new();
+    ["a", "b", "c"].iter().for_each(|name| folder.write(&format!("class/{name}.txt"), ""));
+    let check = || {
+        folder.race(
+            "check --class class --count 1 --no-memory --html class/pages --csv class/c.csv",
+            "",
+        )
+    };
+    check();
+    folder.shell("cd class; rm b.txt c.txt; cd pages; echo mine > b/note; cp -R a kept").ok();
+    assert_eq!(check().status, 1);
+    assert_eq!(folder.names_in("class/pages"), ["a", "b", "index.html", "kept"]);
+    assert_eq!(
+        [folder.names_in("class/pages/b"), folder.names_in("class/pages/kept")],
+        [["note"], ["feedback.html"]]
+    );
+    folder.write("class/pages/index.html", "mine");
+    check().says(64, "would overwrite class/pages/index.html");
+}
+
+#[test]
+fn a_bad_archive_is_refused_with_its_reason() {
+    let folder = Folder::new();
+    let good = zipped(&[("a.c", b"int main() {}")]);
+    folder.write("class.zip", &good);
+    let no_tools = run(
+        folder
+            .command(RACE, "check --class class.zip")
+            .env("CC", "/bin/true")
+            .env("PATH", "nowhere"),
+        "",
+    );
+    no_tools.says(74, "apt install unzip");
+
+    let mut huge = good.clone();
+    let directory = huge.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    huge[directory + 27] = 0x7f;
+    let archives = [
+        (good[..good.len() - 30].to_vec(), "damaged"),
+        (
+            String::from_iter(good.iter().map(|&b| char::from(b)))
+                .replace("main", "mian")
+                .chars()
+                .map(|c| c as u8)
+                .collect(),
+            "damaged",
+        ),
+        (zipped(&[("a/../../b.c", b"")]), "points outside"),
+        (zipped(&[("/b.c", b"")]), "points outside"),
+        (zipped(&[("a.c", b"->../decoy")]), "is a link"),
+        (zipped(&[(&"a/".repeat(20), b"")]), "more than 16 folders deep"),
+        (huge, "more than 1024 MiB"),
+        (zipped(&[]), "holds no submissions"),
+    ];
+    for (archive, reason) in archives.into_iter().filter(|_| has_tool("unzip")) {
+        folder.write("class.zip", archive);
+        folder.race("check --class class.zip --count 1", "").says(64, reason);
+    }
+}
+
+#[test]
+fn a_class_of_k_projects_gets_boards_as_tiles() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let folder = Folder::new();
+    let files = C_PROJECT_FILES.map(|name| {
+        let text = fixture_text(&format!("c/project/{name}")).replace("2 << (tiles", "1 << (tiles");
+        (format!("repository/{name}"), text)
+    });
+    folder.write(
+        "class/one.zip",
+        zipped(&files.each_ref().map(|(name, text)| (&name[..], text.as_bytes()))),
+    );
+    folder.write("class/two.pdf", "");
+    let ran = folder.game("check --class class --count 1 --csv c --json j --html pages", "");
+    let rows = csv_rows(&folder.read("c"));
+    let cells =
+        |row: usize| ["student", "structure", "update"].map(|column| rows[row][column].as_str());
+    assert_eq!(
+        [cells(0), cells(1)],
+        [["one", "pass", "fail"], ["two", "fail", "fail"]],
+        "{}",
+        ran.out
+    );
+    assert_eq!(folder.read("pages/one/feedback.html").matches("class=\"board\"").count(), 3);
+    let json: Value = serde_json::from_str(&folder.read("j")).unwrap();
+    assert_eq!(json["submissions"][0]["faults"][0]["evidence"][0]["expected"]["score"], 4);
+}
