@@ -38,6 +38,7 @@ pub struct Runner<'a> {
     pub scratch: &'a Scratch,
     janitor: &'a Janitor,
     signals: &'a Signals,
+    altered_signals: Vec<Signal>,
     environment: Vec<CString>,
     is_alone: AtomicBool,
 }
@@ -69,6 +70,7 @@ impl Runner<'_> {
                     scratch: &scratch,
                     janitor: &janitor,
                     signals: &signals,
+                    altered_signals: signals::altered(),
                     environment: c_strings(ENVIRONMENT).map_err(cannot_run)?,
                     is_alone: false.into(),
                 })
@@ -175,11 +177,15 @@ impl Runner<'_> {
                 (Resource::Stack, Some(STACK_MIB * MIB)),
                 (Resource::AddressSpace, job.limits.memory),
             ],
+            altered_signals: &self.altered_signals,
             drops_privileges: self.policy.is_on,
             rules: sandbox.rules.as_ref(),
         };
-        let streams =
-            [out_pipe, err_pipe].map(|pipe| Stream { pipe: Some(pipe), bytes: Vec::new() });
+        let streams = [out_pipe, err_pipe].map(|pipe| Stream {
+            pipe: Some(pipe),
+            bytes: Vec::new(),
+            short_reads: 0,
+        });
         Ok((Group::start(&launch, self.janitor), streams))
     }
 
@@ -193,8 +199,18 @@ impl Runner<'_> {
         let mut watch = Stopwatch::start(limits.time, Instant::now());
         let mut next_weighing = watch.next_look();
         let notice = group.exit_notice();
-        let mut exited = false;
+        // Most runs end within a moment and with less than a pipe holds, and need wake us only once.
+        let mut exited = match &notice {
+            Some(notice) => {
+                poll([Watch::readable(Some(notice))], Some(2 * TICK)).map_err(cannot_run)?[0]
+            }
+            None => false,
+        };
         loop {
+            // Waking for each of a thousand short lines would cost more than the program does.
+            if streams.iter().any(Stream::is_trickling) && !exited {
+                std::thread::sleep(TICK / 2);
+            }
             let until_look = watch.next_look().saturating_duration_since(Instant::now());
             let timeout = match (exited, &notice) {
                 // Only what is in the pipes already counts: a stray descendant may hold them open.
@@ -219,7 +235,8 @@ impl Runner<'_> {
             if streams.iter().map(|stream| stream.bytes.len() as u64).sum::<u64>() > limits.output {
                 return Ok(End::Flooded);
             }
-            if exited && !out && !err {
+            let is_drained = streams.iter().all(|stream| stream.pipe.is_none());
+            if exited && (is_drained || (!out && !err)) {
                 return self.end_of(group, watch, limits);
             }
             exited = exited || noticed || (notice.is_none() && group.has_exited());
@@ -269,6 +286,8 @@ impl Runner<'_> {
 struct Stream {
     pipe: Option<PipeReader>,
     bytes: Vec<u8>,
+    /// How many reads in a row have brought little.
+    short_reads: u32,
 }
 
 impl Stream {
@@ -277,9 +296,16 @@ impl Stream {
         let mut buffer = [0; 16 << 10];
         match pipe.read(&mut buffer)? {
             0 => self.pipe = None,
-            count => self.bytes.extend(&buffer[..count]),
+            count => {
+                self.bytes.extend(&buffer[..count]);
+                self.short_reads = if count < buffer.len() { self.short_reads + 1 } else { 0 };
+            }
         }
         Ok(())
+    }
+
+    fn is_trickling(&self) -> bool {
+        self.short_reads > 100
     }
 }
 

@@ -59,7 +59,12 @@ impl Policy {
     }
 
     pub fn sandbox(&self, folder: Scratch, readable: &[&Path]) -> Result<Sandbox, HostError> {
-        let system = self.system.iter().map(PathBuf::as_path);
+        // Each rule adds to the cost of starting a program.
+        let system = self
+            .system
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|path| !readable.iter().any(|wider| path.starts_with(wider)));
         let readable = system.chain(readable.iter().copied().filter(|path| path.exists()));
         let rules = (self.landlock_version > 0).then(|| Ruleset::new(folder.path(), readable));
         let rules =

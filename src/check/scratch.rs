@@ -1,10 +1,11 @@
 //! Folders that are removed when they have served.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
 
 use super::host::HostError;
 use crate::sys::sandbox::set_mode;
@@ -47,10 +48,16 @@ impl Scratch {
         size
     }
 
+    /// Dates it back, so that any later change shows in its time, however coarse the clock is.
+    pub fn mark_as_new(&self) -> io::Result<()> {
+        File::open(&self.path)?.set_modified(SystemTime::UNIX_EPOCH)
+    }
+
     pub fn is_as_new(&self) -> bool {
-        fs::symlink_metadata(&self.path)
-            .is_ok_and(|folder| folder.is_dir() && folder.permissions().mode() & 0o777 == PRIVATE)
-            && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
+        let is_untouched = |folder: fs::Metadata| {
+            folder.is_dir() && folder.mode() & 0o777 == PRIVATE && folder.mtime() == 0
+        };
+        fs::symlink_metadata(&self.path).is_ok_and(is_untouched)
     }
 
     fn first_free(name: impl Fn(u32) -> PathBuf) -> Result<Self, HostError> {

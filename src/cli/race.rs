@@ -8,9 +8,10 @@ use super::args::{Args, Command};
 use super::options::Opt;
 use super::streams;
 use crate::failure::{self, Failure};
-use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
+use crate::race::ending::{DEFAULT_MAX_TURNS, NoEnd};
+use crate::race::explain;
+use crate::race::fast_log::Rehearsed;
 use crate::race::input::{self, InputError};
-use crate::race::{explain, fast_log};
 
 pub const MAIN: Command = Command {
     name: "",
@@ -55,13 +56,13 @@ pub fn play(options: &Options, source: impl BufRead, mut out: impl Write) -> Res
         InputError::Io(cause) => Failure::stdin(cause),
     })?;
     let no_end = |cause| Failure::new(NoEnd::STATUS, cause);
-    ending::count_turns(&race, options.max_turns).map_err(no_end)?;
+    let rehearsed = Rehearsed::new(&race, options.max_turns).map_err(no_end)?;
 
     let written = if options.explains {
         let mut out = BufWriter::new(out);
         explain::write(&race, &mut out).and_then(|()| out.flush())
     } else {
-        fast_log::write(&race, &mut out)
+        rehearsed.write(&mut out)
     };
     written.map_err(Failure::stdout)
 }

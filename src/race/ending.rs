@@ -4,12 +4,14 @@ use std::fmt;
 
 use super::rng::{Dice, Rng};
 use super::track::{ByCell, Cell, Track};
-use super::turn::{Position, Race};
+use super::turn::{Position, Race, Turn, Turns};
 
 pub const DEFAULT_MAX_TURNS: u64 = 10_000_000;
 
+/// Turns between two checkpoints.
+pub const STRETCH: u64 = 1 << 12;
 /// Turns between two searches for a wall. A search costs about a tenth as much as they do.
-const SEARCH_INTERVAL: u64 = 1 << 22;
+const SEARCH_INTERVAL: u64 = 1024 * STRETCH;
 
 #[derive(Debug, PartialEq)]
 pub enum NoEnd {
@@ -43,21 +45,33 @@ impl fmt::Display for NoEnd {
 
 /// Runs the race in silence, and returns how many turns it takes.
 pub fn count_turns(race: &Race, max_turns: u64) -> Result<u64, NoEnd> {
+    rehearse(race, max_turns, |_| (), |_| ())
+}
+
+/// The same, and shows each turn, and the rest of the race after every [`STRETCH`] of them.
+pub fn rehearse<'a>(
+    race: &'a Race,
+    max_turns: u64,
+    mut at_turn: impl FnMut(&Turn),
+    mut at_checkpoint: impl FnMut(Turns<'a>),
+) -> Result<u64, NoEnd> {
     if Rng::srnd(race.seed).is_stuck() {
         return Err(NoEnd::OnlyOnes { seed: race.seed });
     }
     let mut turns = race.turns();
-    let mut played = 0;
-    while played < max_turns {
-        let stretch = SEARCH_INTERVAL.min(max_turns - played) as usize;
-        let last = turns.by_ref().take(stretch).last().expect("nobody has won yet");
+    while turns.played() < max_turns {
+        let stretch = STRETCH.min(max_turns - turns.played()) as usize;
+        let last =
+            turns.by_ref().take(stretch).inspect(&mut at_turn).last().expect("nobody has won yet");
         if last.wins {
             return Ok(last.number);
         }
-        if let Some(wall) = wall_ahead(&race.track, last.next_position()) {
+        if (last.number.is_multiple_of(SEARCH_INTERVAL) || last.number == max_turns)
+            && let Some(wall) = wall_ahead(&race.track, last.next_position())
+        {
             return Err(wall);
         }
-        played = last.number;
+        at_checkpoint(turns.clone());
     }
     Err(NoEnd::TooLong { max_turns })
 }

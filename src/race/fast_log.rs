@@ -1,46 +1,139 @@
 //! Writes what [`super::log::text`] gives, many times as fast and in flat memory.
 //!
 //! A walled track prints millions of lines, so a line is not formatted but copied together from
-//! pieces made in advance: `[12` `34,2] [` `7] [` `3,1] [` `10] T` ` E\n`.
+//! pieces made in advance: `[12` `34,2] [` `7] [` `3,1] [` `10] T` ` E\n`. The silent pass leaves
+//! checkpoints, from which two threads format stretches of the log at once.
 
-use std::array;
 use std::io::{self, Write};
+use std::ops::Range;
+use std::sync::mpsc;
+use std::{array, thread};
 
+use super::ending::{self, NoEnd, STRETCH};
 use super::log::{tunnels_line, visits_line, winner_line};
 use super::rng::Dice;
 use super::track::{ByCell, OFF_TRACK, Track};
-use super::turn::{self, Race, Turn, Visits};
+use super::turn::{self, Race, Turn, Turns, Visits};
 
-/// Enough for a typical race, which would spend longer on clearing a large buffer than on racing.
-const FIRST_BUFFER: usize = 1 << 11;
-/// As much as a pipe holds.
-const FULL_BUFFER: usize = 1 << 16;
 /// Room for a piece at any offset that a byte can hold, so that no copy needs a bounds check.
 const LINE: usize = 256 + 8;
+/// With a turn number of twenty digits.
+const LONGEST_LINE: usize = 48;
+/// They take 2 MiB. One thread writes whatever comes after 268 million turns.
+const MOST_CHECKPOINTS: usize = 1 << 16;
 
-/// Writes the log of a race that ends. Its last line has no newline.
-pub fn write(race: &Race, out: &mut impl Write) -> io::Result<()> {
-    let mut buffer = vec![0; FIRST_BUFFER];
-    let heading = tunnels_line(&race.track) + "\n";
-    buffer[..heading.len()].copy_from_slice(heading.as_bytes());
-    let mut filled = heading.len();
+/// With fewer, the threads would keep waking each other.
+const STRETCHES_AHEAD: usize = 8;
 
-    let mut pieces = Pieces::new(&race.track);
-    let mut visits = Visits::new();
-    let mut winner = 0;
-    for turn in race.turns() {
-        if filled + LINE > buffer.len() {
-            out.write_all(&buffer[..std::mem::take(&mut filled)])?;
-            buffer.resize(FULL_BUFFER, 0);
-        }
-        filled += pieces.line(&turn, buffer[filled..].first_chunk_mut().expect("room for a line"));
-        visits.count(turn.before, turn.after, turn.swapped);
-        winner = turn.player();
+/// A race that is known to end.
+pub struct Rehearsed<'a> {
+    race: &'a Race,
+    turns: u64,
+    visits: Visits,
+    /// Where each stretch starts.
+    checkpoints: Vec<Turns<'a>>,
+}
+
+impl<'a> Rehearsed<'a> {
+    pub fn new(race: &'a Race, max_turns: u64) -> Result<Self, NoEnd> {
+        let (mut visits, mut checkpoints) = (Visits::new(), vec![race.turns()]);
+        let count = |turn: &Turn| visits.count(turn.before, turn.after, turn.swapped);
+        let keep = |rest| {
+            if checkpoints.len() < MOST_CHECKPOINTS {
+                checkpoints.push(rest);
+            }
+        };
+        let turns = ending::rehearse(race, max_turns, count, keep)?;
+        Ok(Self { race, turns, visits, checkpoints })
     }
 
-    buffer.truncate(filled);
-    write!(buffer, "{}\n{}", winner_line(winner), visits_line(&visits, &race.track))?;
-    out.write_all(&buffer)
+    /// Writes the log. Its last line has no newline.
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let (track, pieces) = (&self.race.track, Pieces::new(&self.race.track));
+        let (last, stretches) = self.checkpoints.split_last().expect("the start is one");
+        // Held back, so that a typical race is one write.
+        let mut unwritten = (tunnels_line(track) + "\n").into_bytes();
+        if !stretches.is_empty() {
+            out.write_all(&std::mem::take(&mut unwritten))?;
+            write_side_by_side(&pieces, stretches, out)?;
+        }
+        let mut text = Text::new(self.turns.min(STRETCH));
+        let mut rest = text.fill(&pieces, last);
+        while rest.played() < self.turns {
+            out.write_all(text.lines())?;
+            rest = text.fill(&pieces, &rest);
+        }
+        unwritten.extend(text.lines());
+        let winner = winner_line(turn::player_of(self.turns));
+        write!(unwritten, "{winner}\n{}", visits_line(&self.visits, track))?;
+        out.write_all(&unwritten)
+    }
+}
+
+/// A second thread formats every other stretch, and this one formats the rest and writes all.
+fn write_side_by_side(
+    pieces: &Pieces,
+    stretches: &[Turns],
+    out: &mut impl Write,
+) -> io::Result<()> {
+    thread::scope(|scope| {
+        let (to_writer, filled) = mpsc::sync_channel(STRETCHES_AHEAD);
+        let (to_helper, emptied) = mpsc::channel();
+        let _helper = thread::Builder::new().spawn_scoped(scope, move || {
+            stretches.iter().skip(1).step_by(2).try_for_each(|start| {
+                let mut text = emptied.try_recv().unwrap_or_else(|_| Text::new(STRETCH));
+                text.fill(pieces, start);
+                to_writer.send(text)
+            })
+        });
+        let mut own = Text::new(STRETCH);
+        for (index, start) in stretches.iter().enumerate() {
+            // Where the system refuses a thread, nothing arrives.
+            if let Some(text) = (index % 2 == 1).then(|| filled.recv().ok()).flatten() {
+                out.write_all(text.lines())?;
+                let _ = to_helper.send(text);
+            } else {
+                own.fill(pieces, start);
+                out.write_all(own.lines())?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The lines of one stretch.
+struct Text {
+    buffer: Vec<u8>,
+    filled: usize,
+}
+
+impl Text {
+    fn new(turns: u64) -> Self {
+        Self { buffer: vec![0; turns as usize * LONGEST_LINE + LINE], filled: 0 }
+    }
+
+    fn lines(&self) -> &[u8] {
+        &self.buffer[..self.filled]
+    }
+
+    /// Formats the stretch from `start`, and returns the rest of the race.
+    #[inline(never)] // Inlined, the loop runs short of registers.
+    fn fill<'a>(&mut self, pieces: &Pieces, start: &Turns<'a>) -> Turns<'a> {
+        let (mut turns, mut room) = (start.clone(), &mut self.buffer[..]);
+        let end = start.played() + STRETCH;
+        'race: while turns.played() < end {
+            let (hundreds, units) = Pieces::numbers_from(turns.played() + 1, end);
+            for units in &pieces.units[units] {
+                let Some(turn) = turns.next() else { break 'race };
+                let line = room.first_chunk_mut().expect("room for a line");
+                let length = pieces.line(&hundreds, units, &turn, line);
+                room = &mut room[length..];
+            }
+        }
+        let unused = room.len();
+        self.filled = self.buffer.len() - unused;
+        turns
+    }
 }
 
 /// Text with its length in the last byte. It is copied whole, which takes one instruction and no
@@ -79,12 +172,9 @@ impl<const SIZE: usize> Piece<SIZE> {
 }
 
 struct Pieces {
-    /// The turn number without its last two digits, which changes only once in a hundred lines.
-    hundreds: Piece<24>,
-    /// Those two digits, and the player that they imply.
-    units: [Piece; 100],
-    /// The turn number that `hundreds` and the first of the `units` spell.
-    base: u64,
+    /// The last two digits of a turn number, and the player that they imply. The second hundred
+    /// have a leading zero.
+    units: [Piece; 200],
     before: ByCell<Piece>,
     dice: [Piece; Dice::INDICES],
     /// By the cell that the car arrives on: where it ends up, and the mark of a teleport.
@@ -104,9 +194,7 @@ impl Pieces {
         let dice =
             |dice: Dice| piece.number(dice.first().into()).text(b",").number(dice.second().into());
         Self {
-            hundreds: Piece::EMPTY.text(b"["),
-            units: array::from_fn(|units| Self::units(piece, units)),
-            base: 0,
+            units: array::from_fn(Self::units),
             before,
             dice: array::from_fn(|index| dice(Dice::at_index(index)).text(b"] [")),
             arrival,
@@ -114,43 +202,40 @@ impl Pieces {
         }
     }
 
-    fn units(start: Piece, units: usize) -> Piece {
-        start
-            .number(units as i64)
-            .text(b",")
-            .number(turn::player_of(units as u64).into())
-            .text(b"] [")
+    fn units(index: usize) -> Piece {
+        let zero: &[u8] = if (100..110).contains(&index) { b"0" } else { b"" };
+        let player = turn::player_of(index as u64).into();
+        Piece::EMPTY.text(zero).number(index as i64 % 100).text(b",").number(player).text(b"] [")
     }
 
-    /// Returns the length of the line. The turns must come in order.
+    /// How the lines start from turn `first` to `last`, or to the end of its hundred: the digits that
+    /// they share, and which `units` follow.
+    fn numbers_from(first: u64, last: u64) -> (Piece<24>, Range<usize>) {
+        let (start, count) = ((first % 100) as usize, (last + 1 - first) as usize);
+        let (bracket, end) = (Piece::EMPTY.text(b"["), (start + count).min(100));
+        match first / 100 {
+            0 => (bracket, start..end),
+            hundreds => (bracket.number(hundreds as i64), 100 + start..100 + end),
+        }
+    }
+
+    /// Returns the length of the line.
     #[inline(always)]
-    fn line(&mut self, turn: &Turn, line: &mut [u8; LINE]) -> usize {
-        let units = match turn.number - self.base {
-            units @ 0..100 => units as usize,
-            _ => {
-                self.next_hundred();
-                0
-            }
-        };
+    fn line(
+        &self,
+        hundreds: &Piece<24>,
+        units: &Piece,
+        turn: &Turn,
+        line: &mut [u8; LINE],
+    ) -> usize {
         let ending = if turn.swapped { 2 } else { usize::from(turn.eliminated()) };
         let rest = [
-            &self.units[units],
+            units,
             &self.before[turn.before],
             &self.dice[turn.dice.index()],
             &self.arrival[turn.target],
             &self.endings[ending],
         ];
-        rest.iter().fold(self.hundreds.copy_to(line, 0), |at, piece| piece.copy_to(line, at)).into()
-    }
-
-    #[cold]
-    fn next_hundred(&mut self) {
-        self.base += 100;
-        self.hundreds = Piece::EMPTY.text(b"[").number((self.base / 100) as i64);
-        if self.base == 100 {
-            // From here on, a single digit needs its leading zero.
-            (0..10)
-                .for_each(|units| self.units[units] = Self::units(Piece::EMPTY.text(b"0"), units));
-        }
+        rest.iter().fold(hundreds.copy_to(line, 0), |at, piece| piece.copy_to(line, at)).into()
     }
 }

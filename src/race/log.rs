@@ -2,17 +2,18 @@
 //!
 //! This is the format's specification. [`super::fast_log`] writes the same bytes for long races.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use super::track::Track;
-use super::turn::{Race, Turn, Visits};
+use super::turn::{Turn, Visits};
 
 /// The log of a race that ends. Its last line has no newline.
-pub fn text(race: &Race) -> String {
+#[cfg(test)]
+pub fn text(race: &super::turn::Race) -> String {
     let mut log = tunnels_line(&race.track) + "\n";
     let (mut visits, mut winner) = (Visits::new(), 0);
     for turn in race.turns() {
-        writeln!(log, "{turn}").expect("a string takes any write");
+        log += &format!("{turn}\n");
         visits.count(turn.before, turn.after, turn.swapped);
         winner = turn.player();
     }

@@ -47,7 +47,7 @@ fn the_fast_writer_writes_the_plain_log() {
     let races = (0..2_000).map(|_| random_race(&mut random));
     for race in races.filter(|race| count_turns(race, 10_000).is_ok()).chain([long]) {
         let mut fast = Vec::new();
-        fast_log::write(&race, &mut fast).unwrap();
+        fast_log::Rehearsed::new(&race, u64::MAX).unwrap().write(&mut fast).unwrap();
         assert!(fast == log::text(&race).as_bytes(), "seed {}", race.seed);
     }
 }

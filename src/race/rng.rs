@@ -4,6 +4,7 @@
 const MULTIPLIER: u64 = 16_807;
 const MODULUS: u64 = 2_147_483_647;
 
+#[derive(Clone)]
 pub struct Rng {
     state: u64,
 }

@@ -18,18 +18,42 @@ pub struct Race {
 
 impl Race {
     /// The turns up to the winning one, which may never come: see [`super::ending`].
-    pub fn turns(&self) -> impl Iterator<Item = Turn> {
-        let mut rng = Rng::srnd(self.seed);
-        let mut position = Position::START;
-        let mut won = false;
-        std::iter::from_fn(move || {
-            if won {
-                return None;
-            }
-            let turn = position.play(&self.track, rng.roll());
-            (position, won) = (turn.next_position(), turn.wins);
-            Some(turn)
-        })
+    pub fn turns(&self) -> Turns<'_> {
+        Turns {
+            track: &self.track,
+            rng: Rng::srnd(self.seed),
+            position: Position::START,
+            won: false,
+        }
+    }
+}
+
+/// The rest of a race. A copy goes on from the same turn.
+#[derive(Clone)]
+pub struct Turns<'a> {
+    track: &'a Track,
+    rng: Rng,
+    position: Position,
+    won: bool,
+}
+
+impl Turns<'_> {
+    pub fn played(&self) -> u64 {
+        self.position.turns_played
+    }
+}
+
+impl Iterator for Turns<'_> {
+    type Item = Turn;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Turn> {
+        if self.won {
+            return None;
+        }
+        let turn = self.position.play(self.track, self.rng.roll());
+        (self.position, self.won) = (turn.next_position(), turn.wins);
+        Some(turn)
     }
 }
 

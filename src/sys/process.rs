@@ -28,6 +28,7 @@ pub struct Launch<'a> {
     pub folder: &'a CString,
     pub streams: [BorrowedFd<'a>; 3],
     pub limits: &'a [(Resource, Option<u64>)],
+    pub altered_signals: &'a [signals::Signal],
     pub drops_privileges: bool,
     pub rules: Option<&'a Ruleset>,
 }
@@ -205,7 +206,7 @@ impl Child<'_> {
         }
         launch.rules.map_or(Ok(()), Ruleset::enforce)?;
         sandbox::detach();
-        signals::reset_all();
+        signals::reset(launch.altered_signals);
         signals::survive_file_size_limit();
 
         // SAFETY: the strings and the null-ended lists outlive the call.

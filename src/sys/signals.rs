@@ -34,11 +34,15 @@ impl Signal {
     }
 
     pub fn is_ignored(self) -> bool {
+        self.handler() == libc::SIG_IGN
+    }
+
+    fn handler(self) -> sighandler_t {
         // SAFETY: zeroes are a valid `sigaction`, and with no new action the call only writes one.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
             libc::sigaction(self.0, std::ptr::null(), &mut action);
-            action.sa_sigaction == libc::SIG_IGN
+            action.sa_sigaction
         }
     }
 
@@ -66,9 +70,14 @@ pub fn blocked<T>(work: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Gives every ordinary signal its default action, and unblocks it. It is async-signal-safe.
-pub fn reset_all() {
-    (1..32).for_each(|signal| _ = Signal(signal).set_handler(libc::SIG_DFL));
+/// The signals that are ignored or caught now.
+pub fn altered() -> Vec<Signal> {
+    (1..32).map(Signal).filter(|signal| signal.handler() != libc::SIG_DFL).collect()
+}
+
+/// Gives the signals their default action, and unblocks all. It is async-signal-safe.
+pub fn reset(signals: &[Signal]) {
+    signals.iter().for_each(|signal| _ = signal.set_handler(libc::SIG_DFL));
     // SAFETY: zeroes are the empty set.
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut()) };
 }

@@ -262,7 +262,11 @@ impl<'a> Build<'a> {
             let (name, rest) = line.split_once(' ')?;
             Some((name.into(), rest.chars().next()?))
         };
-        let output = nm.with(["-P", object]).prove(self.runner, &self.sandbox, "run nm")?;
+        // GNU nm would load every linker plugin, which takes ten times as long as its work.
+        let mut output = self.run(&nm.with(["--plugin=none", "-P", object]))?;
+        if !output.succeeded() {
+            output = nm.with(["-P", object]).prove(self.runner, &self.sandbox, "run nm")?;
+        }
         Ok(Some(output.lines.iter().filter_map(symbol).collect()))
     }
 

@@ -31,7 +31,7 @@ const STOPPED: i32 = 125;
 pub enum Mode<'a> {
     Plain,
     Sanitized,
-    Valgrind(&'a Tool),
+    Valgrind { tool: &'a Tool, tracks_origins: bool },
 }
 
 #[derive(Clone, Copy)]
@@ -72,8 +72,8 @@ impl Driver<'_> {
             Mode::Sanitized => {
                 (Vec::new(), memory::sanitizer_options(0), memory::TIMEOUT_FACTOR, None)
             }
-            Mode::Valgrind(tool) => {
-                let Tool { words, environment, .. } = valgrind::command(tool, true);
+            Mode::Valgrind { tool, tracks_origins } => {
+                let Tool { words, environment, .. } = valgrind::command(tool, tracks_origins);
                 (words, environment, valgrind::TIMEOUT_FACTOR, Some(valgrind::MEMORY_MIB))
             }
         };
@@ -82,7 +82,7 @@ impl Driver<'_> {
             if matches!(self.mode, Mode::Plain) { (4096, calls.len()) } else { (0, 10) };
         // Valgrind's calls are known to return.
         let call_time =
-            if matches!(self.mode, Mode::Valgrind(_)) { time * factor } else { self.timeout };
+            if matches!(self.mode, Mode::Valgrind { .. }) { time * factor } else { self.timeout };
         let numbers =
             [spare, call_time.as_millis() as usize, deaths].map(|number| number.to_string().into());
         let words: Vec<OsString> =

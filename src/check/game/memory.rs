@@ -52,11 +52,18 @@ pub fn check(
             results.skip(Check::Memory, "no call could be run under valgrind")
         }
         Some(tool) => {
-            let batch = Driver { mode: Mode::Valgrind(tool), ..*plain }.run(&for_valgrind)?;
+            let run = |tracks_origins| {
+                Driver { mode: Mode::Valgrind { tool, tracks_origins }, ..*plain }
+                    .run(&for_valgrind)
+            };
+            let batch = run(false)?;
             if !is_complete(&batch, for_valgrind.len()) {
                 results.skip(Check::Memory, "the tests broke off under valgrind");
             }
-            let more = under_valgrind(build, &batch, &for_valgrind);
+            let mut more = under_valgrind(build, &batch, &for_valgrind);
+            if more.iter().any(|(_, error, _)| error.kind.class() == Class::Uninitialised) {
+                more = under_valgrind(build, &run(true)?, &for_valgrind);
+            }
             // To valgrind, what lies outside a local array is uninitialised.
             let has_bad_access = |function| found.iter().any(|one: &Found| one.0 == function);
             let is_news = |one: &Found| {

@@ -9,12 +9,15 @@ use crate::check::tool::Tool;
 pub const TIMEOUT_FACTOR: u32 = 30;
 pub const MEMORY_MIB: u64 = 4096;
 
-/// The command that the program's path is added to. Reports go to stderr.
-pub fn command(valgrind: &Tool, finds_leaks: bool) -> Tool {
+/// The command that the program's path is added to. Reports go to stderr. Tracking origins makes it
+/// half as slow again.
+pub fn command(valgrind: &Tool, tracks_origins: bool) -> Tool {
     // A file that was never closed is "still reachable". Inline frames would double the start-up.
-    let leaks = if finds_leaks { "--show-leak-kinds=all" } else { "--show-leak-kinds=none" };
     let quiet = ["-q", "--xml=yes", "--xml-fd=2", "--vgdb=no", "--read-inline-info=no"];
-    valgrind.with(quiet).with(["--track-origins=yes", "--num-callers=24", leaks])
+    valgrind
+        .with(quiet)
+        .with(["--num-callers=24", "--show-leak-kinds=all"])
+        .with(tracks_origins.then_some("--track-origins=yes"))
 }
 
 /// Each error, with the outermost of the student's functions on its stack.

@@ -5,8 +5,8 @@ use std::fmt;
 use super::events::{Event, Events};
 use super::rubric::{Clause, Scenario};
 use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
+use crate::race::fast_log::Rehearsed;
 use crate::race::input::{self, InputError, Reader, Rejection};
-use crate::race::log;
 use crate::race::track::{Parameters, Tunnel};
 use crate::race::turn::Race;
 
@@ -116,6 +116,13 @@ impl Case {
         }
     }
 
+    pub fn rejection(&self) -> Option<&Rejection> {
+        match &self.expected {
+            Expected::Rejection(rejection) => Some(rejection),
+            Expected::Log { .. } => None,
+        }
+    }
+
     /// The limits that a program may have had in mind, if it broke `clause` by refusing this case.
     /// To refuse n = 100 is one fault, and to refuse 4t = n another.
     pub fn edges(&self, clause: Clause) -> Events {
@@ -162,7 +169,12 @@ impl Case {
     }
 
     pub fn output(&self) -> Vec<u8> {
-        self.race().map(log::text).unwrap_or_default().into()
+        let mut output = Vec::new();
+        if let Some(race) = self.race() {
+            let rehearsed = Rehearsed::new(race, self.turns()).expect("it ended before");
+            rehearsed.write(&mut output).expect("a vector takes any write");
+        }
+        output
     }
 }
 

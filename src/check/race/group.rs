@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::case::Case;
 use super::events::Events;
+use super::judge::accepted_anyway;
 use super::rubric::Clause;
 use super::symptom::{Part, Symptom};
 
@@ -22,11 +23,18 @@ pub fn group<'a>(
     let kinds = BTreeSet::from_iter(causes.map(kind_of));
 
     let (mut groups, mut wrong_turns) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
-    for sighting @ (index, _, symptom) in sightings {
+    for sighting @ (index, case, symptom) in sightings {
         let (clause, edges) = kind_of(&sighting);
         let is_alike =
             |other| other == clause || (other, clause) == (Clause::Swap, Clause::SwapAtFinish);
-        let rival = kinds.iter().find(|(other, _)| symptom.rivals.contains(&other.rule()));
+        // Input that is accepted by mistake may still be refused for another reason, or print no turn.
+        let unchecked = case
+            .rejection()
+            .map(accepted_anyway)
+            .filter(|_| matches!(clause, Clause::SilentParameters | Clause::SilentTunnels));
+        let rival = kinds
+            .iter()
+            .find(|(other, _)| symptom.rivals.contains(&other.rule()) || Some(*other) == unchecked);
         let simplest = kinds.iter().find(|kind| is_alike(kind.0) && edges.includes(kind.1));
         let kind =
             rival.or(simplest).or(wrong_turns.get(&index)).copied().unwrap_or((clause, edges));

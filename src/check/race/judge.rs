@@ -38,7 +38,7 @@ pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Symptom> {
     }
 }
 
-fn accepted_anyway(rejection: &Rejection) -> Clause {
+pub fn accepted_anyway(rejection: &Rejection) -> Clause {
     match *rejection {
         Rejection::Parameter(bad, _) => Clause::BadParameter(bad),
         Rejection::Tunnel { bad, .. } => Clause::BadTunnel(bad),

@@ -106,8 +106,12 @@ impl<'a> Program<'a> {
 
     pub fn run(&self, input: &str, limits: Limits) -> Result<Run, HostError> {
         let spare = || self.spare.lock().expect("nothing panics while holding it");
-        let new =
-            || self.runner.sandbox(&Vec::from_iter(self.readable.iter().map(|p| p.as_path())));
+        let new = || {
+            let sandbox =
+                self.runner.sandbox(&Vec::from_iter(self.readable.iter().map(PathBuf::as_path)));
+            // If this fails, the sandbox is only not used again.
+            sandbox.inspect(|sandbox| _ = sandbox.folder.mark_as_new())
+        };
         let sandbox = spare().pop();
         let sandbox = sandbox.map_or_else(new, Ok)?;
         let job = Job { words: &self.path, environment: &self.environment, input, limits };

@@ -122,7 +122,7 @@ impl Builds<'_> {
         let Some(path) = self.link(self.toolkit.command.clone(), ".debug")? else {
             return Ok(None);
         };
-        let command = valgrind::command(valgrind, false).with([&path]);
+        let command = valgrind::command(valgrind, true).with([&path]);
         let found = self.runner.jobs.map(cases, |case| {
             // Its own start takes a second or two. A program that spins has shown all by then.
             let time = Duration::from_secs(4) + self.timeout;
