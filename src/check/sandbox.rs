@@ -50,6 +50,9 @@ impl Policy {
         let mut system = Vec::from_iter(all.iter().filter_map(real).chain(tools.iter().cloned()));
         system.sort();
         system.dedup_by(|inner, outer| inner.starts_with(outer));
+        if is_on {
+            sandbox::bound_privileges();
+        }
         Self {
             is_on,
             landlock_version: if is_on { sandbox::landlock_version() } else { 0 },

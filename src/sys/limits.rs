@@ -58,6 +58,7 @@ impl Resource {
     }
 }
 
+#[allow(clippy::useless_conversion, reason = "the fields' types differ among systems")]
 pub fn free_bytes(folder: &Path) -> io::Result<u64> {
     // SAFETY: zeroes are a valid `statvfs`, and the call writes one.
     let disk = unsafe {
@@ -66,5 +67,9 @@ pub fn free_bytes(folder: &Path) -> io::Result<u64> {
         disk
     };
     // Some file systems state no size at all.
-    Ok(if disk.f_blocks == 0 { u64::MAX } else { disk.f_bavail.saturating_mul(disk.f_frsize) })
+    Ok(if disk.f_blocks == 0 {
+        u64::MAX
+    } else {
+        u64::from(disk.f_bavail).saturating_mul(disk.f_frsize.into())
+    })
 }

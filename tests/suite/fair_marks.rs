@@ -58,6 +58,15 @@ fn a_program_has_the_same_world_whatever_the_shell_has() {
 }
 
 #[test]
+fn a_program_has_the_same_addresses_in_every_run() {
+    let folder = Folder::new();
+    folder.write("a.c", r#"int main(void) { int local; __builtin_printf("%p", &local); }"#);
+    let check = || folder.race("check --count 1 --no-memory a.c", "").out;
+    let is_allowed = folder.shell("setarch -R true").status == 0;
+    assert!(check() == check() || !crate::support::is_there("fixed addresses", is_allowed));
+}
+
+#[test]
 fn a_host_that_cannot_grade_stops_before_any_mark() {
     let folder = with_solution();
     for (setting, cause) in [

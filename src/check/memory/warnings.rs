@@ -12,9 +12,9 @@ pub const CLANG_FLAGS: [&str; 1] = ["-Wconditional-uninitialized"];
 #[derive(Default)]
 pub struct Warnings {
     pub errors: Vec<RuntimeError>,
-    /// Reads that are uninitialised for certain, and whether any other may be.
+    /// Reads that are uninitialised for certain, and those that may be.
     pub uninitialised: Vec<RuntimeError>,
-    pub suspects_uninitialised: bool,
+    pub maybe_uninitialised: Vec<RuntimeError>,
     /// The largest variable above a megabyte in each function, with its bytes. Globals have no function.
     pub large: Vec<(u64, SourceLine, Option<String>)>,
 }
@@ -55,11 +55,10 @@ impl Warnings {
         } else if flag.starts_with("format") && wanted_type.ends_with('*') && is_harmful(text) {
             RuntimeError::at(ErrorKind::Format(text.into()), Some(place)).add_to(&mut self.errors);
         } else if flag.contains("uninitialized") {
-            self.suspects_uninitialised = true;
-            if flag.starts_with("uninitialized") {
-                let kind = ErrorKind::Uninitialised(function.clone());
-                RuntimeError::at(kind, Some(place)).add_to(&mut self.uninitialised);
-            }
+            let is_certain = flag.starts_with("uninitialized");
+            let list =
+                if is_certain { &mut self.uninitialised } else { &mut self.maybe_uninitialised };
+            RuntimeError::at(ErrorKind::Uninitialised(function.clone()), Some(place)).add_to(list);
         } else if flag.starts_with("larger-than") {
             let bytes = text.split(' ').find_map(|word| word.parse().ok());
             self.large.extend(bytes.map(|bytes| (bytes, place, function.clone())));

@@ -127,7 +127,8 @@ fn explains(error: &RuntimeError, symptom: &Symptom, trial: &Trial, second: &Sec
     let is_cut_short = |trial: &Trial| !matches!(trial.run.end, End::Exited(_));
     let Some(wrong) = symptom.mismatch() else {
         // A status or a crash. If the sanitized build dies too, its own last error says why.
-        let has_own_cause = second.errors.iter().any(is_fatal);
+        let wrecks_stack = matches!(error.kind, ErrorKind::ArrayLength(..0));
+        let has_own_cause = second.errors.iter().any(is_fatal) && !wrecks_stack;
         let is_repeated = others.iter().any(|other| other.clause == symptom.clause);
         let is_stopped = symptom.clause == Clause::Crash && !has_own_cause;
         return is_stopped || !(is_repeated || is_cut_short(&second.trial));

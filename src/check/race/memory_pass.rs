@@ -47,7 +47,9 @@ impl MemoryPass {
         let ending = |wanted: fn(&End) -> bool| {
             by_size.iter().copied().filter(move |&index| wanted(&trials[index].run.end))
         };
-        let hangs = Vec::from_iter(ending(|end| matches!(end, End::TimedOut(_))));
+        // A case that was only tried for a refusal may have timed out without a symptom.
+        let hangs = ending(|end| matches!(end, End::TimedOut(_)));
+        let hangs = Vec::from_iter(hangs.filter(|&index| !trials[index].symptoms.is_empty()));
         let floods = ending(|end| *end == End::Flooded).take(MOST_FLOODS);
         let others = Vec::from_iter(
             ending(|end| matches!(end, End::Exited(_) | End::Signalled(_))).chain(floods),
@@ -122,7 +124,9 @@ impl MemoryPass {
         let suspects = Vec::from_iter(by_size.iter().copied().filter(is_suspect));
         // The smallest of them, and a race in which most of the program runs.
         let is_rich = |&index: &usize| trials[index].case.is_rich() && !trials[index].timed_out();
-        let is_worth_it = self.warnings.suspects_uninitialised || !builds.toolkit.can_fill;
+        let is_worth_it = !(self.warnings.uninitialised.is_empty()
+            && self.warnings.maybe_uninitialised.is_empty())
+            || !builds.toolkit.can_fill;
         let rich = by_size
             .iter()
             .copied()
@@ -136,14 +140,11 @@ impl MemoryPass {
         }
 
         let cases = Vec::from_iter(chosen.iter().map(|&index| &trials[index].case));
-        let fill_matters = self.second_runs.iter().flatten().any(|second| second.depends_on_fill);
-        let found = builds.uninitialised(&cases)?.unwrap_or_else(|| {
+        let mut found = builds.uninitialised(&cases)?.unwrap_or_else(|| {
             self.notes.push(format!("to trace uninitialised values, {}", install("valgrind")));
-            let unplaced =
-                fill_matters.then(|| RuntimeError::at(ErrorKind::Uninitialised(None), None));
-            let certain = &self.warnings.uninitialised;
-            vec![if certain.is_empty() { Vec::from_iter(unplaced) } else { certain.clone() }]
+            vec![Vec::new()]
         });
+        self.add_compilers_lines(&mut found);
         // What valgrind found in the first suspect explains the others too.
         let explained = suspects.iter().map(|&index| (index, &found[0][..found[0].len().min(1)]));
         for (index, errors) in
@@ -159,6 +160,23 @@ impl MemoryPass {
             }
         }
         Ok(())
+    }
+
+    /// Where the compiler is certain, its line is nearer the cause than valgrind's. And valgrind misses
+    /// a variable in a loop, which holds what the last round left.
+    fn add_compilers_lines(&self, found: &mut [Vec<RuntimeError>]) {
+        let Warnings { uninitialised: certain, maybe_uninitialised: possible, .. } = &self.warnings;
+        for errors in found.iter_mut().filter(|_| !certain.is_empty()) {
+            errors.retain(|error| error.kind == ErrorKind::Uninitialised(None));
+            errors.splice(..0, certain.iter().cloned());
+        }
+        let is_proof = |second: &SecondRun| {
+            second.depends_on_fill && second.errors.is_empty() && second.trial.symptoms.is_empty()
+        };
+        if found.iter().all(Vec::is_empty) && self.second_runs.iter().flatten().any(is_proof) {
+            let unplaced = vec![RuntimeError::at(ErrorKind::Uninitialised(None), None)];
+            found[0] = if possible.is_empty() { unplaced } else { possible.clone() };
+        }
     }
 }
 

@@ -89,22 +89,30 @@ pub fn prompt(examiner: &Examiner, causes: &mut Causes) {
         let words = text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
         BTreeSet::from_iter(words.filter(|word| !word.is_empty()).map(<[u8]>::to_vec))
     };
-    let leads = causes
-        .trials
-        .iter()
-        .filter(is_race)
-        .filter_map(|t| Some(&t.run.stdout[..log_start(&t.run)?]));
-    let prompt_words = BTreeSet::from_iter(leads.flat_map(words));
-    if prompt_words.is_empty() {
+    let races = || causes.trials.iter().filter(is_race).map(|trial| &trial.run);
+    let leads = Vec::from_iter(races().filter_map(|run| Some(&run.stdout[..log_start(run)?])));
+    // A prompt may go to stderr too.
+    let [on_stdout, on_stderr] =
+        [leads, races().map(|run| &run.stderr[..]).collect()].map(|texts| {
+            texts
+                .iter()
+                .any(|text| !text.is_empty())
+                .then(|| BTreeSet::from_iter(texts.into_iter().flat_map(words)))
+        });
+    if on_stdout.is_none() && on_stderr.is_none() {
         return;
     }
     // Each trial as it would be without the prompt.
     let without = |trial: &Trial| {
         let mut run = trial.run.clone();
-        let is_only_prompt =
-            trial.case.race().is_none() && words(&run.stdout).is_subset(&prompt_words);
-        run.stdout
-            .drain(..if is_only_prompt { run.stdout.len() } else { log_start(&run).unwrap_or(0) });
+        run.stdout.drain(..log_start(&run).filter(|_| is_race(&trial)).unwrap_or(0));
+        for (stream, prompt) in [(&mut run.stdout, &on_stdout), (&mut run.stderr, &on_stderr)] {
+            if !is_race(&trial)
+                && prompt.as_ref().is_some_and(|prompt| words(stream).is_subset(prompt))
+            {
+                stream.clear();
+            }
+        }
         let symptoms = Trial::of(&trial.case, run, examiner.strictness).symptoms;
         Vec::from_iter(symptoms.iter().map(|symptom| (symptom.part, symptom.clause)))
     };
@@ -155,7 +163,9 @@ pub fn dice(pass: &MemoryPass, causes: &mut Causes) {
         }
     }
     let rolls = Vec::from_iter(wrong.iter().map(|(_, rolls)| rolls));
-    let Some(clause) = generator(&rolls) else { return };
+    let races = causes.trials.iter().filter(|trial| trial.case.race().is_some()).count();
+    let is_plausible = |clause: &Clause| *clause != Clause::SeedUnused || 2 * rolls.len() > races;
+    let Some(clause) = generator(&rolls).filter(is_plausible) else { return };
     let is_shown = |index, symptom: &Symptom| {
         symptom.clause.rule() == Rule::Dice && wrong.iter().any(|one| one.0 == index)
     };

@@ -17,6 +17,8 @@ use crate::text::{Forgiven, Strictness};
 
 /// A program that refuses its input does so within this part of the time limit.
 const REFUSAL_DIVISOR: u32 = 20;
+/// Of stderr, only a prompt is of interest once a run is judged.
+const PROMPT_BYTES: usize = 2048;
 
 /// One case, and how a program did in it.
 #[derive(Clone)]
@@ -32,10 +34,9 @@ impl Trial {
     pub fn of(case: &Case, mut run: Run, strictness: Strictness) -> Self {
         let symptoms = judge(case, &run, strictness);
         let forgiven = if symptoms.is_empty() { output::forgiven(&run.stdout) } else { [].into() };
-        for stream in [&mut run.stdout, &mut run.stderr] {
-            stream.truncate(if symptoms.is_empty() { 0 } else { case.telling_bytes() });
-            stream.shrink_to_fit();
-        }
+        run.stdout.truncate(if symptoms.is_empty() { 0 } else { case.telling_bytes() });
+        run.stderr.truncate(PROMPT_BYTES);
+        [&mut run.stdout, &mut run.stderr].into_iter().for_each(Vec::shrink_to_fit);
         Self { case: case.clone(), symptoms, forgiven, run }
     }
 

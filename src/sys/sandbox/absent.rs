@@ -36,3 +36,5 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 pub fn detach() {}
 
 pub fn drop_privileges() {}
+
+pub fn bound_privileges() {}
