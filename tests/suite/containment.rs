@@ -51,7 +51,9 @@ fn only_its_own_folder_is_open_to_a_program_and_a_denial_is_no_crash() {
     let flags = format!("-DDECOY={decoy:?} -DPORT={port} -DNEIGHBOUR={}", neighbour.id());
     let check = |options: &str| {
         run(
-            folder.command(RACE, &format!("check --count 1 a.c {options}")).env("CFLAGS", &flags),
+            folder
+                .command(RACE, &format!("check --count 1 --no-memory a.c {options}"))
+                .env("CFLAGS", &flags),
             "",
         )
         .out

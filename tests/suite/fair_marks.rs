@@ -74,7 +74,8 @@ fn a_host_that_cannot_grade_stops_before_any_mark() {
         ("TMPDIR=nowhere", "cannot create"),
         ("ulimit -n 9;", "Too many open files"),
     ] {
-        let ran = folder.shell(&format!(r#"{setting} "$RACE" check --count 1 --csv marks a.c"#));
+        let ran = folder
+            .shell(&format!(r#"{setting} "$RACE" check --count 1 --no-memory --csv marks a.c"#));
         ran.says(74, cause);
         assert!(ran.out.is_empty() && !folder.path("marks").exists(), "{setting}");
     }
@@ -111,7 +112,8 @@ fn the_teachers_flags_may_refuse_old_habits() {
     let folder = Folder::new();
     folder.write("old.c", source_with("abs without its header, and a bool of its own"));
     let report =
-        run(folder.command(RACE, "check --count 1 old.c").env("CFLAGS", "-Werror"), "").out;
+        run(folder.command(RACE, "check --count 1 --no-memory old.c").env("CFLAGS", "-Werror"), "")
+            .out;
     assert!(report.contains("Fault: compile") && report.contains("-std=gnu17"), "{report}");
 }
 

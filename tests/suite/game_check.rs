@@ -11,7 +11,20 @@ use crate::support::{
 const CHECKS: &str = "structure,compile,cppcheck,globals,memory,is_game_won,is_move_possible,update,load,save,add_player,add_random_tile";
 
 fn check(project: &Folder, arguments: &str) -> (Ran, HashMap<String, String>) {
-    let ran = project.game(&format!("check --count 100 --csv /dev/stderr {arguments}"), "");
+    check_with(project, arguments, &std::env::var("PATH").unwrap())
+}
+
+/// For what has nothing to do with memory. Valgrind takes half of a check's time.
+fn check_without_valgrind(project: &Folder, arguments: &str) -> (Ran, HashMap<String, String>) {
+    let tools = Folder::new();
+    tools.shell("for tool in gcc cc as ld nm make rm cppcheck; do ln -s $(command -v $tool) . 2>&-; done; :").ok();
+    check_with(project, arguments, tools.path("").to_str().unwrap())
+}
+
+fn check_with(project: &Folder, arguments: &str, path: &str) -> (Ran, HashMap<String, String>) {
+    let mut command =
+        project.command(GAME, &format!("check --count 100 --csv /dev/stderr {arguments}"));
+    let ran = run(command.env("PATH", path), "");
     assert!(ran.err.starts_with(&format!("submission,{CHECKS}\n")), "{ran:?}");
     let row = csv_rows(&ran.err).remove(0);
     (ran, row)
@@ -27,8 +40,14 @@ fn missing_tools() -> Vec<&'static str> {
     tools.into_iter().filter(|(tool, _)| !has_tool(tool)).map(|(_, check)| check).collect()
 }
 
+type Check = fn(&Folder, &str) -> (Ran, HashMap<String, String>);
+
+fn is_in_the_layout(fault: &Planted) -> bool {
+    fault.fields[1] == "structure" && !fault.fields[2].contains("passed")
+}
+
 /// Grades them as one class, which proves the tools only once.
-fn planted_share(share: usize) {
+fn plant_and_check(is_wanted: fn(usize, &Planted) -> bool, check: Check) {
     let (missing, class, faults) = (missing_tools(), Folder::new(), Planted::all("game"));
     let can_show = |fault: &&Planted| {
         let failing = &fault.fields[1];
@@ -36,7 +55,13 @@ fn planted_share(share: usize) {
             || !(fault.fields[2].contains("passed")
                 || missing.iter().any(|check| failing.contains(check)))
     };
-    let faults = Vec::from_iter(faults.iter().skip(share).step_by(2).filter(can_show));
+    let faults = Vec::from_iter(
+        (0..)
+            .zip(&faults)
+            .filter(|&(index, one)| is_wanted(index, one))
+            .map(|(_, one)| one)
+            .filter(can_show),
+    );
     let mut arguments = "--timeout 0.5".to_owned();
     for (index, fault) in faults.iter().enumerate() {
         let mut files = C_PROJECT_FILES.map(|name| fixture_text(&format!("c/project/{name}")));
@@ -63,15 +88,20 @@ fn planted_share(share: usize) {
     assert_eq!(ran.status, 1);
 }
 
-// In two tests, so that they run side by side.
+// In several tests, so that they run side by side.
 #[test]
 fn each_even_fault_fails_its_check_and_no_other() {
-    planted_share(0);
+    plant_and_check(|index, fault| index % 2 == 0 && !is_in_the_layout(fault), check);
 }
 
 #[test]
 fn each_odd_fault_fails_its_check_and_no_other() {
-    planted_share(1);
+    plant_and_check(|index, fault| index % 2 == 1 && !is_in_the_layout(fault), check);
+}
+
+#[test]
+fn each_fault_in_the_layout_fails_structure_and_no_other_check() {
+    plant_and_check(|_, fault| is_in_the_layout(fault), check_without_valgrind);
 }
 
 #[test]
@@ -95,7 +125,7 @@ fn a_missing_module_or_folder_stops_nothing_else() {
     for name in ["ps2/hof.c", "ps2/k.h"] {
         fs::remove_file(project.path(name)).unwrap();
     }
-    let (ran, row) = check(&project, ". nowhere");
+    let (ran, row) = check_without_valgrind(&project, ". nowhere");
     assert_eq!(with_result(&row, "fail"), "structure compile load save add_player");
     assert!(
         with_result(&row, "pass").ends_with("is_game_won is_move_possible update add_random_tile")
@@ -115,7 +145,7 @@ fn curses_and_a_further_source_file_are_linked() {
         .write("ps2/util.c", "/* Not main(). */ int size_of(int n) { return n < 0 ? -n : n; }\n");
     let makefile = project.read("ps2/Makefile").replace("all: main.o", "all: util.o main.o");
     project.write("ps2/Makefile", makefile.replace("-lm", "-lm -lcurses"));
-    let (ran, row) = check(&project, ".");
+    let (ran, row) = check_without_valgrind(&project, ".");
     assert_eq!((ran.status, row["update"].as_str()), (0, "pass"), "{}", ran.out);
     assert!(row["compile"] == "pass" || ran.out.contains("install libncurses-dev"));
 }
@@ -146,7 +176,7 @@ fn a_failure_shows_its_smallest_board_and_c_that_reproduces_it() {
             .read("ps2/k.c")
             .replace("tiles[i]++;", "tiles[i]++; if (game->score > 999) game->score++;"),
     );
-    let (ran, _) = check(&project, ".");
+    let (ran, _) = check_without_valgrind(&project, ".");
     let given = ran.out.lines().filter(|line| line.starts_with("    | ")).map(|line| &line[..21]);
     assert_eq!(
         given.flat_map(str::chars).filter(char::is_ascii_uppercase).count(),
@@ -174,7 +204,7 @@ fn sources_in_another_folder_fail_only_structure_and_two_such_folders_are_both_n
             "mkdir one two; cp -R ps2 one/ps3; cp README one; cp -R ps2 two/k; cp -R ps2 two/2048",
         )
         .ok();
-    let (ran, _) = check(&project, "one two");
+    let (ran, _) = check_without_valgrind(&project, "one two");
     assert!(
         csv_rows(&ran.err).iter().all(|row| with_result(row, "fail") == "structure"),
         "{}",
@@ -200,7 +230,7 @@ fn neither_a_makefile_nor_an_absolute_score_file_reaches_outside() {
             project.read("ps2/Makefile") + &format!("X := $(shell echo x > {decoy:?})\n"),
         );
     }
-    let (ran, _) = check(&project, ".");
+    let (ran, _) = check_without_valgrind(&project, ".");
     assert_eq!((ran.status, project.read("nested/decoy").as_str()), (0, "decoy"), "{}", ran.out);
 }
 

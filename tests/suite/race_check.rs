@@ -15,10 +15,10 @@ fn only_line_ends_are_forgiven_and_the_report_says_so() {
     folder
         .write("windows.c", source.replace(r"\n", r" \r\n").replace("return 0;", r#"puts("\n");"#));
     folder.write("tab.c", source.replace(r"%d\n", r"%d\t\n"));
-    let report = folder.race("check --count 20 windows.c", "").ok();
+    let report = folder.race("check --no-memory --count 20 windows.c", "").ok();
     assert!(report.contains("forgave CRs, newlines at the end, trailing spaces"), "{report}");
     assert_eq!(rules(&folder, "--count 20 tab.c"), ["format"]);
-    let strict = folder.race("check --count 20 --strict windows.c", "");
+    let strict = folder.race("check --no-memory --count 20 --strict windows.c", "");
     assert!(strict.status == 1 && strict.out.contains(r#"] \r""#), "{strict:?}");
 }
 
@@ -27,7 +27,13 @@ fn cc_and_cflags_are_used_and_stated() {
     let folder = Folder::new();
     folder.write("a.c", fixture_text("c/race.c").replace("16807", "FACTOR"));
     let check = |cc, flags| {
-        run(folder.command(RACE, "check --count 12 a.c").env("CC", cc).env("CFLAGS", flags), "")
+        run(
+            folder
+                .command(RACE, "check --no-memory --count 12 a.c")
+                .env("CC", cc)
+                .env("CFLAGS", flags),
+            "",
+        )
     };
     let report = check("gcc -w", "-DFACTOR=16807 -fsanitize=address").ok();
     assert!(report.contains("Compiler: gcc -w -DFACTOR=16807 -fsanitize=address"), "{report}");
@@ -109,8 +115,9 @@ fn odd_names_stay_distinct_and_windows_text_stays_readable() {
     let folder = Folder::new();
     folder.write("source", b"#error d\xe5\x9eka\n");
     let both = r#"for name in '\341' '\351'; do cp source "$(printf "$name").c"; done"#;
-    let report =
-        folder.shell(&format!(r#"{both}; "$RACE" check --count 1 --csv c --junit j *.c"#)).out;
+    let report = folder
+        .shell(&format!(r#"{both}; "$RACE" check --count 1 --no-memory --csv c --junit j *.c"#))
+        .out;
     let rows = csv_rows(&folder.read("c"));
     assert_eq!([&rows[0]["submission"], &rows[1]["submission"]], [r"\xe1.c", r"\xe9.c"]);
     assert!(

@@ -81,7 +81,7 @@ fn case_files_may_be_saved_in_any_form_and_programs_get_plain_numbers() {
         folder.write(&format!("cases/{index}.out"), bytes);
     }
     folder.write("race.c", fixture_text("c/race.c"));
-    let report = folder.race("check --strict --cases cases race.c", "").ok();
+    let report = folder.race("check --no-memory --strict --cases cases race.c", "").ok();
     assert!(report.contains("3 of 3 points") && report.contains("no cases"), "{report}");
 }
 

@@ -57,7 +57,7 @@ fn each_fault_gets_its_rule_and_costs_only_its_scenarios() {
 fn the_input_shown_reproduces_the_fault_and_compare_gives_the_same_diagnosis() {
     let folder = Folder::new();
     folder.write("stale.c", source_with("keeps a stale position after an elimination"));
-    let report = folder.race("check --count 77 stale.c --csv one.csv", "").out;
+    let report = folder.race("check --no-memory --count 77 stale.c --csv one.csv", "").out;
     let input = &csv_rows(&folder.read("one.csv"))[0]["input"];
     assert!(input.ends_with(" 0 10"), "{input}");
 

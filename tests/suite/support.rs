@@ -197,7 +197,7 @@ pub fn script(folder: &Folder, name: &str, body: &str) {
 
 /// The most basic rule that each submission to `race check` breaks.
 pub fn rules(folder: &Folder, arguments: &str) -> Vec<String> {
-    folder.race(&format!("check --csv rules.csv {arguments}"), "");
+    folder.race(&format!("check --no-memory --csv rules.csv {arguments}"), "");
     csv_rows(&folder.read("rules.csv")).iter().map(|row| row["rule"].clone()).collect()
 }
 

@@ -128,7 +128,8 @@ static void on_malloc(const void *block, size_t size)
     heap_bytes += size;
     if (heap_bytes <= heap_limit) return;
     heap_limit = -1;
-    stop("heap");
+    say_trace("heap");
+    _exit(1);
 }
 
 static void on_free(const void *block)

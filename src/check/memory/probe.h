@@ -20,5 +20,5 @@ void probe_limit_heap(size_t bytes);
 size_t probe_heap_bytes(void);
 void probe_say(const char *format, ...);
 
-/* The status of a program that the probe stopped. */
+/* The status of a program whose time is up. */
 #define PROBE_STOPPED 125
