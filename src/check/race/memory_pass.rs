@@ -124,8 +124,8 @@ impl MemoryPass {
         let suspects = Vec::from_iter(by_size.iter().copied().filter(is_suspect));
         // The smallest of them, and a race in which most of the program runs.
         let is_rich = |&index: &usize| trials[index].case.is_rich() && !trials[index].timed_out();
-        let is_worth_it = !(self.warnings.uninitialised.is_empty()
-            && self.warnings.maybe_uninitialised.is_empty())
+        let is_worth_it = !self.warnings.uninitialised.is_empty()
+            || !self.warnings.maybe_uninitialised.is_empty()
             || !builds.toolkit.can_fill;
         let rich = by_size
             .iter()

@@ -239,7 +239,10 @@ fn generator(rolls: &[&Rolls]) -> Option<Clause> {
     {
         Some(Clause::Rand)
     } else {
-        (has_several_seeds && rolls.iter().all(|(_, dice)| longest.starts_with(dice)))
-            .then_some(Clause::SeedUnused)
+        // One number over and over, or numbers that no die has, come from no seed at all.
+        let is_rolled = longest.iter().all(|die| (1..=6).contains(die))
+            && longest.iter().any(|&die| die != longest[0]);
+        let is_alike = rolls.iter().all(|(_, dice)| longest.starts_with(dice));
+        (has_several_seeds && is_rolled && is_alike).then_some(Clause::SeedUnused)
     }
 }
