@@ -136,6 +136,18 @@ impl Sources {
         exists.then(|| SourceLine { file: text::path(&own.path), number, context })
     }
 
+    pub fn edited(&self, place: &SourceLine, edit: impl Fn(&str) -> String) -> Self {
+        let copy = |file: &SourceFile| {
+            let mut lines = Vec::from_iter(file.text().lines().map(String::from));
+            let is_meant = text::path(&file.path) == place.file;
+            if let Some(line) = lines.get_mut(place.number - 1).filter(|_| is_meant) {
+                *line = edit(line);
+            }
+            SourceFile { path: file.path.clone(), bytes: (lines.join("\n") + "\n").into() }
+        };
+        Self { files: self.files.iter().map(copy).collect(), units: self.units }
+    }
+
     pub fn copy_to(&self, folder: &Path) -> Result<(), HostError> {
         self.files.iter().try_for_each(|file| file.copy_to(folder))
     }

@@ -125,7 +125,7 @@ fn a_clean_program_draws_no_line_and_an_executable_is_told_what_it_misses() {
 #[test]
 fn a_fault_says_what_it_cost_names_its_cases_and_shows_the_earlier_swap() {
     let folder = Folder::new();
-    folder.write("a.c", source_with("misses a swap on positions that the last swap left stale"));
+    folder.write("a.c", source_with("decides a swap on positions that the last swap left stale"));
     folder.race("cases cases", "").ok();
     let report = folder.race("check --no-memory --cases cases a.c", "").out;
     for part in [

@@ -162,8 +162,9 @@ impl ListCall {
             true => Clause::KeepsOldFile,
             false => Clause::WrongLines,
         };
+        let gave_up = actual.result == 0 && actual.rows == old;
         let rules = [
-            (!actual.has_rows_of(&expected), file_rule),
+            (!actual.has_rows_of(&expected) && !gave_up, file_rule),
             (actual.has_rows_of(&expected) && actual.rows != expected.rows, Clause::ReordersTies),
             (actual.result == 0, Clause::FalseWritable),
         ];
@@ -177,7 +178,14 @@ impl ListCall {
 
         let place = |state: &List| state.rows.iter().position(|other| *other == row(newcomer));
         let is_tie = self.list.iter().any(|player| player.score == newcomer.score);
+        // The others have made room, and what stands there is not the newcomer.
+        let is_miscopied = |place: usize| {
+            let mut pairs = expected.rows.iter().zip(&actual.rows).enumerate();
+            pairs.all(|(index, (wanted, got))| index == place || wanted == got)
+                && actual.rows != List::new(0, &self.list).rows
+        };
         let list_rule = match (place(&expected), place(actual)) {
+            (Some(wanted), None) if is_miscopied(wanted) => Clause::WrongCopy,
             (Some(wanted), got) if is_tie && got.is_none_or(|got| got > wanted) => {
                 Clause::AfterEqualScore
             }

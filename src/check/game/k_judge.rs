@@ -83,10 +83,38 @@ pub fn judge_all(answers: &[(&Call, &[String])], found: &mut Vec<Example>) -> Ve
     if has(found, Clause::AddsTile) {
         found.retain(|example| example.symptom.0 != Clause::KeepsMergedTile);
     }
+    name_wrong_direction(&parsed, found);
     match first.function {
         Function::AddRandomTile { .. } if found.is_empty() => never_drawn(&parsed),
         _ => Vec::new(),
     }
+}
+
+/// Puts one fault in place of all those in directions that always get another direction's board.
+fn name_wrong_direction(answers: &[(&BoardCall, (bool, Game))], found: &mut Vec<Example>) {
+    let direction = |call: &BoardCall| match call.function {
+        Function::Update { dy, dx } => Direction::from_steps(dy, dx),
+        _ => None,
+    };
+    let taken_for = |asked: Direction| {
+        Direction::ALL.into_iter().filter(|&got| got != asked).find(|got| {
+            let mut own = answers.iter().filter(|(call, _)| direction(call) == Some(asked));
+            own.all(|(call, (_, actual))| {
+                let (mut moved, (dy, dx)) = (call.game, got.steps());
+                k::update(&mut moved, dy, dx);
+                moved.board == actual.board
+            })
+        })
+    };
+    let confusion = |example: &Example| {
+        let Call::Board(call) = &example.call else { return None };
+        let asked = direction(call).filter(|_| !example.symptom.0.is_death())?;
+        Some([asked, taken_for(asked)?].map(|way| format!("{way:?}").to_lowercase()))
+    };
+    let Some([asked, got]) = found.iter().find_map(confusion) else { return };
+    let mut first = Vec::from_iter(found.extract_if(.., |one| confusion(one).is_some())).remove(0);
+    first.symptom.0 = Clause::WrongDirection(asked, got);
+    found.push(first);
 }
 
 /// The one A or B that an empty cell got.

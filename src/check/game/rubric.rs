@@ -139,6 +139,7 @@ clauses! {
     MissesPair: "false though two neighbours are equal";
     InventsMove: "true though the board is full and no neighbours are equal";
 
+    WrongDirection(asked: String, got: String): "moves the tiles {got} when it should move them {asked}";
     DoesNotSlide: "did not slide the tiles all the way in the given direction";
     LosesTile: "lost, changed or misplaced a tile";
     KeepsMergedTile: "left both tiles of a merge on the board";
@@ -170,6 +171,7 @@ clauses! {
     TrueUnwritable: "true though the file cannot be written";
 
     WrongSize: "wrong size";
+    WrongCopy: "does not store the newcomer's name and score";
     WrongPlace: "puts the newcomer in the wrong place";
     LosesPlayers: "loses or reorders other players";
     AfterEqualScore: "does not put the newcomer before an equal score";

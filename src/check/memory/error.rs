@@ -36,8 +36,12 @@ pub enum ErrorKind {
     /// With the function whose local variable it is, if that is known.
     Uninitialised(Option<String>),
     NoReturn(Option<String>),
-    /// The compiler's words on a `scanf` or `printf` argument that is not the right pointer.
-    Format(String),
+    VoidMain,
+    /// The compiler's words on a `scanf` or `printf` argument that is missing or of the wrong kind.
+    Format {
+        message: String,
+        lacks_ampersand: bool,
+    },
     Overflow {
         sum: String,
         bits: u8,
@@ -93,7 +97,7 @@ impl ErrorKind {
             OutOfBounds(_) | Dangling | BadFree | Overlap => Class::BadAccess,
             Uninitialised(_) => Class::Uninitialised,
             Overflow { .. } | Shift | DivisionByZero => Class::Arithmetic,
-            ArrayLength(_) | NoReturn(_) | Format(_) => Class::Declaration,
+            ArrayLength(_) | NoReturn(_) | VoidMain | Format { .. } => Class::Declaration,
             NullPointer | BadAddress | StackOverflow(_) | EndlessRecursion => Class::Crash,
             MemoryLimit | Assertion(_) | Abort => Class::Crash,
             Spins | Sleeps => Class::Hang,
@@ -132,10 +136,11 @@ impl fmt::Display for ErrorKind {
                 "{} can reach its end without a return of a value",
                 function.as_ref().map_or("This function".into(), |name| format!("{name}()"))
             ),
-            Self::Format(message) if !message.contains("'char *'") => {
+            Self::VoidMain => "main() must return an int, or the exit status is left to chance",
+            Self::Format { message, lacks_ampersand: true } => {
                 &format!("The compiler warns: {message}. Is an & missing? scanf needs an address")
             }
-            Self::Format(message) => &format!("The compiler warns: {message}"),
+            Self::Format { message, .. } => &format!("The compiler warns: {message}"),
             Self::Overflow { sum, bits } => {
                 let what = if sum.contains('*') { "product" } else { "result" };
                 &format!("The {what} {sum} overflows {bits} bits")

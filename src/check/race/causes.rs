@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::case::Case;
-use super::rubric::{Clause, Scenario};
+use super::rubric::{Clause, Rule, Scenario};
 use super::scoring::Scoring;
+use super::shrink;
 use super::symptom::{Part, Symptom};
 use super::trial::Trial;
 use crate::check::evidence::Evidence;
 use crate::check::graded::{CheckId, Fault, FaultId};
+use crate::check::memory::RuntimeError;
 
 pub struct Causes<'a> {
     /// As they were judged.
@@ -33,8 +35,12 @@ impl<'a> Causes<'a> {
     }
 
     /// Takes for the next fault the symptoms of one trial that it `explains`, and returns the first.
-    /// A wrong turn takes its consequences along.
+    /// A wrong list of tunnels takes along a turn that follows it, and a wrong turn its consequences.
     pub fn take(&mut self, index: usize, explains: impl Fn(&Symptom) -> bool) -> Option<Symptom> {
+        let has_list =
+            self.open[index].iter().any(|one| one.clause == Clause::TunnelLine && explains(one));
+        let explains =
+            |one: &Symptom| explains(one) || (has_list && one.rivals.contains(&Rule::TunnelLine));
         let has_turn = self.open[index].iter().any(|one| one.part == Part::Turns && explains(one));
         let is_taken = |one: &mut Symptom| explains(one) || (has_turn && one.is_consequence);
         let taken = Vec::from_iter(self.open[index].extract_if(.., is_taken));
@@ -75,6 +81,23 @@ impl<'a> Causes<'a> {
         evidence.extend((self.names_cases && !names.is_empty()).then_some(Evidence::Cases(names)));
         let costs = std::mem::take(&mut self.costs).into_iter().map(CheckId::Race).collect();
         self.faults.push(Fault { id: FaultId::Race(clause), costs, evidence });
+    }
+
+    pub fn has_told(&self, error: &RuntimeError) -> bool {
+        let mut evidence = self.faults.iter().flat_map(|fault| &fault.evidence);
+        evidence.any(|one| matches!(one, Evidence::Error(told) if told == error))
+    }
+
+    /// The smallest case with an open symptom that is `wanted`, and what shows it. The story of its
+    /// turn is left out, as it would explain a rule that the program has right.
+    pub fn example(
+        &self,
+        wanted: impl Fn(usize, &Symptom) -> bool,
+    ) -> Option<(Case, Vec<Evidence>)> {
+        let all = self.sightings().filter(|&(index, _, symptom)| wanted(index, symptom));
+        let (_, case, symptom) = all.min_by_key(|(_, case, _)| shrink::size(case))?;
+        let shown = symptom.evidence.iter().filter(|one| !matches!(one, Evidence::Turn(_)));
+        Some((case.clone(), shown.cloned().collect()))
     }
 
     /// The open symptoms with their trials' indices.

@@ -1,6 +1,7 @@
-//! From the symptoms of a program to its distinct faults: first the slips, then the memory errors,
-//! and what is left by the rules of the race.
+//! From the symptoms of a program to its distinct faults: first the slips, then missing returns
+//! and memory errors, and what is left by the rules of the race.
 
+use super::build::Builder;
 use super::case::Case;
 use super::causes::Causes;
 use super::group::{Kind, Sighting, group};
@@ -8,7 +9,7 @@ use super::memory_pass::MemoryPass;
 use super::rubric::Clause;
 use super::symptom::{Part, Symptom};
 use super::trial::Examiner;
-use super::{memory_faults, shrink, slips};
+use super::{memory_faults, returns, shrink, slips};
 use crate::check::evidence::Evidence;
 use crate::check::graded::Fault;
 use crate::check::host::HostError;
@@ -19,12 +20,16 @@ use crate::race::turn::Turn;
 /// The most basic fault comes first, and warnings come last.
 pub fn explain(
     examiner: &Examiner,
+    builder: Option<&Builder>,
     pass: &MemoryPass,
     mut causes: Causes,
 ) -> Result<Vec<Fault>, HostError> {
     slips::input_order(examiner, &mut causes)?;
     slips::prompt(examiner, &mut causes);
     slips::dice(pass, &mut causes);
+    if let Some(builder) = builder {
+        returns::tell(examiner, builder, &pass.warnings.errors, &mut causes)?;
+    }
     memory_limit(examiner, pass, &mut causes)?;
     memory_faults::tell(pass, &mut causes);
     broken_rules(examiner, &mut causes)?;
@@ -65,16 +70,37 @@ fn memory_limit(
 fn broken_rules(examiner: &Examiner, causes: &mut Causes) -> Result<(), HostError> {
     let groups = Vec::from_iter(group(causes.sightings()));
     let explained = examiner.jobs.map(&groups, |(kind, members)| {
-        let (case, mut symptom) = example(examiner, *kind, members)?;
-        symptom.evidence.extend(earlier_event(members, &case, &symptom).map(Evidence::Earlier));
-        let members = Vec::from_iter(members.iter().map(|&(index, _, one)| (index, one.clone())));
-        Ok::<_, HostError>((case, symptom, members))
+        let (case, symptom) = example(examiner, *kind, members)?;
+        let earlier = earlier_event(members, &case, &symptom);
+        let members = members.iter().map(|&(index, _, one)| (index, one.clone())).collect();
+        Ok::<_, HostError>(BrokenRule { case, symptom, earlier, members })
     })?;
-    for (case, symptom, members) in explained {
-        members.iter().for_each(|(index, member)| causes.charge(*index, member));
-        causes.conclude(symptom.clause, Some(&case), symptom.evidence);
+    for alike in explained.chunk_by(BrokenRule::has_cause_of) {
+        for (index, member) in alike.iter().flat_map(|one| &one.members) {
+            causes.charge(*index, member);
+        }
+        let BrokenRule { case, symptom, earlier, .. } = &alike[0];
+        let evidence = symptom.evidence.iter().cloned().chain(earlier.map(Evidence::Earlier));
+        causes.conclude(symptom.clause, Some(case), evidence.collect());
     }
     Ok(())
+}
+
+/// A group of symptoms, and its smallest example.
+struct BrokenRule {
+    case: Case,
+    symptom: Symptom,
+    earlier: Option<Turn>,
+    /// Each with the index of its trial.
+    members: Vec<(usize, Symptom)>,
+}
+
+impl BrokenRule {
+    /// A stale position breaks one rule both ways, as with a missed swap and a needless one.
+    fn has_cause_of(&self, other: &Self) -> bool {
+        self.symptom.clause.rule() == other.symptom.clause.rule()
+            && self.earlier.zip(other.earlier).is_some_and(|(a, b)| a.swapped == b.swapped)
+    }
 }
 
 /// The smallest input that can be found for a group.

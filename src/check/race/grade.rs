@@ -141,7 +141,8 @@ impl Grader<'_> {
             )?,
             _ => MemoryPass::default(),
         };
-        let faults = explain(&examiner, &pass, Causes::new(&trials, &scoring, self.names_cases))?;
+        let causes = Causes::new(&trials, &scoring, self.names_cases);
+        let faults = explain(&examiner, self.builder.as_ref(), &pass, causes)?;
 
         let mut graded = self.graded(submission, faults);
         for (check, scenario) in graded.checks.iter_mut().zip(Scenario::all()) {

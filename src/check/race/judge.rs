@@ -3,7 +3,7 @@
 use super::blame::blame;
 use super::case::{Case, Expected};
 use super::output::{Line, Lines, Parts, cleaned, mismatch};
-use super::rubric::Clause;
+use super::rubric::{Clause, Rule};
 use super::symptom::{Part, Symptom};
 use crate::check::evidence::Evidence;
 use crate::check::run::{End, Run};
@@ -106,8 +106,11 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
     }
     symptoms.extend(judge_line(Part::Tunnels, wanted.tunnels.first(), &got.tunnels));
 
-    let derailment =
+    let mut derailment =
         first_wrong_turn(race, &got.turns).or_else(|| early_end(race, played, got.winner.first()));
+    if let Some(symptom) = derailment.as_mut().filter(|one| follows_own_tunnels(one, &got)) {
+        symptom.rivals.push(Rule::TunnelLine);
+    }
     let is_derailed = derailment.is_some();
     symptoms.extend(derailment.or_else(|| first_misprint(race, &got.turns)));
 
@@ -125,6 +128,19 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
         }
     }
     symptoms
+}
+
+/// Whether a wrong teleport is right for the tunnels that the program listed.
+fn follows_own_tunnels(symptom: &Symptom, got: &Parts) -> bool {
+    let Some(turn) = symptom.turn.filter(|_| symptom.clause == Clause::Teleport) else {
+        return false;
+    };
+    let listed = got.tunnels.first().map_or(Vec::new(), |line| line.integers().collect());
+    let target = i64::from(turn.target);
+    let tunnel = listed.as_chunks().0.iter().find(|[enter, _]| *enter == target);
+    let landing = tunnel.map_or(target, |[_, exit]| *exit);
+    let claim = got.turns.claims().nth(turn.number as usize - 1);
+    landing != turn.after.into() && claim.is_some_and(|claim| landing == claim.after.into())
 }
 
 /// The `WINNER:` and `VISITS:` lines that follow from the program's own turns, if those are a whole

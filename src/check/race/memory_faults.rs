@@ -5,6 +5,7 @@
 
 use super::case::Case;
 use super::causes::Causes;
+use super::group::Sighting;
 use super::memory_pass::{MemoryPass, SecondRun};
 use super::output::Lines;
 use super::rubric::{Clause, Rule};
@@ -61,8 +62,9 @@ pub fn tell(pass: &MemoryPass, causes: &mut Causes) {
     };
     let unobserved_floods = Vec::from_iter((0..pass.second_runs.len()).filter(is_unobserved));
 
-    let (mut warnings, mut lines_told, mut harmless) =
-        (pass.warnings.errors.clone(), Vec::new(), Vec::new());
+    let untold = pass.warnings.errors.iter().filter(|warning| !causes.has_told(warning));
+    let mut warnings = Vec::from_iter(untold.cloned());
+    let (mut lines_told, mut harmless) = (Vec::new(), Vec::new());
     for error in errors {
         let all = occurrences(&error);
         let mut example = None;
@@ -89,6 +91,9 @@ pub fn tell(pass: &MemoryPass, causes: &mut Causes) {
                         .map(|warning| Evidence::Error(RuntimeError::at(warning.kind, None))),
                 );
                 lines_told.push(own.place.clone());
+                if own.kind.writes() {
+                    take_long_overruns(symptom.clause, pass, causes);
+                }
                 let clause = tell_cause(&own, symptom, second, &mut evidence);
                 if clause == Clause::Timeout {
                     causes.take_all(|symptom| symptom.clause == Clause::Timeout);
@@ -98,12 +103,36 @@ pub fn tell(pass: &MemoryPass, causes: &mut Causes) {
             None => harmless.push((error.place, all)),
         }
     }
+    if harmless.iter().any(|(place, _)| place.is_some()) {
+        harmless.retain(|(place, _)| place.is_some());
+    }
     harmless.sort_by_key(|(place, _)| place.as_ref().map(|line| line.number));
     for (_, all) in harmless.iter().filter(|(place, _)| !lines_told.contains(place)) {
         warn(all, causes);
     }
     for warning in warnings {
         causes.conclude(Clause::Warning, None, vec![Evidence::Error(warning)]);
+    }
+}
+
+/// A long overrun spoils the sanitized build too. It is still the cause of a `clause` that is broken
+/// only in cases with a bad write, if most cases have none.
+fn take_long_overruns(clause: Clause, pass: &MemoryPass, causes: &mut Causes) {
+    let writing = |index: usize| {
+        let second = pass.second_runs[index].as_ref()?;
+        second.errors.iter().any(|error| error.kind.writes()).then_some((index, second))
+    };
+    let trials = causes.trials;
+    let all = Vec::from_iter((0..trials.len()).filter_map(writing));
+    let needs_one = |(index, _, one): Sighting| one.clause != clause || writing(index).is_some();
+    if 2 * all.len() >= trials.len() || !causes.sightings().all(needs_one) {
+        return;
+    }
+    for (index, second) in all {
+        let has_proven_cause = |symptom: &Symptom| {
+            second.errors.iter().any(|error| explains(error, symptom, &trials[index], second))
+        };
+        causes.take(index, |symptom| symptom.clause == clause && !has_proven_cause(symptom));
     }
 }
 
@@ -157,16 +186,15 @@ fn refined(error: &RuntimeError, warnings: &Warnings) -> RuntimeError {
             && !line.text().contains("static")
             && *bytes > STACK_MIB * MIB / 8
     };
-    match warnings
-        .large
-        .iter()
-        .find(is_local)
-        .filter(|_| error.kind == ErrorKind::StackOverflow(None))
-    {
+    match warnings.large.iter().find(is_local) {
+        _ if error.kind != ErrorKind::StackOverflow(None) => error.clone(),
         Some((bytes, line, _)) => {
             RuntimeError::at(ErrorKind::StackOverflow(Some(*bytes)), Some(line.clone()))
         }
-        None => error.clone(),
+        None => RuntimeError::at(
+            error.kind.clone(),
+            error.place.clone().or(warnings.largest_frame.clone()),
+        ),
     }
 }
 

@@ -23,6 +23,7 @@ mod memory_pass;
 mod output;
 mod program;
 mod reproduce;
+mod returns;
 pub mod rubric;
 mod sanitized;
 mod scoring;

@@ -11,7 +11,7 @@ use crate::check::host::HostError;
 use crate::check::run::{Job, Limits, MEMORY_MIB, MIB, Run};
 use crate::check::runner::Runner;
 use crate::check::sandbox::Sandbox;
-use crate::check::source::Sources;
+use crate::check::source::{SourceLine, Sources};
 use crate::check::tool::{self, PROC};
 use crate::{files, text};
 
@@ -81,6 +81,17 @@ impl<'a> Program<'a> {
         }
         let path = sandbox.folder.join(".race");
         Ok(Ok(Self::new(runner, path.clone(), path, Some(Built { sandbox, sources, units }))))
+    }
+
+    /// Built again with one line changed. None if that does not compile.
+    pub fn edited(
+        &self,
+        builder: &Builder,
+        line: &SourceLine,
+        edit: impl Fn(&str) -> String,
+    ) -> Result<Option<Self>, HostError> {
+        let Some(built) = &self.built else { return Ok(None) };
+        Ok(Self::build(self.runner, builder, built.sources.edited(line, edit), &[])?.ok())
     }
 
     fn new(runner: &'a Runner, path: PathBuf, readable: PathBuf, built: Option<Built>) -> Self {

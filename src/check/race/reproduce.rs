@@ -5,7 +5,7 @@ use std::path::Path;
 use super::rubric::Clause;
 use crate::check::evidence::Evidence;
 use crate::check::graded::{Fault, FaultId};
-use crate::check::memory::Class;
+use crate::check::memory::ErrorKind;
 use crate::check::run::{MEMORY_MIB, STACK_MIB};
 use crate::text::shell_word;
 
@@ -19,14 +19,14 @@ pub fn command(
     let is_odd = !path.to_string_lossy().contains('/')
         && (build.is_none() || path.to_string_lossy().starts_with(['-', '@']));
     let path = if is_odd { Path::new(".").join(path) } else { path.into() };
-    let class = fault.evidence.iter().find_map(|evidence| match evidence {
-        Evidence::Error(error) => Some(error.kind.class()),
+    let kind = fault.evidence.iter().find_map(|evidence| match evidence {
+        Evidence::Error(error) => Some(&error.kind),
         _ => None,
     });
-    let (flags, runner) = match (&fault.id, class) {
-        (FaultId::Race(Clause::Memory), Some(Class::Uninitialised)) => (" -g", "valgrind "),
+    let (flags, runner) = match (&fault.id, kind) {
+        (FaultId::Race(Clause::Memory), Some(ErrorKind::Uninitialised(_))) => (" -g", "valgrind "),
+        (FaultId::Race(Clause::Warning), _) | (_, Some(ErrorKind::NoReturn(_))) => (" -Wall", ""),
         (FaultId::Race(Clause::Memory), _) => (" -g -fsanitize=address,undefined", ""),
-        (FaultId::Race(Clause::Warning), _) => (" -Wall", ""),
         _ => ("", ""),
     };
     let language = if path.extension().is_some_and(|end| end == "c") { "" } else { " -x c" };

@@ -9,7 +9,6 @@ use super::causes::Causes;
 use super::memory_pass::MemoryPass;
 use super::output::Lines;
 use super::rubric::{Clause, Rule};
-use super::shrink;
 use super::symptom::{Part, Symptom};
 use super::trial::{Examiner, Trial};
 use crate::check::evidence::Evidence;
@@ -18,17 +17,6 @@ use crate::check::memory::ErrorKind;
 use crate::check::run::{End, Run};
 use crate::game::rng::Rng as CRand;
 use crate::race::track::{Parameters, Tunnel};
-
-/// The smallest case with an open symptom that is `wanted`.
-fn example(
-    causes: &Causes,
-    wanted: impl Fn(usize, &Symptom) -> bool,
-) -> Option<(Case, Vec<Evidence>)> {
-    let all = causes.sightings().filter(|&(index, _, symptom)| wanted(index, symptom));
-    let (_, case, symptom) = all.min_by_key(|(_, case, _)| shrink::size(case))?;
-    let shown = symptom.evidence.iter().filter(|one| !matches!(one, Evidence::Turn(_)));
-    Some((case.clone(), shown.cloned().collect()))
-}
 
 /// The program reads `s t n` in another order, if it starts the right race once it is fed so.
 pub fn input_order(examiner: &Examiner, causes: &mut Causes) -> Result<(), HostError> {
@@ -68,7 +56,7 @@ pub fn input_order(examiner: &Examiner, causes: &mut Causes) -> Result<(), HostE
     };
     for order in ["s t n", "s n t", "n t s", "t n s", "n s t", "t s n"] {
         if starts_right(order)? {
-            let shown = example(causes, |_, symptom| has_wrong_start(symptom));
+            let shown = causes.example(|_, symptom| has_wrong_start(symptom));
             if let Some((case, mut evidence)) = shown.filter(|_| order != "s t n") {
                 (0..causes.trials.len()).for_each(|index| causes.spoil(index));
                 causes.take_all(|_| true);
@@ -126,7 +114,7 @@ pub fn prompt(examiner: &Examiner, causes: &mut Causes) {
         causes.sightings().any(|(index, case, one)| case.race().is_none() && is_cured(index, one));
     let has_rejections = !causes.trials.iter().all(|trial| is_race(&trial));
     let Some((case, evidence)) =
-        example(causes, is_cured).filter(|_| is_before_input || !has_rejections)
+        causes.example(is_cured).filter(|_| is_before_input || !has_rejections)
     else {
         return;
     };
@@ -170,7 +158,7 @@ pub fn dice(pass: &MemoryPass, causes: &mut Causes) {
         symptom.clause.rule() == Rule::Dice && wrong.iter().any(|one| one.0 == index)
     };
     let any = |index, _: &Symptom| wrong.iter().any(|one| one.0 == index);
-    let Some((case, mut evidence)) = example(causes, is_shown).or_else(|| example(causes, any))
+    let Some((case, mut evidence)) = causes.example(is_shown).or_else(|| causes.example(any))
     else {
         return;
     };
