@@ -17,7 +17,7 @@ fn check(project: &Folder, arguments: &str) -> (Ran, HashMap<String, String>) {
 /// For what has nothing to do with memory. Valgrind takes half of a check's time.
 fn check_without_valgrind(project: &Folder, arguments: &str) -> (Ran, HashMap<String, String>) {
     let tools = Folder::new();
-    tools.shell("for tool in gcc cc as ld nm make rm cppcheck; do ln -s $(command -v $tool) . 2>&-; done; :").ok();
+    tools.shell("for tool in gcc cc as ld nm addr2line make rm cppcheck; do ln -s $(command -v $tool) . 2>&-; done; :").ok();
     check_with(project, arguments, tools.path("").to_str().unwrap())
 }
 
@@ -42,12 +42,14 @@ fn missing_tools() -> Vec<&'static str> {
 
 type Check = fn(&Folder, &str) -> (Ran, HashMap<String, String>);
 
-fn is_in_the_layout(fault: &Planted) -> bool {
-    fault.fields[1] == "structure" && !fault.fields[2].contains("passed")
+/// Whether `memory` must fail, or must pass in spite of a crash or an odd habit.
+fn needs_valgrind(fault: &Planted) -> bool {
+    let (failing, says) = (&fault.fields[1], &fault.fields[2]);
+    failing.contains("memory") || says.contains("passed") || says.contains("hof.c:")
 }
 
 /// Grades them as one class, which proves the tools only once.
-fn plant_and_check(is_wanted: fn(usize, &Planted) -> bool, check: Check) {
+fn plant_and_check(is_wanted: fn(&Planted) -> bool, check: Check) {
     let (missing, class, faults) = (missing_tools(), Folder::new(), Planted::all("game"));
     let can_show = |fault: &&Planted| {
         let failing = &fault.fields[1];
@@ -55,13 +57,7 @@ fn plant_and_check(is_wanted: fn(usize, &Planted) -> bool, check: Check) {
             || !(fault.fields[2].contains("passed")
                 || missing.iter().any(|check| failing.contains(check)))
     };
-    let faults = Vec::from_iter(
-        (0..)
-            .zip(&faults)
-            .filter(|&(index, one)| is_wanted(index, one))
-            .map(|(_, one)| one)
-            .filter(can_show),
-    );
+    let faults = Vec::from_iter(faults.iter().filter(|one| is_wanted(one)).filter(can_show));
     let mut arguments = "--timeout 0.5".to_owned();
     for (index, fault) in faults.iter().enumerate() {
         let mut files = C_PROJECT_FILES.map(|name| fixture_text(&format!("c/project/{name}")));
@@ -88,20 +84,15 @@ fn plant_and_check(is_wanted: fn(usize, &Planted) -> bool, check: Check) {
     assert_eq!(ran.status, 1);
 }
 
-// In several tests, so that they run side by side.
+// In two tests, so that they run side by side.
 #[test]
-fn each_even_fault_fails_its_check_and_no_other() {
-    plant_and_check(|index, fault| index % 2 == 0 && !is_in_the_layout(fault), check);
+fn each_fault_that_needs_valgrind_fails_its_check_and_no_other() {
+    plant_and_check(needs_valgrind, check);
 }
 
 #[test]
-fn each_odd_fault_fails_its_check_and_no_other() {
-    plant_and_check(|index, fault| index % 2 == 1 && !is_in_the_layout(fault), check);
-}
-
-#[test]
-fn each_fault_in_the_layout_fails_structure_and_no_other_check() {
-    plant_and_check(|_, fault| is_in_the_layout(fault), check_without_valgrind);
+fn each_other_fault_fails_its_check_and_no_other() {
+    plant_and_check(|fault| !needs_valgrind(fault), check_without_valgrind);
 }
 
 #[test]
