@@ -62,6 +62,7 @@ fn wrong_arrival(claim: &Claim, turn: &Turn, last: Option<Turn>, track: &Track) 
     let stops_at_the_edge = (track.length() - 1..=track.length()).contains(&claim.after);
     let is_double = matches!(turn.dice, Dice::ONES | Dice::SIXES);
     let stays_or_takes_others_place = [turn.before, turn.opponent].contains(&claim.after);
+    let eliminates_itself = claim.after == OFF_TRACK && (claim.eliminated || turn.eliminated());
 
     if turn.swapped && claim.after >= track.length() {
         unless_a_step(Clause::SwapAtFinish, turn)
@@ -71,6 +72,8 @@ fn wrong_arrival(claim: &Claim, turn: &Turn, last: Option<Turn>, track: &Track) 
         Symptom::in_turn(Clause::NoSwap, turn)
     } else if let Some(last) = last.filter(|last| ignores(last, claim, turn, track)) {
         unless_a_step(if last.eliminated() { Clause::Elimination } else { Clause::Swap }, &last)
+    } else if eliminates_itself {
+        unless_a_step(Clause::Elimination, turn)
     } else if claim.teleported || claim.after == turn.target {
         unless_a_step(Clause::Teleport, turn)
     } else if turn.wins && stops_at_the_edge {
@@ -117,6 +120,7 @@ mod tests {
             ("[2,2] [-1] [6,5] [4]", Some((Clause::Teleport, 2))),
             ("[3,1] [1] [6,4] [11]", Some((Clause::Move, 3))),
             ("[3,1] [1] [6,4] [7]", Some((Clause::Elimination, 3))),
+            ("[3,1] [1] [6,4] [-1] E", Some((Clause::Elimination, 3))),
             ("[4,2] [7] [6,2] [13]", Some((Clause::Elimination, 3))),
             ("[4,2] [-1] [6,2] [7] S", Some((Clause::NoSwap, 4))),
             ("[5,1] [7] [1,1] [3] T", Some((Clause::Swap, 5))),

@@ -135,12 +135,14 @@ fn follows_own_tunnels(symptom: &Symptom, got: &Parts) -> bool {
     let Some(turn) = symptom.turn.filter(|_| symptom.clause == Clause::Teleport) else {
         return false;
     };
-    let listed = got.tunnels.first().map_or(Vec::new(), |line| line.integers().collect());
+    let numbers = got.tunnels.first().map_or(Vec::new(), |line| line.integers().collect());
     let target = i64::from(turn.target);
-    let tunnel = listed.as_chunks().0.iter().find(|[enter, _]| *enter == target);
+    let tunnel = numbers.as_chunks().0.iter().find(|[enter, _]| *enter == target);
     let landing = tunnel.map_or(target, |[_, exit]| *exit);
     let claim = got.turns.claims().nth(turn.number as usize - 1);
-    landing != turn.after.into() && claim.is_some_and(|claim| landing == claim.after.into())
+    let listed = (landing, tunnel.is_some());
+    listed != (turn.after.into(), turn.teleported())
+        && claim.is_some_and(|claim| listed == (claim.after.into(), claim.teleported))
 }
 
 /// The `WINNER:` and `VISITS:` lines that follow from the program's own turns, if those are a whole
