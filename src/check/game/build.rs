@@ -47,8 +47,15 @@ pub struct Object {
     pub name: String,
     /// The compiler with the flags that gave it.
     pub command: Tool,
-    /// Each with its letter from `nm`. None without `nm`.
-    pub symbols: Option<Vec<(String, char)>>,
+    /// None without `nm`.
+    pub symbols: Option<Vec<Symbol>>,
+}
+
+pub struct Symbol {
+    name: String,
+    /// Its letter from `nm`.
+    kind: char,
+    bytes: Option<u64>,
 }
 
 impl Unit {
@@ -61,7 +68,7 @@ impl Unit {
 
     pub fn symbols(&self) -> impl Iterator<Item = (&str, char)> {
         let all = self.object.iter().flat_map(|object| object.symbols.iter().flatten());
-        all.map(|(name, kind)| (name.as_str(), *kind))
+        all.map(|symbol| (symbol.name.as_str(), symbol.kind))
     }
 
     pub fn has(&self, name: &str, kind: char) -> bool {
@@ -256,11 +263,13 @@ impl<'a> Build<'a> {
         })
     }
 
-    fn symbols(&self, object: &str) -> Result<Option<Vec<(String, char)>>, HostError> {
+    fn symbols(&self, object: &str) -> Result<Option<Vec<Symbol>>, HostError> {
         let Some(nm) = &self.tools.nm else { return Ok(None) };
         let symbol = |line: &String| {
-            let (name, rest) = line.split_once(' ')?;
-            Some((name.into(), rest.chars().next()?))
+            let mut fields = line.split(' ');
+            let (name, kind) = (fields.next()?.into(), fields.next()?.chars().next()?);
+            let bytes = fields.nth(1).and_then(|size| u64::from_str_radix(size, 16).ok());
+            Some(Symbol { name, kind, bytes })
         };
         // GNU nm would load every linker plugin, which takes ten times as long as its work.
         let mut output = self.run(&nm.with(["--plugin=none", "-P", object]))?;
@@ -272,6 +281,15 @@ impl<'a> Build<'a> {
 
     pub fn unit(&self, name: &str) -> Option<&Unit> {
         self.units.iter().find(|unit| unit.name == name)
+    }
+
+    /// Whether a function has too little code to be more than the skeleton's stub.
+    pub fn is_nearly_empty(&self, function: Check) -> bool {
+        const STUB_BYTES: u64 = 64;
+        let mut symbols = self.objects().flat_map(|object| object.symbols.iter().flatten());
+        symbols.any(|symbol| {
+            symbol.name == function.name() && symbol.bytes.is_some_and(|size| size <= STUB_BYTES)
+        })
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &Object> {

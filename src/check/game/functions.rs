@@ -21,7 +21,7 @@ pub struct Tested {
     pub is_sampled: bool,
 }
 
-pub fn test(driver: &Driver, all: &[Call]) -> Result<Tested, HostError> {
+pub fn test(driver: &Driver, all: &[Call], may_be_stub: bool) -> Result<Tested, HostError> {
     let (mut calls, mut batch) = (all.to_vec(), driver.run(all)?);
     let is_sampled =
         matches!(batch.end, End::TimedOut(_)) && returns(driver, all.get(batch.replies.len()))?;
@@ -38,8 +38,10 @@ pub fn test(driver: &Driver, all: &[Call]) -> Result<Tested, HostError> {
     let mut found = first_of_each_kind(&calls, &batch);
     let overall = match calls[0] {
         _ if answered.is_empty() => Vec::new(),
-        Call::Board(_) => k_judge::judge_all(&answered, &mut found),
-        Call::List(_) => hof_judge::judge_all(&answered, &mut found, driver.score_file),
+        Call::Board(_) => k_judge::judge_all(&answered, &mut found, may_be_stub),
+        Call::List(_) => {
+            hof_judge::judge_all(&answered, &mut found, driver.score_file, may_be_stub)
+        }
     };
     let mut faults = Vec::from_iter(overall.into_iter().map(|symptom| (symptom, None)));
     for example in found {

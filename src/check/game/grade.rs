@@ -105,8 +105,11 @@ impl Grader<'_> {
         };
         let callable =
             Vec::from_iter(self.calls.iter().filter(|(check, _)| linked.callable.contains(check)));
+        let test = |(function, calls): &&(Check, Vec<Call>)| {
+            functions::test(&plain, calls, build.is_nearly_empty(*function))
+        };
         let (tested, path) = runner.jobs.join(
-            || runner.jobs.map(&callable, |(_, calls)| functions::test(&plain, calls)),
+            || runner.jobs.map(&callable, test),
             || Ok(if self.tools.has_sanitizers { linked.sanitized(build)? } else { None }),
         )?;
         let sanitized = path.as_ref().map(|path| Driver { path, mode: Mode::Sanitized, ..plain });

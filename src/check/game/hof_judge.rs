@@ -49,6 +49,7 @@ pub fn judge_all(
     answers: &[(&Call, &[String])],
     found: &mut Vec<Example>,
     score_file: &str,
+    may_be_stub: bool,
 ) -> Vec<Symptom> {
     let parsed = answers.iter().filter_map(|(call, answer)| match call {
         Call::List(call) => Some((call, Answer::parse(answer)?)),
@@ -76,6 +77,7 @@ pub fn judge_all(
         Function::Load | Function::Save if keeps_file && !opened.is_empty() => {
             Clause::WrongFile(text::readable(opened), score_file.into())
         }
+        _ if !may_be_stub => return Vec::new(),
         _ if found.iter().any(|example| example.symptom.0.is_death()) => return Vec::new(),
         Function::Load if all(&|_, answer| answer.list.result == list.result) => {
             Clause::AlwaysReturns(list.result.to_string())

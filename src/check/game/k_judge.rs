@@ -57,7 +57,11 @@ pub fn judge(call: &BoardCall, answer: &[String]) -> Option<Vec<Symptom>> {
 
 /// What only all the answers of a function together can show. It removes from `found` what that
 /// explains.
-pub fn judge_all(answers: &[(&Call, &[String])], found: &mut Vec<Example>) -> Vec<Symptom> {
+pub fn judge_all(
+    answers: &[(&Call, &[String])],
+    found: &mut Vec<Example>,
+    may_be_stub: bool,
+) -> Vec<Symptom> {
     let parsed = answers.iter().filter_map(|(call, answer)| match call {
         Call::Board(call) => Some((call, parse(answer)?)),
         Call::List(_) => None,
@@ -65,7 +69,7 @@ pub fn judge_all(answers: &[(&Call, &[String])], found: &mut Vec<Example>) -> Ve
     let parsed = Vec::from_iter(parsed);
     let Some(&(first, (first_result, _))) = parsed.first() else { return Vec::new() };
     let has = |found: &[Example], clause| found.iter().any(|example| example.symptom.0 == clause);
-    let is_stub = match first.function {
+    let stub = match first.function {
         _ if found.is_empty() || found.iter().any(|example| example.symptom.0.is_death()) => None,
         Function::IsGameWon | Function::IsMovePossible => {
             let is_constant = parsed.iter().all(|(_, (result, _))| *result == first_result);
@@ -75,7 +79,7 @@ pub fn judge_all(answers: &[(&Call, &[String])], found: &mut Vec<Example>) -> Ve
             parsed.iter().all(|(call, (_, game))| *game == call.game).then_some(Clause::DoesNothing)
         }
     };
-    if let Some(clause) = is_stub {
+    if let Some(clause) = stub.filter(|_| may_be_stub) {
         found.clear();
         return vec![(clause, Vec::new())];
     }
