@@ -7,7 +7,7 @@ use crate::check::source::{SourceLine, Sources};
 /// Without optimisation, gcc does not follow a variable from one branch to the next.
 pub const FLAGS: [&str; 4] = ["-Og", "-Wall", "-Wno-error", "-S"];
 pub const GCC_FLAGS: [&str; 2] = ["-Wmaybe-uninitialized", "-Wlarger-than=1000000"];
-/// Clang's warnings name no function, but for that about a frame's size. So every function gets one.
+/// Clang names a function only in the warning about its frame's size, so we ask for that on each.
 pub const CLANG_FLAGS: [&str; 3] = ["-Wconditional-uninitialized", "-O0", "-Wframe-larger-than=1"];
 
 #[derive(Default)]

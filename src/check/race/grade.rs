@@ -22,6 +22,7 @@ use crate::check::evidence::Evidence;
 use crate::check::graded::{Assignment, CheckId, Fault, FaultId, Graded};
 use crate::check::host::HostError;
 use crate::check::intake::HandedIn;
+use crate::check::memory::ErrorKind;
 use crate::check::runner::Runner;
 use crate::check::source::{self, Sources};
 use crate::check::{Submission, counted};
@@ -152,14 +153,9 @@ impl Grader<'_> {
         let forgiven = trials.iter().flat_map(|trial| &trial.forgiven).copied().collect();
         graded.notes.extend(Forgiven::note(&forgiven));
         graded.notes.extend(pass.notes);
-        if graded
-            .faults
-            .iter()
-            .any(|fault| fault.id == FaultId::Race(Clause::Memory) && !fault.costs.is_empty())
-        {
-            graded
-                .flags
-                .push("a memory error decided the mark, which another compiler may change".into());
+        if graded.faults.iter().any(is_left_to_chance) {
+            let flag = "undefined behaviour decided the mark, which another compiler may change";
+            graded.flags.push(flag.into());
         }
         if left_out > 0 {
             graded
@@ -178,6 +174,14 @@ impl Grader<'_> {
         let skip = |check| (!checks.contains(&check)).then(|| "no cases".into());
         Graded::new(submission, Assignment::Race, faults, skip)
     }
+}
+
+/// Whether it cost points that the program might have earned with another compiler.
+fn is_left_to_chance(fault: &Fault) -> bool {
+    let is_void_main =
+        |one: &Evidence| matches!(one, Evidence::Error(error) if error.kind == ErrorKind::VoidMain);
+    !fault.costs.is_empty()
+        && (fault.id == FaultId::Race(Clause::Memory) || fault.evidence.iter().any(is_void_main))
 }
 
 /// For each fault, races like those that show it, of the kinds that no fault has cost yet.
