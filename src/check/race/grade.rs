@@ -181,7 +181,8 @@ fn is_left_to_chance(fault: &Fault) -> bool {
     let is_void_main =
         |one: &Evidence| matches!(one, Evidence::Error(error) if error.kind == ErrorKind::VoidMain);
     !fault.costs.is_empty()
-        && (fault.id == FaultId::Race(Clause::Memory) || fault.evidence.iter().any(is_void_main))
+        && (matches!(fault.id, FaultId::Race(Clause::Memory | Clause::Undefined))
+            || fault.evidence.iter().any(is_void_main))
 }
 
 /// For each fault, races like those that show it, of the kinds that no fault has cost yet.

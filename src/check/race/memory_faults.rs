@@ -111,7 +111,7 @@ pub fn tell(pass: &MemoryPass, causes: &mut Causes) {
         warn(all, causes);
     }
     for warning in warnings {
-        causes.conclude(Clause::Warning, None, vec![Evidence::Error(warning)]);
+        causes.conclude(Clause::Undefined, None, vec![Evidence::Error(warning)]);
     }
 }
 

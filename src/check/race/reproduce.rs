@@ -25,7 +25,7 @@ pub fn command(
     });
     let (flags, runner) = match (&fault.id, kind) {
         (FaultId::Race(Clause::Memory), Some(ErrorKind::Uninitialised(_))) => (" -g", "valgrind "),
-        (FaultId::Race(Clause::Warning), _) | (_, Some(ErrorKind::NoReturn(_))) => (" -Wall", ""),
+        (FaultId::Race(Clause::Undefined), _) => (" -Wall", ""),
         (FaultId::Race(Clause::Memory), _) => (" -g -fsanitize=address,undefined", ""),
         _ => ("", ""),
     };

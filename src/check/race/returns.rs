@@ -106,7 +106,7 @@ fn missing_return(error: &RuntimeError, edited: [&Edited; 2], causes: &mut Cause
         }
     }
     evidence.insert(0, Evidence::Error(error.clone()));
-    causes.conclude(Clause::Memory, Some(&case), evidence);
+    causes.conclude(Clause::Undefined, Some(&case), evidence);
 }
 
 /// A case in which the value matters, as it ran with each of the [`VALUES`].

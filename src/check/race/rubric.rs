@@ -137,7 +137,7 @@ impl Clause {
 clauses! {
     Memory, Memory:
         "a program stays inside its arrays, and does nothing else that C leaves undefined";
-    Warning, Memory:
+    Undefined, Memory:
         "a program does nothing that C leaves undefined";
     InputOrder, Parameters:
         "the input starts with the seed, the number of tunnels and the track length, in the order s t n";

@@ -64,7 +64,7 @@ pub fn list(list: &List) -> Vec<String> {
         .collect()
 }
 
-/// "Fault", or "Warning" for one that cost nothing.
+/// "Fault", or "Warning" for one that no lost point was traced to.
 pub fn severity(fault: &Fault) -> &'static str {
     if fault.costs.is_empty() { "Warning" } else { "Fault" }
 }

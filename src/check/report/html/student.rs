@@ -53,7 +53,7 @@ fn fault(fault: &Fault) -> String {
         element("h2", &format!("{}: {}", wording::severity(fault), wording::title(&fault.id)));
     if matches!(fault.id, FaultId::Race(_)) {
         let costs = wording::costs(fault)
-            .unwrap_or("It cost no points here, but may on another machine.".into());
+            .unwrap_or("No lost point was traced to it, but it can make a run go wrong.".into());
         html += &element("p", &format!("{}. {costs}", wording::capitalised(&fault.id.sentence())));
     }
     let input = fault
