@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::rng::{Dice, Rng};
 use super::track::{ByCell, Cell, Track};
-use super::turn::{Position, Race, Turn, Turns};
+use super::turn::{Position, Race, Turns};
 
 pub const DEFAULT_MAX_TURNS: u64 = 10_000_000;
 
@@ -45,33 +45,29 @@ impl fmt::Display for NoEnd {
 
 /// Runs the race in silence, and returns how many turns it takes.
 pub fn count_turns(race: &Race, max_turns: u64) -> Result<u64, NoEnd> {
-    rehearse(race, max_turns, |_| (), |_| ())
+    count_turns_by(race, max_turns, Turns::after)
 }
 
-/// The same, and shows each turn, and the rest of the race after every [`STRETCH`] of them.
-pub fn rehearse<'a>(
+/// The same, where `play` stands for [`Turns::after`], and gets one [`STRETCH`] after another.
+pub fn count_turns_by<'a>(
     race: &'a Race,
     max_turns: u64,
-    mut at_turn: impl FnMut(&Turn),
-    mut at_checkpoint: impl FnMut(Turns<'a>),
+    mut play: impl FnMut(&Turns<'a>, u64) -> Turns<'a>,
 ) -> Result<u64, NoEnd> {
     if Rng::srnd(race.seed).is_stuck() {
         return Err(NoEnd::OnlyOnes { seed: race.seed });
     }
     let mut turns = race.turns();
     while turns.played() < max_turns {
-        let stretch = STRETCH.min(max_turns - turns.played()) as usize;
-        let last =
-            turns.by_ref().take(stretch).inspect(&mut at_turn).last().expect("nobody has won yet");
-        if last.wins {
-            return Ok(last.number);
+        turns = play(&turns, STRETCH.min(max_turns - turns.played()));
+        if turns.is_over() {
+            return Ok(turns.played());
         }
-        if (last.number.is_multiple_of(SEARCH_INTERVAL) || last.number == max_turns)
-            && let Some(wall) = wall_ahead(&race.track, last.next_position())
+        if (turns.played().is_multiple_of(SEARCH_INTERVAL) || turns.played() == max_turns)
+            && let Some(wall) = wall_ahead(&race.track, turns.position())
         {
             return Err(wall);
         }
-        at_checkpoint(turns.clone());
     }
     Err(NoEnd::TooLong { max_turns })
 }

@@ -9,9 +9,10 @@ use std::ops::Range;
 use std::sync::mpsc;
 use std::{array, thread};
 
-use super::ending::{self, NoEnd, STRETCH};
+use super::ending::{NoEnd, STRETCH};
 use super::log::{tunnels_line, visits_line, winner_line};
 use super::rng::Dice;
+use super::scout;
 use super::track::{ByCell, OFF_TRACK, Track};
 use super::turn::{self, Race, Turn, Turns, Visits};
 
@@ -29,22 +30,19 @@ const STRETCHES_AHEAD: usize = 8;
 pub struct Rehearsed<'a> {
     race: &'a Race,
     turns: u64,
-    visits: Visits,
     /// Where each stretch starts.
     checkpoints: Vec<Turns<'a>>,
 }
 
 impl<'a> Rehearsed<'a> {
     pub fn new(race: &'a Race, max_turns: u64) -> Result<Self, NoEnd> {
-        let (mut visits, mut checkpoints) = (Visits::new(), vec![race.turns()]);
-        let count = |turn: &Turn| visits.count(turn.before, turn.after, turn.swapped);
-        let keep = |rest| {
+        let mut checkpoints = Vec::new();
+        let turns = scout::count_turns(race, max_turns, |start| {
             if checkpoints.len() < MOST_CHECKPOINTS {
-                checkpoints.push(rest);
+                checkpoints.push(start.clone());
             }
-        };
-        let turns = ending::rehearse(race, max_turns, count, keep)?;
-        Ok(Self { race, turns, visits, checkpoints })
+        })?;
+        Ok(Self { race, turns, checkpoints })
     }
 
     /// Writes the log. Its last line has no newline.
@@ -53,19 +51,20 @@ impl<'a> Rehearsed<'a> {
         let (last, stretches) = self.checkpoints.split_last().expect("the start is one");
         // Held back, so that a typical race is one write.
         let mut unwritten = (tunnels_line(track) + "\n").into_bytes();
+        let mut visits = Visits::new();
         if !stretches.is_empty() {
             out.write_all(&std::mem::take(&mut unwritten))?;
-            write_side_by_side(&pieces, stretches, out)?;
+            write_side_by_side(&pieces, stretches, &mut visits, out)?;
         }
         let mut text = Text::new(self.turns.min(STRETCH));
-        let mut rest = text.fill(&pieces, last);
+        let mut rest = text.fill(&pieces, last, &mut visits);
         while rest.played() < self.turns {
             out.write_all(text.lines())?;
-            rest = text.fill(&pieces, &rest);
+            rest = text.fill(&pieces, &rest, &mut visits);
         }
         unwritten.extend(text.lines());
         let winner = winner_line(turn::player_of(self.turns));
-        write!(unwritten, "{winner}\n{}", visits_line(&self.visits, track))?;
+        write!(unwritten, "{winner}\n{}", visits_line(&visits, track))?;
         out.write_all(&unwritten)
     }
 }
@@ -74,17 +73,20 @@ impl<'a> Rehearsed<'a> {
 fn write_side_by_side(
     pieces: &Pieces,
     stretches: &[Turns],
+    visits: &mut Visits,
     out: &mut impl Write,
 ) -> io::Result<()> {
     thread::scope(|scope| {
         let (to_writer, filled) = mpsc::sync_channel(STRETCHES_AHEAD);
         let (to_helper, emptied) = mpsc::channel();
-        let _helper = thread::Builder::new().spawn_scoped(scope, move || {
-            stretches.iter().skip(1).step_by(2).try_for_each(|start| {
+        let helper = thread::Builder::new().spawn_scoped(scope, move || {
+            let mut visits = Visits::new();
+            let _writer_gave_up = stretches.iter().skip(1).step_by(2).try_for_each(|start| {
                 let mut text = emptied.try_recv().unwrap_or_else(|_| Text::new(STRETCH));
-                text.fill(pieces, start);
+                text.fill(pieces, start, &mut visits);
                 to_writer.send(text)
-            })
+            });
+            visits
         });
         let mut own = Text::new(STRETCH);
         for (index, start) in stretches.iter().enumerate() {
@@ -93,9 +95,12 @@ fn write_side_by_side(
                 out.write_all(text.lines())?;
                 let _ = to_helper.send(text);
             } else {
-                own.fill(pieces, start);
+                own.fill(pieces, start, visits);
                 out.write_all(own.lines())?;
             }
+        }
+        if let Ok(helper) = helper {
+            visits.add(&helper.join().expect("the helper does not panic"));
         }
         Ok(())
     })
@@ -116,15 +121,16 @@ impl Text {
         &self.buffer[..self.filled]
     }
 
-    /// Formats the stretch from `start`, and returns the rest of the race.
+    /// Formats the stretch from `start`, counts its visits, and returns the rest of the race.
     #[inline(never)] // Inlined, the loop runs short of registers.
-    fn fill<'a>(&mut self, pieces: &Pieces, start: &Turns<'a>) -> Turns<'a> {
+    fn fill<'a>(&mut self, pieces: &Pieces, start: &Turns<'a>, visits: &mut Visits) -> Turns<'a> {
         let (mut turns, mut room) = (start.clone(), &mut self.buffer[..]);
         let end = start.played() + STRETCH;
         'race: while turns.played() < end {
             let (hundreds, units) = Pieces::numbers_from(turns.played() + 1, end);
             for units in &pieces.units[units] {
                 let Some(turn) = turns.next() else { break 'race };
+                visits.count(turn.before, turn.after, turn.swapped);
                 let line = room.first_chunk_mut().expect("room for a line");
                 let length = pieces.line(&hundreds, units, &turn, line);
                 room = &mut room[length..];

@@ -7,6 +7,7 @@ pub mod input;
 pub mod log;
 mod numbers;
 pub mod rng;
+mod scout;
 mod table;
 pub mod track;
 pub mod turn;

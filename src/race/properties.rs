@@ -8,7 +8,7 @@ use super::ending::count_turns;
 use super::input::{self, InputError, Rejection};
 use super::track::{OFF_TRACK, Parameters, Track, Tunnel};
 use super::turn::{Race, Visits};
-use super::{fast_log, log};
+use super::{fast_log, log, scout};
 
 fn random_race(random: &mut Random) -> Race {
     let (seed, length) = (random.random_range(1..i32::MAX), random.random_range(10..=100));
@@ -49,6 +49,25 @@ fn the_fast_writer_writes_the_plain_log() {
         let mut fast = Vec::new();
         fast_log::Rehearsed::new(&race, u64::MAX).unwrap().write(&mut fast).unwrap();
         assert!(fast == log::text(&race).as_bytes(), "seed {}", race.seed);
+    }
+}
+
+#[test]
+fn the_scout_changes_no_checkpoint_and_no_ending() {
+    let long = input::read(&include_bytes!("../../fixtures/long/354995-turns.in")[..]).unwrap();
+    // The bridge lets a car pass the wall, which the guessed cars may do and the true ones not.
+    let bridged = b"1 7 40  20 11  21 12  22 13  23 14  24 15  25 16  2 30";
+    let mut random = Random::seed_from_u64(5);
+    for race in [long, input::read(&bridged[..]).unwrap()] {
+        for _ in 0..12 {
+            let race = Race { seed: random.random_range(1..1000), ..race.clone() };
+            let (max_turns, mut plain) = (random.random_range(130_000..600_000), race.turns());
+            let scouted = scout::count_turns(&race, max_turns, |start| {
+                plain = plain.after(start.played() - plain.played());
+                assert_eq!(start.position(), plain.position(), "seed {}", race.seed);
+            });
+            assert_eq!(scouted, count_turns(&race, max_turns), "seed {}", race.seed);
+        }
     }
 }
 

@@ -30,6 +30,18 @@ impl Rng {
         Dice::new(self.rnd(1, 6), self.rnd(1, 6))
     }
 
+    /// Skips so many rolls, by square and multiply.
+    pub fn after_rolls(mut self, mut rolls: u64) -> Self {
+        let mut factor = MULTIPLIER * MULTIPLIER;
+        while rolls > 0 {
+            if rolls % 2 == 1 {
+                self.state = self.state * factor % MODULUS;
+            }
+            (factor, rolls) = (factor * factor % MODULUS, rolls / 2);
+        }
+        self
+    }
+
     /// Whether the state is the generator's fixed point, where every die shows 1.
     pub fn is_stuck(&self) -> bool {
         self.state == 0
@@ -94,7 +106,7 @@ mod tests {
         for _ in 0..5_000 {
             rng.roll();
         }
-        assert_eq!(rng.state, 1_043_618_065);
+        assert_eq!([rng.state, Rng::srnd(1).after_rolls(5_000).state], [1_043_618_065; 2]);
     }
 
     #[test]

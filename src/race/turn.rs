@@ -19,10 +19,15 @@ pub struct Race {
 impl Race {
     /// The turns up to the winning one, which may never come: see [`super::ending`].
     pub fn turns(&self) -> Turns<'_> {
+        self.restarted_after(0)
+    }
+
+    /// How it would go on if both cars were off the track after `turns_played`.
+    pub fn restarted_after(&self, turns_played: u64) -> Turns<'_> {
         Turns {
             track: &self.track,
-            rng: Rng::srnd(self.seed),
-            position: Position::START,
+            rng: Rng::srnd(self.seed).after_rolls(turns_played),
+            position: Position { turns_played, ..Position::START },
             won: false,
         }
     }
@@ -41,6 +46,21 @@ impl Turns<'_> {
     pub fn played(&self) -> u64 {
         self.position.turns_played
     }
+
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.won
+    }
+
+    /// The rest after `count` more turns, or after the winning one.
+    pub fn after(&self, count: u64) -> Self {
+        let mut rest = self.clone();
+        rest.by_ref().take(count as usize).for_each(drop);
+        rest
+    }
 }
 
 impl Iterator for Turns<'_> {
@@ -58,7 +78,7 @@ impl Iterator for Turns<'_> {
 }
 
 /// The state between two turns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {
     pub turns_played: u64,
     pub mover: Cell,
@@ -166,6 +186,10 @@ impl Visits {
         if swapped {
             self.0[before] += 1;
         }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.0 = ByCell::new(|cell| self.0[cell] + other.0[cell]);
     }
 
     pub fn on(&self, track: &Track) -> impl Iterator<Item = u64> {
