@@ -15,7 +15,7 @@ impl Rng {
     }
 
     /// A number from `from` to `to`, both included.
-    fn rnd(&mut self, from: u32, to: u32) -> i8 {
+    fn rnd(&mut self, from: i8, to: i8) -> i8 {
         // As 2^31 leaves a remainder of 1, the high bits add to the low ones. Only about one sum
         // in 250,000 then needs a division.
         let product = self.state * MULTIPLIER;
@@ -23,7 +23,7 @@ impl Rng {
         if self.state >= MODULUS {
             self.state = reduced(self.state);
         }
-        (from + self.state as u32 % (to - from + 1)) as i8
+        from + remainder(self.state, (to - from + 1) as u64) as i8
     }
 
     pub fn roll(&mut self) -> Dice {
@@ -46,6 +46,13 @@ impl Rng {
     pub fn is_stuck(&self) -> bool {
         self.state == 0
     }
+}
+
+/// `number % divisor` for 32-bit values, by Lemire's two multiplications: the first gives the
+/// quotient's fraction, and the second scales it back.
+fn remainder(number: u64, divisor: u64) -> u64 {
+    let fraction = number.wrapping_mul(u64::MAX / divisor + 1);
+    ((u128::from(fraction) * u128::from(divisor)) >> 64) as u64
 }
 
 #[cold]
