@@ -4,9 +4,11 @@
 //! pieces made in advance: `[12` `34,2] [` `7] [` `3,1] [` `10] T` ` E\n`. The silent pass leaves
 //! checkpoints, from which two threads format stretches of the log at once.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, mpsc};
 use std::{array, thread};
 
 use super::ending::{NoEnd, STRETCH};
@@ -69,36 +71,43 @@ impl<'a> Rehearsed<'a> {
     }
 }
 
-/// A second thread formats every other stretch, and this one formats the rest and writes all.
+/// Each of two threads formats the next free stretch, since one core may be slower than the other.
+/// This one also writes them all, in order.
 fn write_side_by_side(
     pieces: &Pieces,
     stretches: &[Turns],
     visits: &mut Visits,
     out: &mut impl Write,
 ) -> io::Result<()> {
+    let (next_free, spare) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let spare = || spare.lock().expect("nothing panics while holding it");
+    let format_next = |visits: &mut Visits| {
+        let index = next_free.fetch_add(1, Relaxed);
+        let (start, text) = (stretches.get(index)?, spare().pop());
+        let mut text = text.unwrap_or_else(|| Text::new(STRETCH));
+        text.fill(pieces, start, visits);
+        Some((index, text))
+    };
     thread::scope(|scope| {
-        let (to_writer, filled) = mpsc::sync_channel(STRETCHES_AHEAD);
-        let (to_helper, emptied) = mpsc::channel();
+        let (to_writer, from_helper) = mpsc::sync_channel(STRETCHES_AHEAD);
         let helper = thread::Builder::new().spawn_scoped(scope, move || {
             let mut visits = Visits::new();
-            let _writer_gave_up = stretches.iter().skip(1).step_by(2).try_for_each(|start| {
-                let mut text = emptied.try_recv().unwrap_or_else(|_| Text::new(STRETCH));
-                text.fill(pieces, start, &mut visits);
-                to_writer.send(text)
-            });
+            while format_next(&mut visits).is_some_and(|done| to_writer.send(done).is_ok()) {}
             visits
         });
-        let mut own = Text::new(STRETCH);
-        for (index, start) in stretches.iter().enumerate() {
-            // Where the system refuses a thread, nothing arrives.
-            if let Some(text) = (index % 2 == 1).then(|| filled.recv().ok()).flatten() {
-                out.write_all(text.lines())?;
-                let _ = to_helper.send(text);
-            } else {
-                own.fill(pieces, start, visits);
-                out.write_all(own.lines())?;
+        let mut ready = BTreeMap::new();
+        for index in 0..stretches.len() {
+            while !ready.contains_key(&index) {
+                let has_room = ready.len() < STRETCHES_AHEAD;
+                let done = from_helper.try_recv().ok();
+                let done = done.or_else(|| has_room.then(|| format_next(visits))?);
+                ready.extend(done.or_else(|| from_helper.recv().ok()));
             }
+            let text = ready.remove(&index).expect("it is ready");
+            out.write_all(text.lines())?;
+            spare().push(text);
         }
+        // Where the system refuses a thread, this one has done it all.
         if let Ok(helper) = helper {
             visits.add(&helper.join().expect("the helper does not panic"));
         }
