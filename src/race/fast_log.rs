@@ -17,6 +17,7 @@ use super::rng::Dice;
 use super::scout;
 use super::track::{ByCell, OFF_TRACK, Track};
 use super::turn::{self, Race, Turn, Turns, Visits};
+use crate::sys::helper;
 
 /// Room for a piece at any offset that a byte can hold, so that no copy needs a bounds check.
 const LINE: usize = 256 + 8;
@@ -59,10 +60,12 @@ impl<'a> Rehearsed<'a> {
             write_side_by_side(&pieces, stretches, &mut visits, out)?;
         }
         let mut text = Text::new(self.turns.min(STRETCH));
-        let mut rest = text.fill(&pieces, last, &mut visits);
-        while rest.played() < self.turns {
+        let mut start = last.clone();
+        text.fill(&pieces, &start, &mut visits);
+        while start.played() + STRETCH < self.turns {
             out.write_all(text.lines())?;
-            rest = text.fill(&pieces, &rest, &mut visits);
+            start = start.after(STRETCH);
+            text.fill(&pieces, &start, &mut visits);
         }
         unwritten.extend(text.lines());
         let winner = winner_line(turn::player_of(self.turns));
@@ -90,7 +93,7 @@ fn write_side_by_side(
     };
     thread::scope(|scope| {
         let (to_writer, from_helper) = mpsc::sync_channel(STRETCHES_AHEAD);
-        let helper = thread::Builder::new().spawn_scoped(scope, move || {
+        let helper = helper::spawn(scope, move || {
             let mut visits = Visits::new();
             while format_next(&mut visits).is_some_and(|done| to_writer.send(done).is_ok()) {}
             visits
@@ -130,9 +133,9 @@ impl Text {
         &self.buffer[..self.filled]
     }
 
-    /// Formats the stretch from `start`, counts its visits, and returns the rest of the race.
+    /// Formats the stretch from `start`, and counts its visits.
     #[inline(never)] // Inlined, the loop runs short of registers.
-    fn fill<'a>(&mut self, pieces: &Pieces, start: &Turns<'a>, visits: &mut Visits) -> Turns<'a> {
+    fn fill(&mut self, pieces: &Pieces, start: &Turns, visits: &mut Visits) {
         let (mut turns, mut room) = (start.clone(), &mut self.buffer[..]);
         let end = start.played() + STRETCH;
         'race: while turns.played() < end {
@@ -147,7 +150,6 @@ impl Text {
         }
         let unused = room.len();
         self.filled = self.buffer.len() - unused;
-        turns
     }
 }
 

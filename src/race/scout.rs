@@ -9,6 +9,7 @@ use std::{iter, thread};
 
 use super::ending::{self, NoEnd, STRETCH};
 use super::turn::{Race, Turns};
+use crate::sys::helper;
 
 /// The scout plays every other leg of so many stretches. The first of them is played twice.
 const STRETCHES_PER_LEG: usize = 32;
@@ -28,7 +29,7 @@ pub fn count_turns<'a>(
                 let (sender, receiver) = mpsc::sync_channel(1);
                 let mut all = (LEG..).step_by(2 * LEG as usize).map(|played| guess(race, played));
                 let scout = move || all.try_for_each(|leg| sender.send(leg));
-                legs = thread::Builder::new().spawn_scoped(scope, scout).ok().map(|_| receiver);
+                legs = helper::spawn(scope, scout).ok().map(|_| receiver);
             }
             if let Some(legs) = legs.as_ref().filter(|_| start.played() % (2 * LEG) == LEG) {
                 guesses = legs.recv().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Safe wrappers over `libc`.
 
 pub mod activity;
+pub mod helper;
 pub mod janitor;
 pub mod limits;
 pub mod poll;
