@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::evidence::Evidence;
 use super::host::HostError;
+use super::race::case::Input;
 use super::race::rubric::Scenario;
 use super::{Submission, game, race};
 
@@ -196,6 +197,16 @@ pub struct Fault {
     /// The checks that it fails.
     pub costs: BTreeSet<CheckId>,
     pub evidence: Vec<Evidence>,
+}
+
+impl Fault {
+    /// The race that shows it, if one does.
+    pub fn input(&self) -> Option<&Input> {
+        self.evidence.iter().find_map(|evidence| match evidence {
+            Evidence::Input(input) => Some(input),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,4 +1,4 @@
-//! Writes what [`super::log::text`] gives, many times as fast and in flat memory.
+//! Writes the log that [`super::log`] specifies, many times as fast and in flat memory.
 //!
 //! A walled track prints millions of lines, so a line is not formatted but copied together from
 //! pieces made in advance: `[12` `34,2] [` `7] [` `3,1] [` `10] T` ` E\n`. The silent pass leaves
@@ -153,8 +153,8 @@ impl Text {
     }
 }
 
-/// Text with its length in the last byte. It is copied whole, which takes one instruction and no
-/// branch, and the next piece overwrites the excess.
+/// Text with its length in the last byte. It is copied whole, which takes no branch,
+/// and the next piece overwrites the excess.
 #[derive(Clone, Copy)]
 struct Piece<const SIZE: usize = 8>([u8; SIZE]);
 

@@ -1,6 +1,6 @@
 //! The log of a race, byte for byte as the course's samples have it.
 //!
-//! This is the format's specification. [`super::fast_log`] writes the same bytes for long races.
+//! This is the format's specification. [`super::fast_log`] writes the same bytes, faster.
 
 use std::fmt;
 

@@ -74,7 +74,7 @@ impl Mismatch {
     /// One line above the other, with a mark under the first difference.
     pub fn contrast(&self) -> Vec<String> {
         let [expected, actual] = self.excerpts();
-        let same = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b).count();
+        let same = shared_start(&expected, &actual).chars().count();
         let mut lines = vec![
             format!("First wrong line: {}", self.line),
             format!("  expected {expected}"),
@@ -83,6 +83,11 @@ impl Mismatch {
         lines.extend((same > 0).then(|| format!("           {:same$}^", "")));
         lines
     }
+}
+
+pub fn shared_start<'a>(one: &'a str, other: &str) -> &'a str {
+    let same = one.chars().zip(other.chars()).take_while(|(a, b)| a == b);
+    &one[..same.map(|(c, _)| c.len_utf8()).sum()]
 }
 
 /// Latin letters, in UTF-8 or Windows-1250, stay letters. All else outside ASCII is escaped.

@@ -5,7 +5,7 @@ mod decode;
 mod escape;
 mod width;
 
-pub use compare::{Forgiven, Mismatch, Strictness, visible};
+pub use compare::{Forgiven, Mismatch, Strictness, shared_start, visible};
 pub use decode::{Chars, Encoding, readable, windows_1250};
 pub use escape::{harmless, is_control, markup, path, quoted, shell_word};
 pub use width::{padded, width};

@@ -88,16 +88,14 @@ impl<'a> Causes<'a> {
         evidence.any(|one| matches!(one, Evidence::Error(told) if told == error))
     }
 
-    /// The smallest case with an open symptom that is `wanted`, and what shows it. The story of its
-    /// turn is left out, as it would explain a rule that the program has right.
+    /// The smallest case with an open symptom that is `wanted`, and what shows it.
     pub fn example(
         &self,
         wanted: impl Fn(usize, &Symptom) -> bool,
     ) -> Option<(Case, Vec<Evidence>)> {
         let all = self.sightings().filter(|&(index, _, symptom)| wanted(index, symptom));
         let (_, case, symptom) = all.min_by_key(|(_, case, _)| shrink::size(case))?;
-        let shown = symptom.evidence.iter().filter(|one| !matches!(one, Evidence::Turn(_)));
-        Some((case.clone(), shown.cloned().collect()))
+        Some((case.clone(), symptom.evidence_without_story()))
     }
 
     /// The open symptoms with their trials' indices.

@@ -205,8 +205,7 @@ fn tell_cause(
     second: &SecondRun,
     evidence: &mut Vec<Evidence>,
 ) -> Clause {
-    // The story of a turn would explain a rule that the program has right.
-    evidence.extend(symptom.evidence.into_iter().filter(|one| !matches!(one, Evidence::Turn(_))));
+    evidence.extend(symptom.evidence_without_story());
     if !is_fatal(error) {
         return Clause::Memory;
     }

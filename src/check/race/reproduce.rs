@@ -33,7 +33,7 @@ pub fn command(
     let files = [path.as_os_str()].into_iter().chain(others.iter().map(|other| other.as_os_str()));
     let files = Vec::from_iter(files.map(shell_word)).join(" ");
     let compile = build.map(|build| format!("{build}{flags}{language} {files} -lm"));
-    let Some(Evidence::Input(input)) = fault.evidence.first() else { return compile };
+    let Some(input) = fault.input() else { return compile };
 
     let program = if build.is_some() { "./a.out" } else { &files };
     let mut run = format!("echo {} | {runner}{program}", input.on_one_line());

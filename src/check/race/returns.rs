@@ -29,8 +29,9 @@ pub fn tell(
 ) -> Result<(), HostError> {
     let is_wanted =
         |error: &&RuntimeError| matches!(error.kind, ErrorKind::NoReturn(_) | ErrorKind::VoidMain);
-    let cases = Vec::from_iter(causes.trials.iter().map(|trial| trial.case.clone()));
+    let originals = causes.trials;
     let run_with = |line: &SourceLine, edit: &dyn Fn(&str) -> String| {
+        let cases = Vec::from_iter(originals.iter().map(|trial| trial.case.clone()));
         let trials = match examiner.program.edited(builder, line, edit)? {
             Some(program) => Examiner { program: &program, ..*examiner }.try_all(&cases)?,
             None => Vec::new(),

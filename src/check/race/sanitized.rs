@@ -21,7 +21,7 @@ use crate::text;
 const ARITHMETIC: &str = ",signed-integer-overflow,integer-divide-by-zero,shift,vla-bound";
 /// A server's start takes as long as five cases, and a long list would keep other cores idle.
 const CASES_PER_SERVER: usize = 128;
-/// A right log may be longer than the limit; a sanitizer's reports never are.
+/// A case's output limit also binds the sanitizers' log, so it is at least this.
 const LEAST_OUTPUT: usize = 128 << 10;
 
 /// What a build puts in local variables and fresh heap memory. A program that does the same with

@@ -46,6 +46,12 @@ impl Symptom {
         })
     }
 
+    /// For a cause that is no rule of the race. The story of the turn would explain a rule that the
+    /// program has right.
+    pub fn evidence_without_story(&self) -> Vec<Evidence> {
+        self.evidence.iter().filter(|one| !matches!(one, Evidence::Turn(_))).cloned().collect()
+    }
+
     /// The scenarios that it fails, by the rubric.
     pub fn costs(&self, case: &Case) -> Vec<Scenario> {
         let mut costs = case.belongs.clone();

@@ -1,8 +1,7 @@
 //! The class as rows and columns.
 
 use crate::check::Report;
-use crate::check::evidence::Evidence;
-use crate::check::graded::{Assignment, Graded, Outcome, Points};
+use crate::check::graded::{Assignment, Fault, Graded, Outcome, Points};
 
 pub enum Cell {
     Number(f64),
@@ -39,7 +38,7 @@ fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
             row.extend(checks.map(|check| (check.id.key(), number(check.points()))));
             let none = graded.host_error.as_ref().map_or("", |_| Outcome::NotGraded.word());
             row.push(("rule".into(), text(most_basic.map_or(none, |fault| fault.id.rule()))));
-            row.push(("input".into(), text(&most_basic.map_or("".into(), |f| input(&f.evidence)))));
+            row.push(("input".into(), text(&most_basic.map_or("".into(), input))));
         }
         Assignment::Game => {
             row.extend(checks.map(|check| (check.id.key(), text(check.outcome.word()))))
@@ -51,8 +50,8 @@ fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
     row
 }
 
-fn input(evidence: &[Evidence]) -> String {
-    let Some(Evidence::Input(input)) = evidence.first() else { return String::new() };
+fn input(fault: &Fault) -> String {
+    let Some(input) = fault.input() else { return String::new() };
     // A blank keeps a spreadsheet from reading a negative seed as a formula, and still pastes.
     let blank = if input.parameters.seed < 0 { " " } else { "" };
     format!("{blank}{}", input.on_one_line())

@@ -143,8 +143,7 @@ pub const NO_DECLARATION: &str = "(no such declaration)";
 
 /// None unless one of the `class` has a race to look at.
 pub fn explain_hint<'a>(class: impl IntoIterator<Item = &'a Graded>) -> Option<String> {
-    let mut evidence = class.into_iter().flat_map(|one| &one.faults).flat_map(|one| &one.evidence);
-    let has_input = evidence.any(|evidence| matches!(evidence, Evidence::Input(_)));
+    let has_input = class.into_iter().flat_map(|one| &one.faults).any(|one| one.input().is_some());
     has_input.then(|| "To see any race told turn by turn: echo INPUT | race --explain".into())
 }
 

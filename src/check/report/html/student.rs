@@ -7,7 +7,7 @@ use crate::check::memory::RuntimeError;
 use crate::check::race::case::Input;
 use crate::check::report::wording;
 use crate::check::source::SourceLine;
-use crate::text::{Mismatch, markup};
+use crate::text::{Mismatch, markup, shared_start};
 
 pub fn body(assignment: Assignment, graded: &Graded) -> String {
     let source = graded.source.iter().map(|source| format!(". Graded: {source}"));
@@ -56,11 +56,7 @@ fn fault(fault: &Fault) -> String {
             .unwrap_or("No lost point was traced to it, but it can make a run go wrong.".into());
         html += &element("p", &format!("{}. {costs}", wording::capitalised(&fault.id.sentence())));
     }
-    let input = fault
-        .evidence
-        .iter()
-        .find_map(|one| if let Evidence::Input(input) = one { Some(input) } else { None });
-    html.extend(fault.evidence.iter().map(|one| evidence(one, input)));
+    html.extend(fault.evidence.iter().map(|one| evidence(one, fault.input())));
     format!(
         "<section{}>\n{html}</section>\n",
         if fault.costs.is_empty() { " class=\"free\"" } else { "" }
@@ -111,12 +107,7 @@ fn beside(columns: [(&str, String); 2]) -> String {
 /// Each line is marked from where the two part.
 fn lines(place: &str, mismatch: &Mismatch) -> String {
     let [expected, actual] = mismatch.excerpts();
-    let same: usize = expected
-        .chars()
-        .zip(actual.chars())
-        .take_while(|(a, b)| a == b)
-        .map(|(c, _)| c.len_utf8())
-        .sum();
+    let same = shared_start(&expected, &actual).len();
     let marked = |line: &str| {
         format!("<pre>{}<mark>{}</mark></pre>", markup(&line[..same]), markup(&line[same..]))
     };
