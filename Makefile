@@ -9,7 +9,7 @@ OBJECTS := k.o hof.o ui.o ui_pointer.o
 ARCHIVE := target/release/librace_and_k.a
 
 # Cargo knows what is out of date, so every target asks it.
-.PHONY: all race game archive test bench clean
+.PHONY: all race game archive verify test bench clean
 .SUFFIXES:
 .DELETE_ON_ERROR:
 
@@ -42,6 +42,10 @@ $(OBJECTS): archive
 
 archive:
 	$(CARGO) rustc $(CARGO_FLAGS) --release --lib --features capi --crate-type staticlib
+
+verify: all
+	./race verify fixtures/race
+	./game verify fixtures/game
 
 test:
 	$(CARGO) test $(CARGO_FLAGS)

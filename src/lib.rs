@@ -2,11 +2,11 @@
 //!
 //! | In C | Here |
 //! |---|---|
-//! | Quantum Racing's one file | `race/`, with its `main` in [`cli::race`] |
+//! | Quantum Racing's one file | `race/`, with its `main` in `race/mod.rs` |
 //! | `k.c`, `k.h` | [`game::k`] |
 //! | `hof.c`, `hof.h` | [`game::hof`] |
 //! | `ui.c`, `ui.h` | [`game::ui`] |
-//! | K's `main.c` | `game/session.rs` and `game/plain.rs`, started by [`cli::game`] |
+//! | K's `main.c` | `game/play/` |
 //!
 //! The port does not depend on the graders in `check/`, nor on the C interface in `capi/`.
 

@@ -75,7 +75,7 @@ fn main() -> ExitCode {
             1.1,
             medians(3001, [&|| play(&c, &typical), &|| play(ours, &typical)]),
         ),
-        versus("11 long races", 20.0, medians(11, [&|| play(&c, &long), &|| play(ours, &long)])),
+        versus("11 long races", 12.0, medians(11, [&|| play(&c, &long), &|| play(ours, &long)])),
         versus("15 checks of 1,000 cases", 1.4, medians(15, [&spawn_all, &|| check(&few)])),
         versus("3 times verify 10,000", 20.0, medians(3, [&compare_all, &verify])),
         versus(

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::host::HostError;
 use crate::files;
-use crate::text::{self, Chars, Encoding};
+use crate::text::{self, Encoding};
 
 const SIZE_LIMIT_MIB: u64 = 16;
 const MOST_FILES: usize = 100;
@@ -27,7 +27,7 @@ impl SourceFile {
             _ => {}
         }
         if Encoding::of(&bytes) != Encoding::Bytes {
-            bytes = Chars::decode_all(&bytes).into();
+            bytes = text::file_text(&bytes).into();
         }
         Ok(Self { path: path.into(), bytes })
     }
@@ -40,8 +40,7 @@ impl SourceFile {
     }
 
     pub fn text(&self) -> String {
-        let text = text::readable(&self.bytes);
-        text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+        text::file_text(&self.bytes)
     }
 
     /// The names in its `#include "..."` lines.

@@ -12,9 +12,9 @@ use super::streams;
 use crate::failure::{self, Failure};
 use crate::files;
 use crate::game::hof;
-use crate::game::plain::{self, Writer};
 use crate::game::play::Options;
-use crate::game::screen::{self, Abilities};
+use crate::game::play::dialogue::{self, Writer};
+use crate::game::play::screen::{self, Abilities};
 use crate::sys::poll::{Watch, poll};
 use crate::sys::signals;
 
@@ -60,7 +60,7 @@ fn play(args: &Args) -> Result<(), Failure> {
     } else {
         Writer::Silent
     };
-    plain::run(&options, writer, io::BufReader::new(input), output)
+    dialogue::run(&options, writer, io::BufReader::new(input), output)
 }
 
 fn ensure_own_file(save: &Path, scores: &Path, input: &File) -> Result<(), Failure> {

@@ -1,4 +1,4 @@
-//! `race`: the assignment's `main`.
+//! `race`: opens the streams for the assignment's `main`.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
@@ -8,10 +8,8 @@ use super::args::{Args, Command};
 use super::options::Opt;
 use super::streams;
 use crate::failure::{self, Failure};
-use crate::race::ending::{DEFAULT_MAX_TURNS, NoEnd};
-use crate::race::explain;
-use crate::race::fast_log::Rehearsed;
-use crate::race::input::{self, InputError};
+use crate::race::ending::DEFAULT_MAX_TURNS;
+use crate::race::{self, explain};
 
 pub const MAIN: Command = Command {
     name: "",
@@ -45,26 +43,11 @@ fn run(args: &Args) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn play(options: &Options, source: impl BufRead, mut out: impl Write) -> Result<(), Failure> {
-    let race = input::read(source).map_err(|error| match error {
-        InputError::Rejected(rejection) if options.explains => {
-            Failure::new(rejection.status(), explain::rejection(&rejection))
-        }
-        // The assignment demands silence.
-        InputError::Rejected(rejection) => Failure::silent(rejection.status()),
-        InputError::Unreadable { status, message } => Failure::new(status, message),
-        InputError::Io(cause) => Failure::stdin(cause),
-    })?;
-    let no_end = |cause| Failure::new(NoEnd::STATUS, cause);
-    let rehearsed = Rehearsed::new(&race, options.max_turns).map_err(no_end)?;
-
-    let written = if options.explains {
-        let mut out = BufWriter::new(out);
-        explain::write(&race, &mut out).and_then(|()| out.flush())
-    } else {
-        rehearsed.write(&mut out)
-    };
-    written.map_err(Failure::stdout)
+pub fn play(options: &Options, source: impl BufRead, out: impl Write) -> Result<(), Failure> {
+    let mut out = BufWriter::new(out);
+    let main = if options.explains { explain::main } else { race::main };
+    main(source, options.max_turns, &mut out)?;
+    out.flush().map_err(Failure::stdout)
 }
 
 /// Tells a person what to type, if their first line has no digit. A terminal gives a line a read.

@@ -7,7 +7,7 @@ use super::args::{Args, Command};
 use super::options::Opt;
 use super::{race, streams};
 use crate::failure::Failure;
-use crate::game::plain;
+use crate::game::play::dialogue;
 use crate::verify::layout::{self, CaseFiles, LAYOUTS};
 use crate::verify::{Port, Verifier};
 use crate::{files, text};
@@ -30,7 +30,7 @@ pub const GAME: Command = Command {
     options: &[OPTIONS, &[Opt::Seed]],
     run: |args| {
         let seed = args.number(Opt::Seed, 0..=u32::MAX)?;
-        verify(args, &|input, out| plain::replay(seed, input, out))
+        verify(args, &|input, out| dialogue::replay(seed, input, out))
     },
 };
 

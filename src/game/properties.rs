@@ -6,8 +6,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::hof::{CAPACITY, Table, name};
 use super::k::{self, Direction, EMPTY, Game};
-use super::script::{Script, ScriptError};
-use super::session::{Action, Session};
+use super::play::script::{Script, ScriptError};
+use super::play::session::{Action, Session};
 
 fn random_games() -> impl Iterator<Item = Game> {
     let mut random = Random::seed_from_u64(1);

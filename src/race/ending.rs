@@ -2,16 +2,15 @@
 
 use std::fmt;
 
-use super::rng::{Dice, Rng};
+use super::rng::{Dice, R_MAX};
 use super::track::{ByCell, Cell, Track};
-use super::turn::{Position, Race, Turns};
+use super::turn::{Position, Race, Turn};
+use crate::failure::Failure;
 
 pub const DEFAULT_MAX_TURNS: u64 = 10_000_000;
-
-/// Turns between two checkpoints.
-pub const STRETCH: u64 = 1 << 12;
+const NO_END_STATUS: u8 = 3;
 /// Turns between two searches for a wall. A search costs about a tenth as much as they do.
-const SEARCH_INTERVAL: u64 = 1024 * STRETCH;
+const SEARCH_INTERVAL: u64 = 1 << 22;
 
 #[derive(Debug, PartialEq)]
 pub enum NoEnd {
@@ -20,8 +19,10 @@ pub enum NoEnd {
     TooLong { max_turns: u64 },
 }
 
-impl NoEnd {
-    pub const STATUS: u8 = 3;
+impl From<NoEnd> for Failure {
+    fn from(cause: NoEnd) -> Self {
+        Self::new(NO_END_STATUS, cause)
+    }
 }
 
 impl fmt::Display for NoEnd {
@@ -45,29 +46,32 @@ impl fmt::Display for NoEnd {
 
 /// Runs the race in silence, and returns how many turns it takes.
 pub fn count_turns(race: &Race, max_turns: u64) -> Result<u64, NoEnd> {
-    count_turns_by(race, max_turns, Turns::after)
+    let mut turns = race.turns();
+    count_turns_by(race, max_turns, |count| {
+        turns.by_ref().take(count).last().expect("a turn is due")
+    })
 }
 
-/// The same, where `play` stands for [`Turns::after`], and gets one [`STRETCH`] after another.
-pub fn count_turns_by<'a>(
-    race: &'a Race,
+/// The same, where `play` plays so many more turns, or up to the winning one, and returns the last.
+pub fn count_turns_by(
+    race: &Race,
     max_turns: u64,
-    mut play: impl FnMut(&Turns<'a>, u64) -> Turns<'a>,
+    mut play: impl FnMut(usize) -> Turn,
 ) -> Result<u64, NoEnd> {
-    if Rng::srnd(race.seed).is_stuck() {
+    // This seed makes the generator's state 0, and there it stays.
+    if u64::from(race.seed) == R_MAX {
         return Err(NoEnd::OnlyOnes { seed: race.seed });
     }
-    let mut turns = race.turns();
-    while turns.played() < max_turns {
-        turns = play(&turns, STRETCH.min(max_turns - turns.played()));
-        if turns.is_over() {
-            return Ok(turns.played());
+    let mut played = 0;
+    while played < max_turns {
+        let last = play(SEARCH_INTERVAL.min(max_turns - played) as usize);
+        if last.wins {
+            return Ok(last.number);
         }
-        if (turns.played().is_multiple_of(SEARCH_INTERVAL) || turns.played() == max_turns)
-            && let Some(wall) = wall_ahead(&race.track, turns.position())
-        {
+        if let Some(wall) = wall_ahead(&race.track, last.next_position()) {
             return Err(wall);
         }
+        played = last.number;
     }
     Err(NoEnd::TooLong { max_turns })
 }
@@ -76,9 +80,8 @@ pub fn count_turns_by<'a>(
 ///
 /// The track alone cannot tell: a tunnel may bridge a wall, and yet both cars may have missed it
 /// for good.
-#[inline(never)] // Inlined, its 64 KiB would be touched by every short race.
 fn wall_ahead(track: &Track, start: Position) -> Option<NoEnd> {
-    let mut seen = ByCell::new(|_| ByCell::new(|_| false));
+    let mut seen = ByCell::new(|_| Vec::new());
     let mut pending = vec![start];
     let mut farthest = 0;
     while let Some(position) = pending.pop() {
@@ -88,7 +91,8 @@ fn wall_ahead(track: &Track, start: Position) -> Option<NoEnd> {
                 return None;
             }
             let next = turn.next_position();
-            if !std::mem::replace(&mut seen[next.mover][next.opponent], true) {
+            if !seen[next.mover].contains(&next.opponent) {
+                seen[next.mover].push(next.opponent);
                 pending.push(next);
             }
         }

@@ -1,15 +1,27 @@
 //! `--explain`: a race, or the reason why there is none, in words.
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 
-use super::input::Rejection;
+use super::ending;
+use super::input::{self, InputError, Rejection};
 use super::track::{Cell, OFF_TRACK, Parameters, Track, Tunnel};
 use super::turn::{ENTRY_SUM, Race, Turn, Visits};
+use crate::failure::Failure;
 
 const CELLS_PER_ROW: usize = 10;
 
+/// Takes the place of [`super::main`].
+pub fn main(source: impl BufRead, max_turns: u64, out: &mut impl Write) -> Result<(), Failure> {
+    let race = input::read(source).map_err(|error| match error {
+        InputError::Rejected(rejected) => Failure::new(rejected.status(), rejection(&rejected)),
+        other => other.into(),
+    })?;
+    ending::count_turns(&race, max_turns)?;
+    write(&race, out).map_err(Failure::stdout)
+}
+
 /// The broken rule, with the values that break it.
-pub fn rejection(rejection: &Rejection) -> String {
+fn rejection(rejection: &Rejection) -> String {
     match *rejection {
         Rejection::Parameter(bad, parameters) => {
             let Parameters { seed, tunnels, length } = parameters;
@@ -31,7 +43,7 @@ pub fn rejection(rejection: &Rejection) -> String {
 }
 
 /// Draws the track of a race that ends, and tells each turn.
-pub fn write(race: &Race, out: &mut impl Write) -> io::Result<()> {
+fn write(race: &Race, out: &mut impl Write) -> io::Result<()> {
     let track = &race.track;
     writeln!(out, "The track has {} cells; the seed is {}.", track.length(), race.seed)?;
     writeln!(out, "\">8\" is a tunnel entrance that leads to cell 8, and \"o\" is an exit.\n")?;
@@ -41,7 +53,7 @@ pub fn write(race: &Race, out: &mut impl Write) -> io::Result<()> {
         _ => ".".into(),
     })?;
 
-    let mut visits = Visits::new();
+    let mut visits = Visits::new(track);
     for turn in race.turns() {
         visits.count(turn.before, turn.after, turn.swapped);
         writeln!(out, "Turn {}: {}", turn.number, story(&turn))?;
@@ -49,8 +61,7 @@ pub fn write(race: &Race, out: &mut impl Write) -> io::Result<()> {
     }
 
     writeln!(out, "\nA cell is visited when a turn puts a car on it. Entrances never count.\n")?;
-    let counts: Vec<u64> = visits.on(track).collect();
-    draw(out, track, "visits", |cell| counts[cell as usize].to_string())
+    draw(out, track, "visits", |cell| visits.0[cell as usize].to_string())
 }
 
 fn draw(
@@ -71,8 +82,7 @@ fn draw(
 /// What the player rolled, and what the rules made of it.
 pub fn story(turn: &Turn) -> String {
     let Turn { before, dice, target, after, .. } = *turn;
-    let (first, second, sum, other) =
-        (dice.first(), dice.second(), dice.sum(), turn.other_player());
+    let (first, second, sum, other) = (dice.r1, dice.r2, dice.sum(), turn.other_player());
     let action = if turn.swapped {
         let side = if before < after { "behind" } else { "ahead" };
         format!("with that double from {side}, swaps places with player {other}")

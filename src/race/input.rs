@@ -6,6 +6,7 @@ use std::io::{self, BufRead};
 use super::numbers::{NoNumber, Numbers};
 use super::track::{BadParameter, BadTunnel, Parameters, Track, Tunnel};
 use super::turn::Race;
+use crate::failure::Failure;
 
 pub const BAD_PARAMETER_STATUS: u8 = 1;
 pub const BAD_TUNNEL_STATUS: u8 = 2;
@@ -36,6 +37,17 @@ pub enum InputError {
 impl From<Rejection> for InputError {
     fn from(rejection: Rejection) -> Self {
         Self::Rejected(rejection)
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        match error {
+            // The assignment demands silence.
+            InputError::Rejected(rejection) => Self::silent(rejection.status()),
+            InputError::Unreadable { status, message } => Self::new(status, message),
+            InputError::Io(cause) => Self::stdin(cause),
+        }
     }
 }
 

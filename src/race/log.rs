@@ -1,37 +1,32 @@
-//! The log of a race, byte for byte as the course's samples have it.
-//!
-//! This is the format's specification. [`super::fast_log`] writes the same bytes, faster.
+//! The lines of the log, byte for byte as the course's samples have them.
 
 use std::fmt;
 
 use super::track::Track;
 use super::turn::{Turn, Visits};
 
-/// The log of a race that ends. Its last line has no newline.
-#[cfg(test)]
-pub fn text(race: &super::turn::Race) -> String {
-    let mut log = tunnels_line(&race.track) + "\n";
-    let (mut visits, mut winner) = (Visits::new(), 0);
-    for turn in race.turns() {
-        log += &format!("{turn}\n");
-        visits.count(turn.before, turn.after, turn.swapped);
-        winner = turn.player();
-    }
-    log + &winner_line(winner) + "\n" + &visits_line(&visits, &race.track)
-}
-
 pub fn tunnels_line(track: &Track) -> String {
-    let tunnels = track.tunnels().map(|(enter, exit)| format!(" [{enter},{exit}]"));
-    tunnels.fold("TUNNELS:".into(), |line, tunnel| line + &tunnel)
+    let mut line = String::from("TUNNELS:");
+    for (enter, exit) in track.tunnels() {
+        line += &format!(" [{enter},{exit}]");
+    }
+    line
 }
 
 impl fmt::Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { number, before, dice, after, .. } = self;
-        let (player, r1, r2) = (self.player(), dice.first(), dice.second());
-        write!(f, "[{number},{player}] [{before}] [{r1},{r2}] [{after}]")?;
-        let marks = [(self.swapped, " S"), (self.teleported(), " T"), (self.eliminated(), " E")];
-        marks.iter().filter(|(happened, _)| *happened).try_for_each(|(_, mark)| f.write_str(mark))
+        write!(f, "[{number},{}] [{before}] [{},{}] [{after}]", self.player(), dice.r1, dice.r2)?;
+        if self.swapped {
+            write!(f, " S")?;
+        }
+        if self.teleported() {
+            write!(f, " T")?;
+        }
+        if self.eliminated() {
+            write!(f, " E")?;
+        }
+        Ok(())
     }
 }
 
@@ -39,6 +34,10 @@ pub fn winner_line(player: u8) -> String {
     format!("WINNER: {player}")
 }
 
-pub fn visits_line(visits: &Visits, track: &Track) -> String {
-    visits.on(track).fold("VISITS:".into(), |line, count| line + " " + &count.to_string())
+pub fn visits_line(visits: &Visits) -> String {
+    let mut line = String::from("VISITS:");
+    for count in &visits.0 {
+        line += &format!(" {count}");
+    }
+    line
 }

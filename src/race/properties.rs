@@ -8,7 +8,7 @@ use super::ending::count_turns;
 use super::input::{self, InputError, Rejection};
 use super::track::{OFF_TRACK, Parameters, Track, Tunnel};
 use super::turn::{Race, Visits};
-use super::{fast_log, log, scout};
+use super::{fast, play};
 
 fn random_race(random: &mut Random) -> Race {
     let (seed, length) = (random.random_range(1..i32::MAX), random.random_range(10..=100));
@@ -26,7 +26,7 @@ fn cars_never_share_a_cell_or_rest_on_an_entrance_and_every_arrival_is_a_visit()
     for _ in 0..2_000 {
         let race = random_race(&mut random);
         let Ok(length) = count_turns(&race, 10_000) else { continue };
-        let (mut visits, mut arrivals) = (Visits::new(), 0);
+        let (mut visits, mut arrivals) = (Visits::new(&race.track), 0);
         for turn in race.turns() {
             let next = turn.next_position();
             assert!(next.mover != next.opponent || next.mover == OFF_TRACK, "{turn:?}");
@@ -36,38 +36,30 @@ fn cars_never_share_a_cell_or_rest_on_an_entrance_and_every_arrival_is_a_visit()
             visits.count(turn.before, turn.after, turn.swapped);
             arrivals += u64::from(turn.after != OFF_TRACK && !turn.wins) + u64::from(turn.swapped);
         }
-        assert_eq!(visits.on(&race.track).sum::<u64>(), arrivals);
+        assert_eq!(visits.0.iter().sum::<u64>(), arrivals);
     }
 }
 
 #[test]
-fn the_fast_writer_writes_the_plain_log() {
+fn the_fast_path_prints_the_plain_log_or_gives_up_for_the_same_reason() {
     let mut random = Random::seed_from_u64(4);
     let long = input::read(&include_bytes!("../../fixtures/long/354995-turns.in")[..]).unwrap();
-    let races = (0..2_000).map(|_| random_race(&mut random));
-    for race in races.filter(|race| count_turns(race, 10_000).is_ok()).chain([long]) {
-        let mut fast = Vec::new();
-        fast_log::Rehearsed::new(&race, u64::MAX).unwrap().write(&mut fast).unwrap();
-        assert!(fast == log::text(&race).as_bytes(), "seed {}", race.seed);
-    }
-}
-
-#[test]
-fn the_scout_changes_no_checkpoint_and_no_ending() {
-    let long = input::read(&include_bytes!("../../fixtures/long/354995-turns.in")[..]).unwrap();
-    // The bridge lets a car pass the wall, which the guessed cars may do and the true ones not.
-    let bridged = b"1 7 40  20 11  21 12  22 13  23 14  24 15  25 16  2 30";
-    let mut random = Random::seed_from_u64(5);
-    for race in [long, input::read(&bridged[..]).unwrap()] {
-        for _ in 0..12 {
-            let race = Race { seed: random.random_range(1..1000), ..race.clone() };
-            let (max_turns, mut plain) = (random.random_range(130_000..600_000), race.turns());
-            let scouted = scout::count_turns(&race, max_turns, |start| {
-                plain = plain.after(start.played() - plain.played());
-                assert_eq!(start.position(), plain.position(), "seed {}", race.seed);
-            });
-            assert_eq!(scouted, count_turns(&race, max_turns), "seed {}", race.seed);
+    // The bridge lets a car pass the wall, unless both have missed it for good.
+    let bridged =
+        input::read(&b"1 7 40  20 11  21 12  22 13  23 14  24 15  25 16  2 30"[..]).unwrap();
+    let mut races = Vec::from_iter((0..300).map(|_| (random_race(&mut random), 10_000)));
+    for seed in 1..10 {
+        for race in [&long, &bridged] {
+            races.push((Race { seed, ..race.clone() }, random.random_range(1..50_000)));
         }
+    }
+    races.push((long, u64::MAX));
+    for (race, max_turns) in races {
+        let (mut fast, mut plain) = (Vec::new(), Vec::new());
+        let refusal = fast::play(&race, max_turns, &mut fast).err().and_then(|why| why.message);
+        let ending = count_turns(&race, max_turns).map(|_| play(&race, &mut plain).unwrap());
+        assert_eq!(refusal, ending.err().map(|cause| cause.to_string()), "seed {}", race.seed);
+        assert!(fast == plain, "seed {}", race.seed);
     }
 }
 

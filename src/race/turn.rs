@@ -1,10 +1,7 @@
 //! The rules of the race. Everything else reads the [`Turn`] that they return.
 
-use std::hint::select_unpredictable;
-
 use super::rng::{Dice, Rng};
-use super::table::looked_up;
-use super::track::{ByCell, Cell, OFF_TRACK, Track};
+use super::track::{Cell, OFF_TRACK, Track};
 
 /// A car enters with a sum above this, on the cell that the excess gives.
 pub const ENTRY_SUM: i8 = 7;
@@ -18,62 +15,14 @@ pub struct Race {
 
 impl Race {
     /// The turns up to the winning one, which may never come: see [`super::ending`].
-    pub fn turns(&self) -> Turns<'_> {
-        self.restarted_after(0)
-    }
-
-    /// How it would go on if both cars were off the track after `turns_played`.
-    pub fn restarted_after(&self, turns_played: u64) -> Turns<'_> {
-        Turns {
-            track: &self.track,
-            rng: Rng::srnd(self.seed).after_rolls(turns_played),
-            position: Position { turns_played, ..Position::START },
-            won: false,
-        }
-    }
-}
-
-/// The rest of a race. A copy goes on from the same turn.
-#[derive(Clone)]
-pub struct Turns<'a> {
-    track: &'a Track,
-    rng: Rng,
-    position: Position,
-    won: bool,
-}
-
-impl Turns<'_> {
-    pub fn played(&self) -> u64 {
-        self.position.turns_played
-    }
-
-    pub fn position(&self) -> Position {
-        self.position
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.won
-    }
-
-    /// The rest after `count` more turns, or after the winning one.
-    pub fn after(&self, count: u64) -> Self {
-        let mut rest = self.clone();
-        rest.by_ref().take(count as usize).for_each(drop);
-        rest
-    }
-}
-
-impl Iterator for Turns<'_> {
-    type Item = Turn;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Turn> {
-        if self.won {
-            return None;
-        }
-        let turn = self.position.play(self.track, self.rng.roll());
-        (self.position, self.won) = (turn.next_position(), turn.wins);
-        Some(turn)
+    pub fn turns(&self) -> impl Iterator<Item = Turn> {
+        let mut rng = Rng::srnd(self.seed);
+        let mut next = Some(Position::START);
+        std::iter::from_fn(move || {
+            let turn = next?.play(&self.track, rng.roll());
+            next = if turn.wins { None } else { Some(turn.next_position()) };
+            Some(turn)
+        })
     }
 }
 
@@ -81,6 +30,7 @@ impl Iterator for Turns<'_> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {
     pub turns_played: u64,
+    /// The car whose turn it is.
     pub mover: Cell,
     pub opponent: Cell,
 }
@@ -90,39 +40,26 @@ impl Position {
 
     pub fn play(self, track: &Track, dice: Dice) -> Turn {
         let Self { mover, opponent, .. } = self;
-        let swapped = self.swaps(dice);
-        let target = if swapped { opponent } else { looked_up!(advance(mover, dice)) };
-        // No car rests on an entrance, so a swap never teleports.
+        let both_on_track = mover != OFF_TRACK && opponent != OFF_TRACK;
+        let sixes_from_behind = mover < opponent && dice.sum() == 12;
+        let ones_from_ahead = mover > opponent && dice.sum() == 2;
+        let swapped = both_on_track && (sixes_from_behind || ones_from_ahead);
+
+        let target = if swapped {
+            opponent
+        } else if mover != OFF_TRACK {
+            mover + dice.higher()
+        } else if dice.sum() > ENTRY_SUM {
+            dice.sum() - ENTRY_SUM
+        } else {
+            OFF_TRACK
+        };
+        // On an entrance, the car goes on to that tunnel's exit.
         let after = track.landing(target);
-        Turn {
-            number: self.turns_played + 1,
-            before: mover,
-            opponent,
-            dice,
-            target,
-            after,
-            swapped,
-            wins: after >= track.length(),
-        }
-    }
+        let wins = after >= track.length();
 
-    /// Two sixes from behind, or two ones from ahead, with both cars on the track.
-    fn swaps(self, dice: Dice) -> bool {
-        let Self { mover, opponent, .. } = self;
-        match dice {
-            Dice::SIXES => mover != OFF_TRACK && mover < opponent,
-            Dice::ONES => opponent != OFF_TRACK && mover > opponent,
-            _ => false,
-        }
-    }
-}
-
-/// Where the dice take a car, tunnels and the other car aside.
-const fn advance(car: Cell, dice: Dice) -> Cell {
-    match car {
-        OFF_TRACK if dice.sum() > ENTRY_SUM => dice.sum() - ENTRY_SUM,
-        OFF_TRACK => OFF_TRACK,
-        _ => car.saturating_add(dice.higher()),
+        let number = self.turns_played + 1;
+        Turn { number, before: mover, opponent, dice, target, after, swapped, wins }
     }
 }
 
@@ -131,7 +68,7 @@ pub fn player_of(turn_number: u64) -> u8 {
 }
 
 /// What happened in one turn.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turn {
     /// Counted from 1.
     pub number: u64,
@@ -160,39 +97,40 @@ impl Turn {
     }
 
     pub fn eliminated(&self) -> bool {
-        // `&&` would make branches of these, and the long race slower.
-        (self.after == self.opponent) & (self.after != OFF_TRACK) & !self.swapped
+        self.after == self.opponent && self.after != OFF_TRACK && !self.swapped
     }
 
     pub fn next_position(&self) -> Position {
-        // A car that is landed on gives way: in a swap to the mover's old cell, else off the track.
-        let refuge = if self.swapped { self.before } else { OFF_TRACK };
-        let other_car = select_unpredictable(self.after == self.opponent, refuge, self.opponent);
+        let other_car = if self.swapped {
+            self.before
+        } else if self.eliminated() {
+            OFF_TRACK
+        } else {
+            self.opponent
+        };
         Position { turns_played: self.number, mover: other_car, opponent: self.after }
     }
 }
 
-/// How often each cell was visited.
-pub struct Visits(ByCell<u64>);
+/// How often each cell of the track was visited.
+pub struct Visits(pub Vec<u64>);
 
 impl Visits {
-    pub fn new() -> Self {
-        Self(ByCell::new(|_| 0))
+    pub fn new(track: &Track) -> Self {
+        Self(vec![0; track.cells().len()])
     }
 
     /// A turn counts once where its car ends up, and a swap also where the other car does.
     pub fn count(&mut self, before: Cell, after: Cell, swapped: bool) {
-        self.0[after] += 1;
+        self.visit(after);
         if swapped {
-            self.0[before] += 1;
+            self.visit(before);
         }
     }
 
-    pub fn add(&mut self, other: &Self) {
-        self.0 = ByCell::new(|cell| self.0[cell] + other.0[cell]);
-    }
-
-    pub fn on(&self, track: &Track) -> impl Iterator<Item = u64> {
-        track.cells().map(|cell| self.0[cell])
+    fn visit(&mut self, cell: Cell) {
+        if cell >= 0 && (cell as usize) < self.0.len() {
+            self.0[cell as usize] += 1;
+        }
     }
 }

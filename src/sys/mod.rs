@@ -1,9 +1,9 @@
 //! Safe wrappers over `libc`.
 
 pub mod activity;
-pub mod helper;
 pub mod janitor;
 pub mod limits;
+pub mod locale;
 pub mod poll;
 pub mod process;
 #[cfg_attr(

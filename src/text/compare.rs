@@ -1,37 +1,6 @@
-//! What a comparison of two outputs may overlook, and how a difference is shown.
+//! How a difference between two outputs is shown.
 
-use std::collections::BTreeSet;
-
-use super::windows_1250;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Strictness {
-    /// Overlooks all that is [`Forgiven`].
-    Forgiving,
-    Exact,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Forgiven {
-    /// A byte order mark, or UTF-16.
-    Encoding,
-    CarriageReturns,
-    FinalNewlines,
-    TrailingSpaces,
-}
-
-impl Forgiven {
-    pub fn note(all: &BTreeSet<Self>) -> Option<String> {
-        let words = all.iter().map(|forgiven| match forgiven {
-            Self::Encoding => "the file's encoding",
-            Self::CarriageReturns => "CRs",
-            Self::FinalNewlines => "newlines at the end",
-            Self::TrailingSpaces => "trailing spaces",
-        });
-        let list = Vec::from_iter(words).join(", ");
-        (!list.is_empty()).then(|| format!("forgave {list} (--strict forgives nothing)"))
-    }
-}
+use super::decode::{Encoding, characters};
 
 /// The first line in which two outputs differ. One of them may lack that line.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,16 +61,11 @@ pub fn shared_start<'a>(one: &'a str, other: &str) -> &'a str {
 
 /// Latin letters, in UTF-8 or Windows-1250, stay letters. All else outside ASCII is escaped.
 pub fn visible(bytes: &[u8]) -> String {
-    let show = |c: char, spelling: &[u8]| match c.is_alphabetic() && c < '\u{250}' {
+    let show = |(c, spelling): (char, &[u8])| match c.is_alphabetic() && c < '\u{250}' {
         true => c.to_string(),
         false => spelling.escape_ascii().to_string(),
     };
-    let mut shown = String::new();
-    for chunk in bytes.utf8_chunks() {
-        shown.extend(chunk.valid().chars().map(|c| show(c, c.to_string().as_bytes())));
-        shown.extend(chunk.invalid().iter().map(|&byte| show(windows_1250(byte), &[byte])));
-    }
-    shown
+    characters(bytes, Encoding::Bytes).into_iter().map(show).collect()
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use self::layout::CaseFiles;
 pub use self::reference::Reference;
 use crate::failure::Failure;
 use crate::files;
-use crate::text::{self, Chars, Forgiven, Strictness, harmless, quoted};
+use crate::text::{self, Forgiven, Strictness, harmless, quoted};
 
 /// One of the two programs, as a function from its input to its output. A failure with no message
 /// is one of the assignment's silent rejections.
@@ -160,7 +160,7 @@ fn create(
 
 fn stated_status(path: &Path) -> Result<u8, Failure> {
     let cannot = |cause| Failure::file("read", path, cause);
-    let text = Chars::decode_all(&files::read(path, 1).map_err(cannot)?);
+    let text = text::file_text(&files::read(path, 1).map_err(cannot)?);
     let not_a_status = |_| io::Error::other(format!("{} is no exit status", quoted(text.trim())));
     text.trim().parse().map_err(not_a_status).map_err(cannot)
 }

@@ -1,43 +1,26 @@
 //! Compares an output with a reference file while it is written, a line at a time.
 
 use std::collections::BTreeSet;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, Write};
 
-use crate::text::{Chars, Encoding, Forgiven, Mismatch, Strictness};
+use crate::text::{CleanLines, Forgiven, Mismatch, Strictness};
 
 /// Takes the actual output through [`Write`]. The file holds the expected one.
 pub struct Reference<'a> {
-    file: Box<dyn BufRead + 'a>,
-    is_forgiving: bool,
-    has_ended: bool,
+    file: CleanLines<'a>,
     lines_compared: usize,
     expected: Vec<u8>,
     actual: Vec<u8>,
-    forgiven: BTreeSet<Forgiven>,
     mismatch: Option<Mismatch>,
 }
 
 impl<'a> Reference<'a> {
-    pub fn new(mut file: impl BufRead + 'a, strictness: Strictness) -> io::Result<Self> {
-        let is_forgiving = strictness == Strictness::Forgiving;
-        let start = file.fill_buf()?;
-        let recoding = if Encoding::is_marked(start) {
-            Some(Forgiven::Encoding)
-        } else {
-            (start.contains(&b'\r') && !start.contains(&b'\n')).then_some(Forgiven::CarriageReturns)
-        };
-        let forgiven = BTreeSet::from_iter(recoding.filter(|_| is_forgiving));
+    pub fn new(file: impl BufRead + 'a, strictness: Strictness) -> io::Result<Self> {
         Ok(Self {
-            file: match forgiven.is_empty() {
-                true => Box::new(file),
-                false => Box::new(BufReader::new(Recoded(Chars::new(file)))),
-            },
-            is_forgiving,
-            has_ended: false,
+            file: CleanLines::new(file, strictness)?,
             lines_compared: 0,
             expected: Vec::new(),
             actual: Vec::new(),
-            forgiven,
             mismatch: None,
         })
     }
@@ -47,61 +30,30 @@ impl<'a> Reference<'a> {
         if self.mismatch.is_none() {
             self.compare_line(true)?;
         }
-        while self.mismatch.is_none() && !self.has_ended {
+        while self.mismatch.is_none() && !self.file.has_ended {
             self.compare_line(false)?;
         }
-        Ok(self.mismatch.map_or(Ok(self.forgiven), Err))
+        Ok(self.mismatch.map_or(Ok(self.file.forgiven), Err))
     }
 
     /// What follows the last newline is a line too, so a final newline makes an empty one.
     fn compare_line(&mut self, has_actual: bool) -> io::Result<()> {
-        let has_expected = !self.has_ended;
-        self.read_line()?;
+        let has_expected = !self.file.has_ended;
+        self.file.read(&mut self.expected)?;
         self.lines_compared += 1;
         let is_newline_apart = has_expected != has_actual;
-        if self.expected != self.actual || (is_newline_apart && !self.is_forgiving) {
-            let is_past_end = self.has_ended && self.expected.is_empty() && !self.actual.is_empty();
+        if self.expected != self.actual || (is_newline_apart && !self.file.is_forgiving) {
+            let is_past_end =
+                self.file.has_ended && self.expected.is_empty() && !self.actual.is_empty();
             self.mismatch = Some(Mismatch::new(
                 self.lines_compared,
                 (has_expected && !is_past_end).then_some(&self.expected),
                 has_actual.then_some(&self.actual),
             ));
         } else if is_newline_apart {
-            self.forgiven.insert(Forgiven::FinalNewlines);
+            self.file.forgiven.insert(Forgiven::FinalNewlines);
         }
         self.actual.clear();
-        Ok(())
-    }
-
-    /// Stops in a line that is too long to be right.
-    fn read_line(&mut self) -> io::Result<()> {
-        let line = &mut self.expected;
-        line.clear();
-        let mut spaces = 0;
-        while !self.has_ended && line.len() < Mismatch::LONGEST_LINE {
-            let start = line.len();
-            let mut piece = self.file.by_ref().take(Mismatch::LONGEST_LINE as u64);
-            self.has_ended = piece.read_until(b'\n', line)? == 0;
-            let is_whole = line.pop_if(|last| *last == b'\n').is_some();
-            if self.is_forgiving {
-                if line.contains(&b'\r') {
-                    line.retain(|&byte| byte != b'\r');
-                    self.forgiven.insert(Forgiven::CarriageReturns);
-                }
-                // Spaces are only counted until text follows them, so any number of them fits.
-                let end = line.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1);
-                let trailing = line.drain(end..).count();
-                if end > start {
-                    let inner = std::mem::take(&mut spaces).min(Mismatch::LONGEST_LINE);
-                    line.splice(start..start, std::iter::repeat_n(b' ', inner));
-                }
-                spaces += trailing;
-            }
-            if is_whole {
-                break;
-            }
-        }
-        self.forgiven.extend((spaces > 0).then_some(Forgiven::TrailingSpaces));
         Ok(())
     }
 }
@@ -122,19 +74,6 @@ impl Write for Reference<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-/// Decoded text as UTF-8.
-struct Recoded<R>(Chars<R>);
-
-impl<R: BufRead> Read for Recoded<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut filled = 0;
-        while let Some(c) = self.0.next_if(|c| filled + c.len_utf8() <= buffer.len())? {
-            filled += c.encode_utf8(&mut buffer[filled..]).len();
-        }
-        Ok(filled)
     }
 }
 

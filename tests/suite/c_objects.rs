@@ -52,7 +52,10 @@ fn each_object_exports_its_own_functions_and_nothing_else() {
 #[test]
 fn every_mix_with_c_modules_plays_the_games_that_game_plays() {
     let folder = project_with_objects();
-    let (won, lost) = (fixture_text("game/seed-2048-won.in"), fixture_text("game/seed-7-lost.in"));
+    let (won, lost) = (
+        fixture_text("options/game/seed-2048-won.in"),
+        fixture_text("options/game/seed-7-lost.in"),
+    );
     let games = [
         (7, "Ada", &lost[..]),
         (2048, "Bob", &won),
@@ -91,7 +94,7 @@ fn odd_arguments_get_what_the_headers_promise() {
 #[test]
 fn the_c_client_and_game_are_clean_under_valgrind() {
     let folder = project_with_objects();
-    folder.write("moves", fixture_text("game/seed-7-lost.in"));
+    folder.write("moves", fixture_text("options/game/seed-7-lost.in"));
     folder.write("score", "Ada 5\n");
     folder.shell(&format!("cd ps2; {STRICT_GCC} main.c k.o hof.o ui.o -lm")).ok();
     // Rust's runtime keeps one block of its own reachable to the end.
@@ -101,7 +104,7 @@ fn the_c_client_and_game_are_clean_under_valgrind() {
         format!("{lost_only} '{GAME}' --seed 7 --name Jan"),
     ] {
         let transcript = folder.shell(&format!("{command} < moves")).ok();
-        assert_eq!(transcript, fixture_text("game/seed-7-lost.out"));
+        assert_eq!(transcript, fixture_text("options/game/seed-7-lost.out"));
     }
     assert_eq!(folder.read("score"), "Jan 2248\nEva 2248\nAda 5\n");
 }

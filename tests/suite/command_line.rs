@@ -61,7 +61,7 @@ fn a_closed_pipe_ends_quietly_and_costs_no_score() {
     let folder = Folder::new();
     for (command, input) in [
         (r#""$RACE""#, "long/3566786-turns.in"),
-        (r#""$GAME" --seed 2048 --name Eva"#, "game/seed-2048-won.in"),
+        (r#""$GAME" --seed 2048 --name Eva"#, "options/game/seed-2048-won.in"),
     ] {
         let input = fixture(input);
         folder.shell(&format!("({command} < '{}'; echo $? > status) | true", input.display())).ok();

@@ -1,7 +1,8 @@
-//! Runs each `NAME.in` under `fixtures/race` and `fixtures/game` through the real binary.
+//! Runs each `NAME.in` under `fixtures/race`, `fixtures/game` and `fixtures/options` through the real binary.
 //!
-//! Beside it may lie `NAME.args`, the exact `NAME.out`, `NAME.status`, and `NAME.err` with a part
-//! of the one line on stderr. A missing file means nothing, or status 0.
+//! Beside it may lie the exact `NAME.out`, `NAME.status`, and `NAME.err` with a part
+//! of the one line on stderr. A missing file means nothing, or status 0. Under `options`, `NAME.args`
+//! has the options.
 
 use std::fs;
 
@@ -30,9 +31,20 @@ fn run_all(program: &str, folder: &str) {
 #[test]
 fn race() {
     run_all(RACE, "race");
+    run_all(RACE, "options/race");
 }
 
 #[test]
 fn game() {
     run_all(GAME, "game");
+    run_all(GAME, "options/game");
+}
+
+#[test]
+fn both_programs_verify_their_own_fixtures_even_strictly() {
+    for (program, folder) in [(RACE, "race"), (GAME, "game")] {
+        let report =
+            run(Folder::new().command(program, "verify --strict").arg(fixture(folder)), "");
+        assert!(report.ok().ends_with(" matched, 0 differing, 0 missing\n"));
+    }
 }

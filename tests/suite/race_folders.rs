@@ -110,8 +110,9 @@ fn the_first_folder_format_still_opens() {
 fn compare_names_the_rule_in_a_saved_output() {
     let folder = Folder::new();
     folder.write("input", INPUT);
-    for (form, bytes) in
-        saved_forms(&log()).into_iter().filter(|(form, _)| form.contains("UTF") || *form == "CRLF")
+    for (form, bytes) in saved_forms(&log())
+        .into_iter()
+        .filter(|(form, _)| form.contains("UTF") || form.contains("CR"))
     {
         assert!(folder.race("compare input -", &bytes).ok().contains("forgave"), "{form}");
         assert_eq!(folder.race("compare --strict input -", &bytes).status, 1, "{form}");

@@ -18,8 +18,8 @@ fn scripts_as_people_save_them_read_like_the_clean_one() {
 
 #[test]
 fn nothing_is_read_after_the_game_ends() {
-    let script = format!("SEED 7\n{} undo nonsense", fixture_text("game/seed-7-lost.in"));
-    assert_eq!(Folder::new().game("", script).ok(), fixture_text("game/seed-7-lost.out"));
+    let script = format!("SEED 7\n{} undo nonsense", fixture_text("options/game/seed-7-lost.in"));
+    assert_eq!(Folder::new().game("", script).ok(), fixture_text("options/game/seed-7-lost.out"));
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_name_ranks_any_result_but_not_an_error_or_an_undo() {
     folder.game("--name Eva", "aawds").ok();
     folder.game("--name Typo", "aawds x").says(1, "unknown move");
     folder.game("--name Undo", "aawdsu").says(0, "used undo, so it is not ranked");
-    folder.game("--name Jan --seed 7", fixture_text("game/seed-7-lost.in")).ok();
+    folder.game("--name Jan --seed 7", fixture_text("options/game/seed-7-lost.in")).ok();
     folder.game("--name Else --scores other", "aa").ok();
     assert_eq!(folder.read("score"), "Jan 2248\nEva 16\nIdle 0\n");
     assert_eq!(folder.read("other"), "Else 8\n");

@@ -22,20 +22,23 @@ fn a_game_in_any_saved_form_continues_and_replays() {
 #[test]
 fn quitting_pauses_and_the_finished_game_is_ranked_once() {
     let folder = Folder::new();
-    let moves = fixture_text("game/seed-7-lost.in");
+    let moves = fixture_text("options/game/seed-7-lost.in");
     let (first, rest) = moves.split_at(50);
     folder.game("--save k.save --name Eva --seed 7", first).says(0, "is paused in k.save");
     assert_eq!(folder.names_in(""), ["k.save"]);
     assert!(folder.game("--save k.save --name Eva", rest).ok().ends_with("result: lost\n"));
     folder.game("--save k.save --name Eva", rest).says(0, "had ended before");
     assert_eq!(folder.read("score"), "Eva 2248\n");
-    assert_eq!(folder.game("", folder.bytes("k.save")).ok(), fixture_text("game/seed-7-lost.out"));
+    assert_eq!(
+        folder.game("", folder.bytes("k.save")).ok(),
+        fixture_text("options/game/seed-7-lost.out")
+    );
 }
 
 #[test]
 fn a_score_that_could_not_be_written_is_ranked_on_the_next_opening() {
     let folder = Folder::new();
-    let moves = fixture_text("game/seed-7-lost.in");
+    let moves = fixture_text("options/game/seed-7-lost.in");
     folder.game("--save k.save --name Eva --seed 7 --scores no/where", moves).says(74, "2248");
     folder.game("--save k.save --name Eva", "").ok();
     assert_eq!(folder.read("score"), "Eva 2248\n");
@@ -46,7 +49,7 @@ fn an_undo_is_remembered_across_a_pause() {
     let folder = Folder::new();
     folder.game("--save k.save --seed 7", "adu u").ok();
     folder
-        .game("--save k.save --name Eva", fixture_text("game/seed-7-lost.in"))
+        .game("--save k.save --name Eva", fixture_text("options/game/seed-7-lost.in"))
         .says(0, "used undo");
 }
 
@@ -98,7 +101,7 @@ fn the_first_format_still_opens() {
 fn a_ranking_that_was_cut_short_is_finished_exactly_once() {
     let folder = Folder::new();
     folder.write("score", "Eva 2248\n");
-    folder.game("--save k --name Eva --seed 7", fixture_text("game/seed-7-lost.in")).ok();
+    folder.game("--save k --name Eva --seed 7", fixture_text("options/game/seed-7-lost.in")).ok();
     let whole = folder.read("k");
     let [begun, due] = ["# ranked", "# ranking"].map(|note| &whole[..whole.find(note).unwrap()]);
     // Every state that a kill can leave. An earlier game has an equal row.

@@ -34,7 +34,7 @@ fn from_the_first_key_to_the_row_in_the_score_file() {
     let mut pty = start(&folder, "--seed 7");
     pty.shows("score 0   best 3000   seed 7");
     // The script has moves to spare, which must not become the name.
-    pty.press(&fixture_text("game/seed-7-lost.in")).shows("you lost. Your name: _");
+    pty.press(&fixture_text("options/game/seed-7-lost.in")).shows("you lost. Your name: _");
     pty.press("Ján Xx\x7f\x7fN").shows("Ján N_").press("\r").shows(" 2. Ján_N   2248  <- new");
     assert_eq!(folder.read("score"), "Ada 3000\nJán_N 2248\nBob 5\n");
     pty.press("r").shows("score 0 ").press("q");
@@ -45,9 +45,12 @@ fn from_the_first_key_to_the_row_in_the_score_file() {
 fn a_win_with_a_name_given_goes_straight_to_the_hall_of_fame() {
     let folder = Folder::new();
     let mut pty = start(&folder, "--seed 2048 --name Eva");
-    pty.press(&fixture_text("game/seed-2048-won.in")).shows("You won!").shows("<- new").press("q");
+    pty.press(&fixture_text("options/game/seed-2048-won.in"))
+        .shows("You won!")
+        .shows("<- new")
+        .press("q");
     assert!(pty.ends().success());
-    let transcript = fixture_text("game/seed-2048-won.out");
+    let transcript = fixture_text("options/game/seed-2048-won.out");
     let score = transcript.lines().rev().find_map(|line| line.strip_prefix("score: ")).unwrap();
     assert_eq!(folder.read("score"), format!("Eva {score}\n"));
 }
@@ -160,7 +163,7 @@ fn the_board_follows_the_window() {
         board.len() > 20 && (board[0] + board[board.len() - 1] + 1).abs_diff(columns.get()) <= 1
     };
     pty.until(is_centred).resize(40, 121).until(is_centred);
-    pty.resize(8, 30).shows("too small").resize(14, 30).shows(KEY_LINE).until(is_centred);
+    pty.resize(8, 30).shows("too small").resize(16, 40).shows(KEY_LINE).until(is_centred);
 }
 
 #[test]
@@ -230,7 +233,7 @@ fn a_typed_line_without_a_digit_gets_advice_once() {
 /// The moves of the game that seed 7 loses, with none to spare.
 fn losing_moves() -> String {
     let folder = Folder::new();
-    folder.game("--seed 7 --save k", fixture_text("game/seed-7-lost.in")).ok();
+    folder.game("--seed 7 --save k", fixture_text("options/game/seed-7-lost.in")).ok();
     folder.read("k").lines().filter(|line| line.len() == 1).collect()
 }
 
@@ -295,6 +298,16 @@ fn a_small_window_is_told_a_size_that_works() {
         .find_map(|word| word.split_once('x').filter(|size| !size.0.is_empty()));
     let [columns, rows] = <[&str; 2]>::from(size.unwrap()).map(|number| number.parse().unwrap());
     pty.resize(rows, columns).shows(KEY_LINE).resize(rows - 1, columns).shows("too small");
+}
+
+#[test]
+fn a_window_that_is_too_small_takes_no_key_but_quit() {
+    let folder = Folder::new();
+    let mut pty = start(&folder, "--seed 1 --save game");
+    pty.press("aa").shows("score 8 ").resize(8, 20).shows("40x16");
+    let saved = folder.read("game");
+    assert!(pty.press("sdwasdrq").ends().success());
+    assert_eq!(folder.read("game"), saved);
 }
 
 #[test]

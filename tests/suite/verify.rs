@@ -91,10 +91,11 @@ fn saved_forms_are_forgiven_in_one_note_unless_strict() {
 #[test]
 fn a_game_takes_its_own_seed_or_else_the_option_and_touches_no_score() {
     let folder = Folder::new();
-    folder.write("won.in", "seed 2048\n".to_owned() + &fixture_text("game/seed-2048-won.in"));
-    folder.write("won.out", fixture_text("game/seed-2048-won.out"));
-    folder.write("lost.in", fixture_text("game/seed-7-lost.in"));
-    folder.write("lost.out", fixture_text("game/seed-7-lost.out"));
+    folder
+        .write("won.in", "seed 2048\n".to_owned() + &fixture_text("options/game/seed-2048-won.in"));
+    folder.write("won.out", fixture_text("options/game/seed-2048-won.out"));
+    folder.write("lost.in", fixture_text("options/game/seed-7-lost.in"));
+    folder.write("lost.out", fixture_text("options/game/seed-7-lost.out"));
     assert_eq!(folder.game("verify . --seed 7", "").ok(), "2 matched, 0 differing, 0 missing\n");
     assert!(folder.game("verify .", "").out.starts_with("differs: ./lost.in"));
     assert_eq!(folder.names_in("").len(), 4);

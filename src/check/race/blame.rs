@@ -15,7 +15,7 @@ pub fn blame(claim: &Claim, turn: &Turn, earlier: Earlier, track: &Track) -> Opt
     if (claim.number, claim.player) != (turn.number as i64, turn.player().into()) {
         return Some(Symptom::in_turn(Clause::TurnFormat, turn));
     }
-    if claim.dice != (turn.dice.first().into(), turn.dice.second().into()) {
+    if claim.dice != (turn.dice.r1.into(), turn.dice.r2.into()) {
         return Some(Symptom::in_turn(Clause::Dice, turn));
     }
     if claim.before != turn.before {

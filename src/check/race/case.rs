@@ -5,7 +5,6 @@ use std::fmt;
 use super::events::{Event, Events};
 use super::rubric::{Clause, Scenario};
 use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
-use crate::race::fast_log::Rehearsed;
 use crate::race::input::{self, InputError, Reader, Rejection};
 use crate::race::track::{Parameters, Tunnel};
 use crate::race::turn::Race;
@@ -171,8 +170,7 @@ impl Case {
     pub fn output(&self) -> Vec<u8> {
         let mut output = Vec::new();
         if let Some(race) = self.race() {
-            let rehearsed = Rehearsed::new(race, self.turns()).expect("it ended before");
-            rehearsed.write(&mut output).expect("a vector takes any write");
+            crate::race::play(race, &mut output).expect("a vector takes any write");
         }
         output
     }

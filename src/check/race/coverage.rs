@@ -124,7 +124,7 @@ fn reached(case: &Case) -> HashSet<Edge> {
     let (kind, length, typed) = (case.kind, race.track.length(), &case.input.tunnels);
     let mut edges = HashSet::from([Length(length.into()), Tunnels(typed.len())]);
     edges.extend((typed.len() == length as usize / 4).then_some(FullTrack(length.into())));
-    let (turns, mut visits) = (Vec::from_iter(race.turns()), Visits::new());
+    let (turns, mut visits) = (Vec::from_iter(race.turns()), Visits::new(&race.track));
     for (index, turn) in turns.iter().enumerate() {
         let player = turn.player();
         visits.count(turn.before, turn.after, turn.swapped);
@@ -155,7 +155,7 @@ fn reached(case: &Case) -> HashSet<Edge> {
             edges.insert(UsesSorted(entrances().filter(|&cell| cell < turn.target).count()));
         }
     }
-    let most = visits.on(&race.track).max().unwrap_or(0);
+    let most = visits.0.into_iter().max().unwrap_or(0);
     edges.extend(TURNS.into_iter().filter(|&count| case.turns() >= count).map(Turns));
     edges.extend(VISITS.into_iter().filter(|&count| most >= count).map(Visited));
     edges

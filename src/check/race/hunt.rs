@@ -36,7 +36,7 @@ fn traits(race: &Race) -> impl Iterator<Item = Traits> {
             turn.target as u8,
             turn.after as u8,
             (turn.after - length) as u8,
-            turn.dice.index() as u8,
+            (8 * turn.dice.r1 + turn.dice.r2) as u8,
             turn.number.min(255) as u8,
             length as u8,
             tunnels as u8,

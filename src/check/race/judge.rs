@@ -2,7 +2,7 @@
 
 use super::blame::blame;
 use super::case::{Case, Expected};
-use super::output::{Line, Lines, Parts, cleaned, mismatch};
+use super::output::{Line, Lines, Parts, mismatch};
 use super::rubric::{Clause, Rule};
 use super::symptom::{Part, Symptom};
 use crate::check::evidence::Evidence;
@@ -11,22 +11,22 @@ use crate::race::input::{BAD_PARAMETER_STATUS, BAD_TUNNEL_STATUS, Rejection};
 use crate::race::log;
 use crate::race::track::OFF_TRACK;
 use crate::race::turn::{Race, Turn, Visits};
-use crate::text::Strictness;
+use crate::text::{Strictness, cleaned};
 
 pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Symptom> {
     let End::Exited(status) = run.end else {
         // Of a flood, only the start can tell anything.
         let start = &run.stdout[..run.stdout.len().min(case.telling_bytes())];
-        return vec![judge_cut_short(case, &run.end, Lines::of(&cleaned(start, strictness)))];
+        return vec![judge_cut_short(case, &run.end, Lines::of(&cleaned(start, strictness).0))];
     };
     let reference = case.output();
     if case.race().is_some() && status == 0 && run.stdout == reference {
         return Vec::new();
     }
-    let stdout = cleaned(&run.stdout, strictness);
+    let stdout = cleaned(&run.stdout, strictness).0;
     match &case.expected {
         Expected::Rejection(rejection) => {
-            let stderr = cleaned(&run.stderr, strictness);
+            let stderr = cleaned(&run.stderr, strictness).0;
             let streams = [Lines::of(&stdout), Lines::of(&stderr)];
             Vec::from_iter(judge_rejection(rejection, status, streams))
         }
@@ -148,7 +148,7 @@ fn follows_own_tunnels(symptom: &Symptom, got: &Parts) -> bool {
 /// The `WINNER:` and `VISITS:` lines that follow from the program's own turns, if those are a whole
 /// race: the cars take turns until one of them goes from the track to beyond its last cell.
 fn summary_of(turns: &Lines, race: &Race) -> Option<[String; 2]> {
-    let (mut visits, mut claims) = (Visits::new(), turns.claims());
+    let (mut visits, mut claims) = (Visits::new(&race.track), turns.claims());
     let mut last = claims.next()?;
     visits.count(last.before, last.after, last.swapped);
     let mut have_both_played = false;
@@ -162,7 +162,7 @@ fn summary_of(turns: &Lines, race: &Race) -> Option<[String; 2]> {
     let is_whole =
         have_both_played && last.before != OFF_TRACK && last.after >= race.track.length();
     let winner = log::winner_line(last.player.try_into().ok().filter(|_| is_whole)?);
-    Some([winner, log::visits_line(&visits, &race.track)])
+    Some([winner, log::visits_line(&visits)])
 }
 
 /// Judges a part that should be one line. With the right numbers in it, only its format is wrong.

@@ -46,7 +46,7 @@ use super::runner::Runner;
 use super::tool::Tool;
 use super::{Intake, Report, Settings, counted, grade_class, is_c, memory};
 use crate::failure::Failure;
-use crate::text::{self, Chars, Encoding, Forgiven, Strictness};
+use crate::text::{self, Forgiven, Strictness};
 
 pub struct Options<'a> {
     /// Cases in place of the built-in suite.
@@ -145,17 +145,11 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
 /// Judges a saved output. Returns its faults and what was forgiven, or why `input` is no case.
 pub fn compare(
     input: &[u8],
-    mut saved: Vec<u8>,
+    saved: Vec<u8>,
     strictness: Strictness,
 ) -> Result<(Vec<Fault>, Option<String>), String> {
     let case = Case::read("", input)?;
-    // That is the doing of the shell that saved it, and not of the program.
-    let is_recoded = Encoding::is_marked(&saved) && strictness == Strictness::Forgiving;
-    if is_recoded {
-        saved = Chars::decode_all(&saved).into();
-    }
-    let mut forgiven = output::forgiven(&saved);
-    forgiven.extend(is_recoded.then_some(Forgiven::Encoding));
+    let (_, forgiven) = text::cleaned(&saved, strictness);
 
     // A file has no exit status, so it gets the right one.
     let run = Run { end: End::Exited(case.status().into()), stdout: saved, stderr: Vec::new() };

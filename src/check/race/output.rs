@@ -2,37 +2,8 @@
 //!
 //! Lines are found as they are needed and never stored, since a flood may have millions.
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
-
 use crate::race::track::{Cell, OFF_TRACK};
-use crate::text::{Forgiven, Mismatch, Strictness};
-
-/// `bytes` without what a comparison overlooks.
-pub fn cleaned(bytes: &[u8], strictness: Strictness) -> Cow<'_, [u8]> {
-    if strictness == Strictness::Exact {
-        return bytes.into();
-    }
-    let mut clean = Vec::with_capacity(bytes.len());
-    for &byte in bytes.iter().filter(|&&byte| byte != b'\r') {
-        while byte == b'\n' && clean.pop_if(|last| *last == b' ').is_some() {}
-        clean.push(byte);
-    }
-    while clean.pop_if(|last| matches!(last, b' ' | b'\n')).is_some() {}
-    clean.into()
-}
-
-/// What a forgiving comparison overlooks in `bytes`.
-pub fn forgiven(bytes: &[u8]) -> BTreeSet<Forgiven> {
-    let ends_in_space = |line: &[u8]| line.iter().rfind(|&&byte| byte != b'\r') == Some(&b' ');
-    let last = bytes.iter().rfind(|byte| !b"\r ".contains(byte));
-    let found = [
-        (Forgiven::CarriageReturns, bytes.contains(&b'\r')),
-        (Forgiven::TrailingSpaces, bytes.split(|&byte| byte == b'\n').any(ends_in_space)),
-        (Forgiven::FinalNewlines, last == Some(&b'\n')),
-    ];
-    found.into_iter().filter_map(|(what, is_there)| is_there.then_some(what)).collect()
-}
+use crate::text::Mismatch;
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {

@@ -145,7 +145,7 @@ pub fn dice(pass: &MemoryPass, causes: &mut Causes) {
         let claims = Lines::of(stdout).claims().flat_map(|claim| [claim.dice.0, claim.dice.1]);
         let dice = Vec::from_iter(claims.take(DICE_COMPARED));
         let Some(race) = trial.case.race().filter(|_| !trial.symptoms.is_empty()) else { continue };
-        let right = race.turns().flat_map(|turn| [turn.dice.first(), turn.dice.second()]);
+        let right = race.turns().flat_map(|turn| [turn.dice.r1, turn.dice.r2]);
         if !dice.iter().zip(right).all(|(&die, right)| die == right.into()) {
             wrong.push((index, (trial.case.input.parameters.seed, dice)));
         }

@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use super::case::Case;
 use super::judge::judge;
-use super::output;
 use super::program::Program;
 use super::rubric::Scenario;
 use super::symptom::Symptom;
 use crate::check::host::HostError;
 use crate::check::parallel::Jobs;
 use crate::check::run::{End, Run};
-use crate::text::{Forgiven, Strictness};
+use crate::text::{Forgiven, Strictness, cleaned};
 
 /// A program that refuses its input does so within this part of the time limit.
 const REFUSAL_DIVISOR: u32 = 20;
@@ -33,7 +32,8 @@ pub struct Trial {
 impl Trial {
     pub fn of(case: &Case, mut run: Run, strictness: Strictness) -> Self {
         let symptoms = judge(case, &run, strictness);
-        let forgiven = if symptoms.is_empty() { output::forgiven(&run.stdout) } else { [].into() };
+        let forgiven =
+            if symptoms.is_empty() { cleaned(&run.stdout, strictness).1 } else { [].into() };
         run.stdout.truncate(if symptoms.is_empty() { 0 } else { case.telling_bytes() });
         run.stderr.truncate(PROMPT_BYTES);
         [&mut run.stdout, &mut run.stderr].into_iter().for_each(Vec::shrink_to_fit);

@@ -1,7 +1,7 @@
 //! The score file's `NAME SCORE` lines.
 
 use super::{CAPACITY, Player, name};
-use crate::text::{Chars, Encoding};
+use crate::text::{self, Encoding, Spelled};
 
 const UTF8_BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -23,11 +23,12 @@ enum Loss {
 
 impl Table {
     pub fn parse(file: &[u8]) -> Self {
-        let decoded = (Encoding::of(file) != Encoding::Bytes).then(|| Chars::decode_all(file));
+        let decoded = (Encoding::of(file) != Encoding::Bytes).then(|| text::file_text(file));
         let bytes = decoded.as_ref().map_or(file, String::as_bytes);
         let mut table = Self::default();
         for (number, line) in (1..).zip(split_lines(bytes)) {
-            let line = name::characters(line.strip_prefix(UTF8_BYTE_ORDER_MARK).unwrap_or(line));
+            let line = line.strip_prefix(UTF8_BYTE_ORDER_MARK).unwrap_or(line);
+            let line = text::characters(line, Encoding::Bytes);
             let fields: Vec<_> =
                 line.split(|(c, _)| c.is_whitespace()).filter(|field| !field.is_empty()).collect();
             if !fields.is_empty() {
@@ -39,7 +40,7 @@ impl Table {
         table
     }
 
-    fn add_line(&mut self, fields: &[&[name::Spelled]]) -> Option<Loss> {
+    fn add_line(&mut self, fields: &[&[Spelled]]) -> Option<Loss> {
         let (last, name) = fields.split_last()?;
         let score = last.iter().map(|&(c, _)| c).collect::<String>();
         let Some(score) = score.parse().ok().filter(|_| !name.is_empty()) else {

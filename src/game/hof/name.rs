@@ -1,23 +1,12 @@
 //! Names: bytes in UTF-8 or Windows-1250 that must fit one field and a C `char[30]`.
 
-use crate::text;
+use crate::text::{self, Encoding, Spelled};
 
 pub const MOST_BYTES: usize = 29;
 
-/// A character, with the bytes that spell it in its file.
-pub type Spelled<'a> = (char, &'a [u8]);
-
-/// Reads `bytes` as UTF-8 if all of them are, and otherwise as Windows-1250.
-pub fn characters(bytes: &[u8]) -> Vec<Spelled<'_>> {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.char_indices().map(|(at, c)| (c, &bytes[at..at + c.len_utf8()])).collect(),
-        Err(_) => bytes.chunks(1).map(|byte| (text::windows_1250(byte[0]), byte)).collect(),
-    }
-}
-
 /// The name as the score file holds it.
 pub fn stored(name: &[u8]) -> Vec<u8> {
-    fit(&characters(name)).0
+    fit(&text::characters(name, Encoding::Bytes)).0
 }
 
 /// Makes a field of the characters, and returns it with whether all of them are in it.

@@ -12,7 +12,7 @@ use self::app::App;
 use self::keys::Keys;
 pub use self::paint::Abilities;
 use self::paint::Painter;
-use super::play::Options;
+use super::Options;
 use crate::failure::{self, Failure};
 use crate::sys::poll::{Watch, poll};
 use crate::sys::signals::{Signal, Signals};
@@ -65,6 +65,7 @@ fn interact(
             terminal.take().map_err(no_terminal)?;
         }
         let size = terminal.size();
+        let on_show = !view::is_too_small(size);
         let painter = painter.get_or_insert_with(|| Painter::new(abilities));
         let update = painter.paint(&view::frame(app, size, abilities), size);
         if terminal.display().write_all(update.as_bytes()).is_err() {
@@ -79,9 +80,9 @@ fn interact(
                 let Ok(count @ 1..) = terminal.keyboard().read(&mut typed) else {
                     return Ok(Some(Signal::HANG_UP));
                 };
-                app.press_all(&keys.feed(&typed[..count]))?;
+                app.press_all(&keys.feed(&typed[..count]), on_show)?;
             }
-            _ if keys.timeout().is_some() => app.press_all(keys.give_up().as_slice())?,
+            _ if keys.timeout().is_some() => app.press_all(keys.give_up().as_slice(), on_show)?,
             _ => app.typing_paused(),
         }
     }

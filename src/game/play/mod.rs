@@ -1,12 +1,27 @@
-//! A session with its files: what the plain mode and the full screen share.
+//! `main.c`: takes moves, plays them, and records the score.
+//!
+//! | File | Its part |
+//! |---|---|
+//! | `session` | The loop: a tile, a move, a tile, and so on. It does no I/O |
+//! | this one | A session with its two files, the saved game and the hall of fame |
+//! | `dialogue` | Redirected runs: a `script` of moves in, and boards out |
+//! | `screen/` | Single keys in a terminal |
+//! | `saved`, `ranking` | The file of `--save`, and the notes at its end |
+
+pub mod dialogue;
+mod ranking;
+mod saved;
+pub mod screen;
+pub mod script;
+pub mod session;
 
 use std::path::PathBuf;
 
-use super::hof::{self, Player, Recorded};
-use super::ranking::Ranking;
-use super::saved::SavedGame;
-use super::session::{Action, Ending, Session};
+use self::ranking::Ranking;
+use self::saved::SavedGame;
+use self::session::{Action, Ending, Session};
 use crate::failure::Failure;
+use crate::game::hof::{self, Player, Recorded};
 
 #[derive(Default)]
 pub struct Options {

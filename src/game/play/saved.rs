@@ -10,7 +10,7 @@ use super::script::{self, Script, ScriptError, Step, UNREADABLE_STATUS};
 use super::session::{Action, Session};
 use crate::failure::Failure;
 use crate::files;
-use crate::text::{Chars, Encoding};
+use crate::text::{self, Chars, Encoding};
 
 /// Room for the notes at the end, with the longest path.
 const TAIL_BYTES: u64 = 1 << 16;
@@ -65,7 +65,7 @@ impl SavedGame {
         let (encoding, length) = (Encoding::of(&start), file.metadata()?.len());
         let mut tail = encoding.encode("\u{feff}");
         from(length.saturating_sub(TAIL_BYTES) & !1)?.read_to_end(&mut tail)?;
-        let tail = Chars::decode_all(&tail);
+        let tail = text::file_text(&tail);
         let saved = Self {
             path: path.into(),
             file,

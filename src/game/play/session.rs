@@ -1,7 +1,7 @@
 //! The course of one game, which `main.c` holds in C: a tile, a move, a tile, and so on.
 
-use super::k::{self, Direction, Game};
-use super::rng::Rng;
+use crate::game::k::{self, Direction, Game};
+use crate::game::rng::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {

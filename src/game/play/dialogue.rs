@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, Write};
 
-use super::play::{self, Opening, Options};
 use super::script::{Script, ScriptError, Step};
-use super::ui;
+use super::{Opening, Options, agree};
 use crate::failure::{self, Failure};
+use crate::game::ui;
 
 /// What C's `rand()` starts from without `srand`.
 const DEFAULT_SEED: u32 = 1;
@@ -52,11 +52,11 @@ fn play_script(
         Writer::Ahead => true,
     };
     let stated = if reads_ahead { script.seed()? } else { None };
-    let seed = play::agree(opening.seed(), stated, "the script")?;
+    let seed = agree(opening.seed(), stated, "the script")?;
     let mut play = opening.begin(seed.unwrap_or(default_seed))?;
     out.write(|out| ui::render(play.session().game(), out))?;
     if !reads_ahead && !play.is_over() {
-        play::agree(Some(play.session().seed()), script.seed()?, "the script")?;
+        agree(Some(play.session().seed()), script.seed()?, "the script")?;
     }
 
     while !play.is_over() {

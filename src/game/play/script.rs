@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
-use super::k::Direction::{Down, Left, Right, Up};
 use super::session::Action;
 use crate::failure::Failure;
+use crate::game::k::Direction::{Down, Left, Right, Up};
 use crate::text::{Chars, quoted};
 
 pub const UNREADABLE_STATUS: u8 = 1;

@@ -4,7 +4,7 @@ use super::app::{App, Mode};
 use super::paint::{Abilities, Line, Style};
 use crate::game::hof;
 use crate::game::k::{self, EMPTY, SIZE};
-use crate::game::session::{Ending, Session};
+use crate::game::play::session::{Ending, Session};
 use crate::sys::terminal::Size;
 use crate::text;
 
@@ -31,24 +31,25 @@ const TILES: [(u8, u8); 11] = [
 const LARGE_TILE: Size = Size { columns: 7, rows: 3 };
 const SMALL_TILE: Size = Size { columns: 5, rows: 1 };
 
-/// The most generous layout that fits the window, or else the size that one would need.
+/// Every screen of the game fits a window of this size.
+const LEAST_WINDOW: Size = Size { columns: 40, rows: 16 };
+
+pub fn is_too_small(window: Size) -> bool {
+    window.columns < LEAST_WINDOW.columns || window.rows < LEAST_WINDOW.rows
+}
+
+/// The most generous layout that fits the window.
 pub fn frame(app: &App, window: Size, abilities: Abilities) -> Vec<Line> {
-    let fitting = |size: Size| {
-        let fits = |lines: &Vec<Line>| lines.len() <= size.rows && widest(lines) <= size.columns;
-        layouts(app, size, abilities).into_iter().find(fits)
-    };
-    fitting(window).unwrap_or_else(|| {
-        let fits = |columns, rows| fitting(Size { columns, rows }).is_some();
-        // The window grows by no more than it must, and then what it can spare is taken off.
-        let wide_enough =
-            (window.columns..).find(|&columns| fits(columns, usize::MAX)).unwrap_or(0);
-        let tall_enough = (window.rows..).find(|&rows| fits(wide_enough, rows)).unwrap_or(0);
-        let columns = (1..).find(|&columns| fits(columns, tall_enough)).unwrap_or(0);
-        let rows = (1..).find(|&rows| fits(columns, rows)).unwrap_or(0);
-        let message =
-            format!("The window is too small. It needs {columns}x{rows} (columns x rows).");
-        wrap(Style::Bold, &message, " ", window)
-    })
+    if is_too_small(window) {
+        let Size { columns, rows } = LEAST_WINDOW;
+        let message = format!(
+            "The window is too small. It needs {columns}x{rows} (columns x rows). q quits."
+        );
+        return wrap(Style::Bold, &message, " ", window);
+    }
+    let mut layouts = layouts(app, window, abilities);
+    let fits = |lines: &Vec<Line>| lines.len() <= window.rows && widest(lines) <= window.columns;
+    layouts.remove(layouts.iter().position(fits).unwrap_or(layouts.len() - 1))
 }
 
 /// From the largest.

@@ -7,9 +7,9 @@ use super::keys::Key;
 use crate::failure::Failure;
 use crate::game::hof::{self, Backup, Player, name};
 use crate::game::k::Direction;
+use crate::game::play::script;
+use crate::game::play::session::Action;
 use crate::game::play::{Opening, Options, Play};
-use crate::game::script;
-use crate::game::session::Action;
 use crate::text;
 
 const ANONYMOUS: &str = "anonymous";
@@ -69,8 +69,18 @@ impl<'a> App<'a> {
         self.hall.first().map_or(0, |best| best.score).max(self.play.score())
     }
 
-    pub fn press_all(&mut self, keys: &[Key]) -> Result<(), Failure> {
-        keys.iter().try_for_each(|&key| self.press(key))
+    /// While the game is not `on_show`, the only key is the one that quits, and it asks nothing.
+    pub fn press_all(&mut self, keys: &[Key], on_show: bool) -> Result<(), Failure> {
+        if on_show {
+            return keys.iter().try_for_each(|&key| self.press(key));
+        }
+        if keys.iter().any(|key| matches!(key, Key::Char('q' | 'Q') | Key::EndOfInput)) {
+            if !self.play.is_over() {
+                self.finish()?;
+            }
+            self.mode = Mode::Done;
+        }
+        Ok(())
     }
 
     /// How long no key may come before [`Self::typing_paused`] is due.
