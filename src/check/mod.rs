@@ -16,35 +16,26 @@
 //! | graded | All the results of one submission, which the reports only render |
 //! | host error | A failure of this machine, which is never a submission's fault |
 
-mod compiler;
-mod evidence;
+mod exec;
 pub mod game;
-mod graded;
-mod host;
 mod intake;
 mod memory;
-mod parallel;
 pub mod race;
 pub mod report;
-mod run;
-mod runner;
-mod sandbox;
-mod scratch;
-mod source;
-mod stopwatch;
-mod tool;
+mod results;
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::Duration;
 
-pub use self::graded::Report;
-use self::graded::{Assignment, Graded};
-use self::host::HostError;
-pub use self::intake::{Intake, Submission};
-use self::runner::Runner;
-pub use self::source::is_c;
+use self::exec::host::HostError;
+use self::exec::runner::Runner;
+use self::results::graded::{Assignment, Graded};
 use crate::text;
+
+pub use self::intake::source::is_c;
+pub use self::intake::{Intake, Submission};
+pub use self::results::graded::Report;
 
 /// Draws the generated cases. It is named, and not `SmallRng`, so that a seed keeps its meaning.
 type Random = rand::rngs::Xoshiro256PlusPlus;

@@ -42,6 +42,11 @@ impl Activity {
         activity
     }
 
+    /// How many threads this process has; 0 on a system that does not tell.
+    pub fn threads_here() -> usize {
+        fs::read_dir("/proc/self/task").map_or(0, Iterator::count)
+    }
+
     fn add(&mut self, process: &Path, children: &mut Vec<u32>) -> Option<()> {
         // User and system time, its own and that of the children that it has waited for.
         let times = status(process)?;

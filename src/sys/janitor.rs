@@ -4,6 +4,7 @@ use std::io::{self, PipeWriter, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 
+use super::activity::Activity;
 use super::checked;
 
 /// More than the most jobs.
@@ -18,9 +19,12 @@ pub struct Janitor {
 }
 
 impl Janitor {
-    /// In the end it kills the groups that are left, and removes `folder`. No other thread may be
-    /// running yet.
+    /// In the end it kills the groups that are left, and removes `folder`. It fails if another thread is
+    /// running, since the janitor could then inherit a lock that nobody will release.
     pub fn start(folder: &Path) -> io::Result<Self> {
+        if Activity::threads_here() > 1 {
+            return Err(io::Error::other("grading must start before any other thread"));
+        }
         let (mut ours, lifeline) = io::pipe()?;
         let (access, kind) =
             (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED | libc::MAP_ANON);

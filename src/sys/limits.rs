@@ -3,8 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::checked;
-use super::process::c_strings;
+use super::{c_strings, checked};
 
 #[derive(Clone, Copy)]
 pub enum Resource {

@@ -14,9 +14,11 @@ pub mod sandbox;
 pub mod signals;
 pub mod terminal;
 
+use std::ffi::{CString, OsStr};
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
 
 /// A standard stream as a file. Those of `std::io` hide a bad descriptor, and keep buffers that
 /// valgrind lists at exit.
@@ -35,6 +37,11 @@ pub fn try_record_lock(file: &File) -> bool {
         libc::fcntl(file.as_raw_fd(), libc::F_OFD_SETLK, &lock)
     });
     !locked.is_err_and(|error| matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EACCES)))
+}
+
+/// Strings in the form that `execve` takes.
+pub fn c_strings(words: impl IntoIterator<Item: AsRef<OsStr>>) -> io::Result<Vec<CString>> {
+    words.into_iter().map(|word| Ok(CString::new(word.as_ref().as_bytes())?)).collect()
 }
 
 /// Turns C's -1 into the error that `errno` holds.

@@ -1,9 +1,8 @@
 //! Starts a program under limits in a process group of its own, and ends the whole group.
 
-use std::ffi::{CString, OsStr};
+use std::ffi::CString;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
@@ -15,11 +14,6 @@ use super::janitor::Janitor;
 use super::limits::Resource;
 use super::sandbox::{self, Ruleset};
 use super::{checked, signals};
-
-/// Strings in the form that `execve` takes.
-pub fn c_strings(words: impl IntoIterator<Item: AsRef<OsStr>>) -> io::Result<Vec<CString>> {
-    words.into_iter().map(|word| Ok(CString::new(word.as_ref().as_bytes())?)).collect()
-}
 
 pub struct Launch<'a> {
     /// The program's path, then its arguments.

@@ -5,7 +5,8 @@ use std::fs;
 
 use crate::planted::Planted;
 use crate::support::{
-    C_PROJECT_FILES, Folder, GAME, Ran, c_project, csv_rows, fixture_text, has_tool, report_on, run,
+    C_PROJECT_FILES, Folder, GAME, Ran, c_project, csv_rows, fixture_text, has_tool, is_there,
+    report_on, run,
 };
 
 const CHECKS: &str = "structure,compile,cppcheck,globals,memory,is_game_won,is_move_possible,update,load,save,add_player,add_random_tile";
@@ -138,7 +139,9 @@ fn curses_and_a_further_source_file_are_linked() {
     project.write("ps2/Makefile", makefile.replace("-lm", "-lm -lcurses"));
     let (ran, row) = check_without_valgrind(&project, ".");
     assert_eq!((ran.status, row["update"].as_str()), (0, "pass"), "{}", ran.out);
-    assert!(row["compile"] == "pass" || ran.out.contains("install libncurses-dev"));
+    if is_there("curses", !ran.out.contains("install libncurses-dev")) {
+        assert_eq!(row["compile"], "pass");
+    }
 }
 
 #[test]

@@ -170,11 +170,13 @@ pub fn c_project() -> Folder {
 }
 
 /// Says so when `tool` is missing, past the capture that would hide it for a passing test.
+/// With `CI` set, the test fails instead.
 pub fn has_tool(tool: &str) -> bool {
     is_there(tool, Command::new(tool).arg("--version").output().is_ok())
 }
 
 pub fn is_there(tool: &str, found: bool) -> bool {
+    assert!(found || std::env::var_os("CI").is_none(), "{tool} is missing, and CI is set");
     if !found {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         let notice = format!("skipped what needs {tool} in {test}\n");

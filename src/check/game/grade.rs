@@ -2,97 +2,98 @@
 
 use std::time::Duration;
 
-use super::build::Build;
-use super::calls::Call;
-use super::driver::{Driver, Mode};
-use super::functions::{self, Tested};
-use super::link::Linked;
-use super::project::Project;
-use super::results::Results;
-use super::rubric::{Check, Clause, Module};
-use super::tools::Tools;
-use super::{analysis, make, memory};
+use super::calls::call::Call;
+use super::calls::driver::{Driver, Mode};
+use super::calls::functions::{self, Tested};
+use super::calls::memory;
+use super::findings::Findings;
+use super::machine::Machine;
+use super::project::build::Build;
+use super::project::find::Project;
+use super::project::link::Linked;
+use super::project::{analysis, make};
 use crate::check::Submission;
-use crate::check::evidence::Evidence;
-use crate::check::graded::Graded;
-use crate::check::host::HostError;
+use crate::check::exec::host::HostError;
+use crate::check::exec::runner::Runner;
+use crate::check::exec::tool::install;
 use crate::check::intake::HandedIn;
 use crate::check::memory::{Class, locate};
-use crate::check::runner::Runner;
-use crate::check::tool::install;
+use crate::check::results::evidence::Evidence;
+use crate::check::results::game_rubric::{Check, Clause, Module};
+use crate::check::results::graded::Graded;
 
 pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,
-    pub tools: Tools,
+    pub machine: Machine,
     pub calls: Vec<(Check, Vec<Call>)>,
     pub timeout: Duration,
 }
 
 impl Grader<'_> {
     pub fn grade(&self, submission: &Submission) -> Result<Graded, HostError> {
-        let mut results = Results::default();
+        let mut findings = Findings::default();
         let handed_in = submission
             .student
             .as_ref()
             .map(|_| HandedIn::by(self.runner, submission))
             .transpose()?;
         let project = match &handed_in {
-            Some(handed_in) => Project::among(handed_in, &mut results),
-            None => Project::find(&submission.paths[0], true, &mut results),
+            Some(handed_in) => Project::among(handed_in, &mut findings),
+            None => Project::find(&submission.paths[0], true, &mut findings),
         };
         match project {
-            Some(project) => self.check(&project, &mut results)?,
+            Some(project) => self.check(&project, &mut findings)?,
             None => {
-                results.flags.push("no sources were found".into());
+                findings.flags.push("no sources were found".into());
                 Check::ALL[1..]
                     .iter()
-                    .for_each(|&check| results.fail(check, Clause::NoSources, Vec::new()));
+                    .for_each(|&check| findings.fail(check, Clause::NoSources, Vec::new()));
             }
         }
-        Ok(results.graded(submission))
+        Ok(findings.graded(submission))
     }
 
-    fn check(&self, project: &Project, results: &mut Results) -> Result<(), HostError> {
-        let Self { runner, tools, .. } = self;
-        let cppcheck = || analysis::cppcheck(runner, tools.cppcheck.as_ref(), project);
-        let Some(compiler) = &tools.compiler else {
-            results.merge(cppcheck()?);
+    fn check(&self, project: &Project, findings: &mut Findings) -> Result<(), HostError> {
+        let Self { runner, machine, .. } = self;
+        let cppcheck = || analysis::cppcheck(runner, machine.cppcheck.as_ref(), project);
+        let Some(compiler) = &machine.compiler else {
+            findings.merge(cppcheck()?);
             let others = Check::ALL.into_iter().filter(|&check| check != Check::Cppcheck);
-            others.for_each(|check| results.skip(check, install("gcc")));
+            others.for_each(|check| findings.skip(check, install("gcc")));
             return Ok(());
         };
-        let build = Build::new(runner, tools, compiler, project, results)?;
-        analysis::globals(&build, results);
-        analysis::playable(&build, results);
-        if tools.make.is_none() {
-            results.skip(Check::Structure, install("make"));
+        let build = Build::new(runner, machine, compiler, project, findings)?;
+        analysis::globals(&build, findings);
+        analysis::playable(&build, findings);
+        if machine.make.is_none() {
+            findings.skip(Check::Structure, install("make"));
         }
         let make =
-            || tools.make.as_ref().map(|tool| make::check(tool, project, &build)).transpose();
+            || machine.make.as_ref().map(|tool| make::check(tool, project, &build)).transpose();
         let (tests, (made, analysed)) =
             runner.jobs.join(|| self.test(&build), || runner.jobs.join(make, cppcheck))?;
         [tests, made.unwrap_or_default(), analysed]
             .into_iter()
-            .for_each(|more| results.merge(more));
+            .for_each(|more| findings.merge(more));
         Ok(())
     }
 
     /// The checks that run the student's functions.
-    fn test(&self, build: &Build) -> Result<Results, HostError> {
-        let (runner, mut results) = (self.runner, Results::default());
-        let Some(linked) = Linked::new(build, &mut results)? else {
-            results.skip(Check::Memory, "no function could be run");
-            return Ok(results);
+    fn test(&self, build: &Build) -> Result<Findings, HostError> {
+        let (runner, mut findings) = (self.runner, Findings::default());
+        let Some(linked) = Linked::new(build, &mut findings)? else {
+            findings.skip(Check::Memory, "no function could be run");
+            return Ok(findings);
         };
         for module in [Module::K, Module::Hof] {
             if !module.functions().iter().any(|function| linked.callable.contains(function)) {
-                results
+                findings
                     .skip(Check::Memory, format!("the functions of {module}.c could not be run"));
             }
         }
         let score_file = &linked.score_file;
         if score_file.contains('/') {
-            results.notes.push(format!(
+            findings.notes.push(format!(
                 "HOF_FILE is {score_file:?}; the tests put a file of their own in its place"
             ));
         }
@@ -110,17 +111,17 @@ impl Grader<'_> {
         };
         let (tested, path) = runner.jobs.join(
             || runner.jobs.map(&callable, test),
-            || Ok(if self.tools.has_sanitizers { linked.sanitized(build)? } else { None }),
+            || Ok(if self.machine.has_sanitizers { linked.sanitized(build)? } else { None }),
         )?;
         let sanitized = path.as_ref().map(|path| Driver { path, mode: Mode::Sanitized, ..plain });
 
         for (&&(function, _), tested) in callable.iter().zip(&tested) {
-            report(function, tested, build, [Some(&plain), sanitized.as_ref()], &mut results)?;
+            report(function, tested, build, [Some(&plain), sanitized.as_ref()], &mut findings)?;
         }
         let calls =
             Vec::from_iter(tested.iter().map(|tested| (&tested.returned[..], &tested.crashed[..])));
-        results.merge(memory::check(build, &plain, sanitized.as_ref(), &calls)?);
-        Ok(results)
+        findings.merge(memory::check(build, &plain, sanitized.as_ref(), &calls)?);
+        Ok(findings)
     }
 }
 
@@ -130,7 +131,7 @@ fn report(
     tested: &Tested,
     build: &Build,
     [plain, sanitized]: [Option<&Driver>; 2],
-    results: &mut Results,
+    findings: &mut Findings,
 ) -> Result<(), HostError> {
     let error_in = |driver: &Driver, log: &str| {
         let errors = locate(build.runner, driver.path, &build.project.sources, &[log])?.remove(0);
@@ -168,10 +169,10 @@ fn report(
             evidence.splice(..0, error.map(Evidence::Error));
             evidence.push(Evidence::Reproduce(call.in_c()));
         }
-        results.fail(function, clause.clone(), evidence);
+        findings.fail(function, clause.clone(), evidence);
     }
     if tested.is_sampled {
-        results
+        findings
             .notes
             .push(format!("{} is slow, and got only a sample of its calls", function.name()));
     }

@@ -4,44 +4,32 @@
 //! `functions` and `memory` put the `*_calls` to it through the `driver`, and the `*_judge`s read the
 //! answers. `grade` goes through these steps.
 
-mod analysis;
-mod build;
 mod calls;
-mod driver;
-mod functions;
+mod findings;
 mod grade;
-mod hof_calls;
-mod hof_judge;
-mod interface;
-mod k_calls;
-mod k_judge;
-mod link;
-mod make;
-mod memory;
+mod machine;
 mod project;
-mod results;
-pub mod rubric;
-mod tools;
 
-use self::build::COURSE_FLAGS;
+use self::calls::{call, k_calls};
 use self::grade::Grader;
-use self::tools::Tools;
-use super::graded::Assignment;
-use super::run::MEMORY_MIB;
-use super::runner::Runner;
+use self::machine::Machine;
+use self::project::build::COURSE_FLAGS;
+use super::exec::run::MEMORY_MIB;
+use super::exec::runner::Runner;
+use super::results::graded::Assignment;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
 
 pub fn check(intake: &Intake, settings: &Settings) -> Result<Report, Failure> {
     let Settings { count, seed, timeout, .. } = *settings;
     let random_boards = count.unwrap_or(k_calls::DEFAULT_RANDOM_BOARDS);
-    let calls = calls::all(random_boards, seed);
+    let calls = call::all(random_boards, seed);
     let all_calls = counted(calls.iter().map(|(_, calls)| calls.len()).sum(), "call");
-    let tools = Tools::find();
+    let machine = Machine::find();
 
-    Runner::with(settings, &[tools.paths(), Vec::from_iter(intake.tools())].concat(), |runner| {
+    Runner::with(settings, &[machine.paths(), Vec::from_iter(intake.tools())].concat(), |runner| {
         let (submissions, _unpacked) = intake.gather(runner)?;
-        let tools = tools.prove(runner)?;
+        let machine = machine.prove(runner)?;
         let seconds = timeout.as_secs_f64();
         let mut setup = vec![
             format!(
@@ -55,13 +43,13 @@ pub fn check(intake: &Intake, settings: &Settings) -> Result<Report, Failure> {
             format!(
                 "Compiler: gcc {}. Tools: {}",
                 COURSE_FLAGS.join(" "),
-                tools.versions.join(", ")
+                machine.versions.join(", ")
             ),
         ];
-        if tools.compiler.as_ref().is_some_and(|(compiler, _)| compiler.is_clang) {
+        if machine.compiler.as_ref().is_some_and(|(compiler, _)| compiler.is_clang) {
             setup.push("Note: this gcc is really clang, so its warnings fail no project".into());
         }
-        let grader = Grader { runner, tools, calls, timeout };
+        let grader = Grader { runner, machine, calls, timeout };
         let class = grade_class(runner, Assignment::Game, &submissions, |one| grader.grade(one))?;
         Ok(Report { assignment: Assignment::Game, setup, class })
     })

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::check::host::HostError;
-use crate::check::run::{End, MIB};
-use crate::check::runner::Runner;
-use crate::check::sandbox::Sandbox;
-use crate::check::tool::{Output, Tool, install};
+use crate::check::exec::host::HostError;
+use crate::check::exec::run::{End, MIB};
+use crate::check::exec::runner::Runner;
+use crate::check::exec::sandbox::Sandbox;
+use crate::check::exec::tool::{Output, Tool, install};
 use crate::files;
 use crate::text::{self, quoted};
 

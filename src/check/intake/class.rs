@@ -5,8 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::source::is_c;
 use super::{Submission, is_litter};
-use crate::check::source::is_c;
 use crate::text;
 
 const MOODLE_MARK: &str = "_assignsubmission_";

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Submission, Tree, archive};
-use crate::check::host::HostError;
-use crate::check::runner::Runner;
-use crate::check::sandbox::Sandbox;
+use crate::check::exec::host::HostError;
+use crate::check::exec::runner::Runner;
+use crate::check::exec::sandbox::Sandbox;
 use crate::text;
 
 const MOST_ARCHIVES: usize = 8;

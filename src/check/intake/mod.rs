@@ -3,17 +3,19 @@
 mod archive;
 mod class;
 mod files;
+pub mod source;
 mod tree;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use self::files::HandedIn;
-pub use self::tree::{Tree, is_litter};
-use super::runner::Runner;
-use super::sandbox::Sandbox;
+use super::exec::runner::Runner;
+use super::exec::sandbox::Sandbox;
 use crate::failure::Failure;
 use crate::text;
+
+pub use self::files::HandedIn;
+pub use self::tree::{Tree, is_litter};
 
 pub enum Intake {
     Operands(Vec<PathBuf>),

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::check::source::is_within;
+use super::source::is_within;
 
 const MOST_DEPTH: usize = 16;
 const MOST_FILES: usize = 20_000;

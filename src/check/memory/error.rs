@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::check::run::{MEMORY_MIB, STACK_MIB};
-use crate::check::source::SourceLine;
+use crate::check::exec::run::{MEMORY_MIB, STACK_MIB};
+use crate::check::intake::source::SourceLine;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Access {

@@ -13,15 +13,16 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use self::error::{Access, Bounds};
-pub use self::error::{Class, ErrorKind, RuntimeError};
 use self::log::Entry;
-use super::compiler::Compiler;
-use super::host::HostError;
-use super::run::MEMORY_MIB;
-use super::runner::Runner;
-use super::sandbox::Sandbox;
-use super::source::{SourceLine, Sources};
-use super::tool::{PROC, Tool};
+use super::exec::compiler::{self, Compiler};
+use super::exec::host::HostError;
+use super::exec::run::MEMORY_MIB;
+use super::exec::runner::Runner;
+use super::exec::sandbox::Sandbox;
+use super::exec::tool::{PROC, Tool};
+use super::intake::source::{SourceLine, Sources};
+
+pub use self::error::{Class, ErrorKind, RuntimeError};
 
 /// How much longer than a plain run a sanitized one may take.
 pub const TIMEOUT_FACTOR: u32 = 5;
@@ -49,7 +50,7 @@ pub fn has_sanitizers(runner: &Runner, compiler: &Compiler, command: &Tool, own:
         .with(DEBUG_FLAGS)
         .with(sanitizer_flags(compiler, ""))
         .with([own.folder.join("probe.o")]);
-    super::compiler::prove(runner, &command, &sanitizer_options(0), &[own.folder.path()]).is_ok()
+    compiler::prove(runner, &command, &sanitizer_options(0), &[own.folder.path()]).is_ok()
 }
 
 pub fn sanitizer_advice(compiler: &Compiler) -> &'static str {

@@ -2,8 +2,8 @@
 
 use super::error::{Access, Bounds, ErrorKind, RuntimeError};
 use super::log::between;
-use crate::check::source::{SourceLine, Sources};
-use crate::check::tool::Tool;
+use crate::check::exec::tool::Tool;
+use crate::check::intake::source::{SourceLine, Sources};
 
 /// How much longer than a plain run it may take.
 pub const TIMEOUT_FACTOR: u32 = 30;

@@ -2,7 +2,7 @@
 
 use super::error::{ErrorKind, RuntimeError};
 use super::log::between;
-use crate::check::source::{SourceLine, Sources};
+use crate::check::intake::source::{SourceLine, Sources};
 
 /// Without optimisation, gcc does not follow a variable from one branch to the next.
 pub const FLAGS: [&str; 4] = ["-Og", "-Wall", "-Wno-error", "-S"];

@@ -4,34 +4,35 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use super::build::Builder;
-use super::case::Case;
-use super::causes::Causes;
-use super::choose::{Choice, choose};
-use super::explain::explain;
-use super::group::{Sighting, group};
-use super::memory_pass::MemoryPass;
-use super::program::{Program, Unusable};
-use super::rubric::{Clause, Scenario};
-use super::sanitized::{Builds, Toolkit};
-use super::scoring::Scoring;
-use super::symptom::Part;
-use super::trial::{Examiner, Trial};
-use super::{hunt, reproduce};
-use crate::check::evidence::Evidence;
-use crate::check::graded::{Assignment, CheckId, Fault, FaultId, Graded};
-use crate::check::host::HostError;
+use super::cases::case::Case;
+use super::cases::hunt;
+use super::causes::explain::explain;
+use super::causes::group::{Sighting, group};
+use super::causes::memory_pass::MemoryPass;
+use super::causes::open::Causes;
+use super::judge::attempt::{Attempt, Examiner};
+use super::judge::scoring::Scoring;
+use super::judge::symptom::Part;
+use super::program::choose::{Choice, choose};
+use super::program::executable::{Program, Unusable};
+use super::program::recipe::Recipe;
+use super::program::reproduce;
+use super::program::sanitized::{Builds, Toolkit};
+use crate::check::exec::host::HostError;
+use crate::check::exec::runner::Runner;
 use crate::check::intake::HandedIn;
+use crate::check::intake::source::{self, Sources};
 use crate::check::memory::ErrorKind;
-use crate::check::runner::Runner;
-use crate::check::source::{self, Sources};
+use crate::check::results::evidence::Evidence;
+use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded};
+use crate::check::results::race_rubric::{Clause, Scenario};
 use crate::check::{Submission, counted};
 use crate::text::{self, Forgiven, Strictness};
 
 pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,
     /// None if no submission is a source.
-    pub builder: Option<Builder>,
+    pub recipe: Option<Recipe>,
     /// None if there is no memory pass.
     pub toolkit: Option<Toolkit>,
     pub cases: &'a [Case],
@@ -89,10 +90,10 @@ impl Grader<'_> {
         sources: Sources,
         path: &Path,
     ) -> Result<Graded, HostError> {
-        let builder = self.builder.as_ref().expect("there is a builder if there is a source");
+        let recipe = self.recipe.as_ref().expect("there is a recipe if there is a source");
         let objects = self.toolkit.as_ref().map(|toolkit| toolkit.objects.folder.path());
-        let program = Program::build(self.runner, builder, sources, objects.as_slice())?;
-        self.grade_program(submission, program, (Some(&builder.advice), path))
+        let program = Program::build(self.runner, recipe, sources, objects.as_slice())?;
+        self.grade_program(submission, program, (Some(&recipe.advice), path))
     }
 
     fn grade_program(
@@ -128,29 +129,29 @@ impl Grader<'_> {
     fn examine(&self, submission: &Submission, program: &Program) -> Result<Graded, HostError> {
         let Self { timeout, strictness, .. } = *self;
         let examiner = Examiner { program, jobs: &self.runner.jobs, timeout, strictness };
-        let mut trials = examiner.try_all(self.cases)?;
-        let left_out = self.cases.len() - trials.len();
-        let lookalikes = if self.hunts { lookalikes(&trials) } else { Vec::new() };
-        trials.extend(examiner.try_all(&lookalikes)?);
+        let mut attempts = examiner.try_all(self.cases)?;
+        let left_out = self.cases.len() - attempts.len();
+        let lookalikes = if self.hunts { lookalikes(&attempts) } else { Vec::new() };
+        attempts.extend(examiner.try_all(&lookalikes)?);
 
-        let scoring = Scoring::new(self.scenarios(), &trials);
+        let scoring = Scoring::new(self.scenarios(), &attempts);
         let pass = match (&self.toolkit, &program.built) {
             (Some(toolkit), Some(built)) => MemoryPass::run(
                 &Builds { runner: self.runner, toolkit, built, timeout },
-                &trials,
+                &attempts,
                 strictness,
             )?,
             _ => MemoryPass::default(),
         };
-        let causes = Causes::new(&trials, &scoring, self.names_cases);
-        let faults = explain(&examiner, self.builder.as_ref(), &pass, causes)?;
+        let causes = Causes::new(&attempts, &scoring, self.names_cases);
+        let faults = explain(&examiner, self.recipe.as_ref(), &pass, causes)?;
 
         let mut graded = self.graded(submission, faults);
-        for (check, scenario) in graded.checks.iter_mut().zip(Scenario::all()) {
+        for (check, scenario) in graded.marks.iter_mut().zip(Scenario::all()) {
             check.tally =
-                check.skip.is_none().then(|| scoring.tally(scenario, self.cases, &trials));
+                check.skip.is_none().then(|| scoring.tally(scenario, self.cases, &attempts));
         }
-        let forgiven = trials.iter().flat_map(|trial| &trial.forgiven).copied().collect();
+        let forgiven = attempts.iter().flat_map(|attempt| &attempt.forgiven).copied().collect();
         graded.notes.extend(Forgiven::note(&forgiven));
         graded.notes.extend(pass.notes);
         if graded.faults.iter().any(is_left_to_chance) {
@@ -186,16 +187,18 @@ fn is_left_to_chance(fault: &Fault) -> bool {
 }
 
 /// For each fault, races like those that show it, of the kinds that no fault has cost yet.
-fn lookalikes(trials: &[Trial]) -> Vec<Case> {
-    let sightings =
-        trials.iter().flat_map(|trial| trial.symptoms.iter().map(|one| (0, &trial.case, one)));
+fn lookalikes(attempts: &[Attempt]) -> Vec<Case> {
+    let sightings = attempts
+        .iter()
+        .flat_map(|attempt| attempt.symptoms.iter().map(|one| (0, &attempt.case, one)));
     let groups = group(sightings);
     let lost =
         BTreeSet::from_iter(groups.values().flatten().flat_map(|(_, case, one)| one.costs(case)));
     let open = Scenario::all().into_iter().filter(|one| one.judges_turns() && !lost.contains(one));
     let open = Vec::from_iter(open);
-    let passing = trials.iter().filter(|trial| trial.symptoms.is_empty() && !trial.case.is_seeded);
-    let passing = Vec::from_iter(passing.map(|trial| &trial.case));
+    let passing =
+        attempts.iter().filter(|attempt| attempt.symptoms.is_empty() && !attempt.case.is_seeded);
+    let passing = Vec::from_iter(passing.map(|attempt| &attempt.case));
 
     let mut cases = Vec::new();
     for members in groups.values().filter(|_| !open.is_empty()) {

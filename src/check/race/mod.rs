@@ -1,49 +1,28 @@
 //! `race check`, `race cases` and `race compare`.
 //!
-//! `suite` and `folder` supply the cases. `trial` runs a `program` on them, and `judge` names the
+//! `suite` and `folder` supply the cases. `attempt` runs a `program` on them, and `judge` names the
 //! symptoms of each run. `scoring` turns those into points, and `explain` into faults, with the help
 //! of the `memory_pass`. `grade` goes through these steps.
 
-mod blame;
-mod build;
-pub mod case;
+pub mod cases;
 mod causes;
-mod choose;
-mod edges;
-mod events;
-mod explain;
-pub mod folder;
-mod goals;
 mod grade;
-mod group;
-mod hunt;
 mod judge;
-mod memory_faults;
-mod memory_pass;
-mod output;
 mod program;
-mod reproduce;
-mod returns;
-pub mod rubric;
-mod sanitized;
-mod scoring;
-mod shrink;
-mod slips;
-pub mod suite;
-mod symptom;
-mod trial;
 
 use std::path::Path;
 
-use self::build::{Builder, Request};
-use self::case::Case;
+use self::cases::case::Case;
+use self::cases::{folder, suite};
 use self::grade::Grader;
-use self::sanitized::Toolkit;
-use super::evidence::Evidence;
-use super::graded::{Assignment, Fault, FaultId};
-use super::run::{End, MEMORY_MIB, Run, STACK_MIB};
-use super::runner::Runner;
-use super::tool::Tool;
+use self::judge::symptom::Symptom;
+use self::program::recipe::{Recipe, Request};
+use self::program::sanitized::Toolkit;
+use super::exec::run::{End, MEMORY_MIB, Run, STACK_MIB};
+use super::exec::runner::Runner;
+use super::exec::tool::Tool;
+use super::results::evidence::Evidence;
+use super::results::graded::{Assignment, Fault, FaultId};
 use super::{Intake, Report, Settings, counted, grade_class, is_c, memory};
 use crate::failure::Failure;
 use crate::text::{self, Forgiven, Strictness};
@@ -97,9 +76,9 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
         ];
         runner.prove()?;
         let (submissions, _unpacked) = intake.gather(runner)?;
-        let builder = request.as_ref().map(|request| Builder::new(runner, request)).transpose()?;
-        if let Some((request, Builder { compiler, own_flags, .. })) =
-            request.as_ref().zip(builder.as_ref())
+        let recipe = request.as_ref().map(|request| Recipe::new(runner, request)).transpose()?;
+        if let Some((request, Recipe { compiler, own_flags, .. })) =
+            request.as_ref().zip(recipe.as_ref())
         {
             let (version, own) = (compiler.version(), own_flags.join(" "));
             setup.push(format!(
@@ -107,15 +86,13 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
                 request.words.join(" ")
             ));
         }
-        let toolkit = builder
-            .as_ref()
-            .filter(|_| has_memory_pass)
-            .map(|builder| Toolkit::new(runner, builder));
+        let toolkit =
+            recipe.as_ref().filter(|_| has_memory_pass).map(|recipe| Toolkit::new(runner, recipe));
         let toolkit = toolkit.transpose()?;
-        if let Some((_, builder)) =
-            toolkit.as_ref().zip(builder.as_ref()).filter(|(kit, _)| kit.sanitizers.is_empty())
+        if let Some((_, recipe)) =
+            toolkit.as_ref().zip(recipe.as_ref()).filter(|(kit, _)| kit.sanitizers.is_empty())
         {
-            let advice = memory::sanitizer_advice(&builder.compiler);
+            let advice = memory::sanitizer_advice(&recipe.compiler);
             notes.push(format!("the search for memory errors was skipped: {advice}"));
         }
         if has_memory_pass && has_executable {
@@ -129,7 +106,7 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
         let hunts = folder.is_none() && suite::is_full(count);
         let grader = Grader {
             runner,
-            builder,
+            recipe,
             toolkit,
             cases: &cases,
             hunts,
@@ -153,11 +130,11 @@ pub fn compare(
 
     // A file has no exit status, so it gets the right one.
     let run = Run { end: End::Exited(case.status().into()), stdout: saved, stderr: Vec::new() };
-    let mut symptoms = judge::judge(&case, &run, strictness);
+    let mut symptoms = judge::symptoms::judge(&case, &run, strictness);
     symptoms.retain(|symptom| !symptom.is_consequence);
     symptoms.sort_by_key(|symptom| symptom.clause);
     let note = Forgiven::note(&forgiven).filter(|_| symptoms.is_empty());
-    let fault = |symptom: symptom::Symptom| Fault {
+    let fault = |symptom: Symptom| Fault {
         id: FaultId::Race(symptom.clause),
         costs: [].into(),
         evidence: [vec![Evidence::Input(case.input.clone())], symptom.evidence].concat(),

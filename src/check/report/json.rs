@@ -4,9 +4,9 @@ use std::fmt::{self, Write};
 
 use super::{summary, wording};
 use crate::check::Report;
-use crate::check::evidence::{Evidence, List};
-use crate::check::graded::{Check, Fault, Graded};
-use crate::check::source::SourceLine;
+use crate::check::intake::source::SourceLine;
+use crate::check::results::evidence::{Evidence, List};
+use crate::check::results::graded::{Fault, Graded, Mark};
 use crate::game::k::Game;
 use crate::race::turn::Turn;
 use crate::text::{self, Mismatch};
@@ -85,14 +85,14 @@ fn submission(graded: &Graded) -> Json {
         "graded": graded.host_error.is_none(),
         "points": graded.points().map(|points| points.earned),
         "possible": graded.points().map(|points| points.possible),
-        "checks": list(graded.checks.iter().map(check)),
+        "checks": list(graded.marks.iter().map(check)),
         "faults": list(graded.faults.iter().map(fault)),
         "notes": strings(&graded.notes),
         "flags": strings(&summary::doubts(graded)),
     }
 }
 
-fn check(check: &Check) -> Json {
+fn check(check: &Mark) -> Json {
     object! {
         "id": check.id.key(),
         "title": check.id.title(),

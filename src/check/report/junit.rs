@@ -2,7 +2,7 @@
 
 use super::{terminal, wording};
 use crate::check::Report;
-use crate::check::graded::{Graded, Outcome};
+use crate::check::results::graded::{Graded, Outcome};
 use crate::text::markup;
 
 pub fn render(report: &Report) -> String {
@@ -26,7 +26,7 @@ fn suite(graded: &Graded) -> String {
     let submission = markup(&graded.submission.name);
     let counts = counts(std::slice::from_ref(graded));
     let mut xml = format!("  <testsuite name=\"{submission}\" {counts}>\n");
-    for check in &graded.checks {
+    for check in &graded.marks {
         let (name, remark) =
             (markup(&check.id.title()), markup(terminal::result(graded, check).trim()));
         let body = match check.outcome {

@@ -1,7 +1,7 @@
 //! The class as rows and columns.
 
 use crate::check::Report;
-use crate::check::graded::{Assignment, Fault, Graded, Outcome, Points};
+use crate::check::results::graded::{Assignment, Fault, Graded, Outcome, Points};
 
 pub enum Cell {
     Number(f64),
@@ -29,7 +29,7 @@ pub fn rows(report: &Report) -> Vec<Vec<Cell>> {
 fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
     let text = |text: &str| Cell::Text(text.into());
     let number = |points: Option<Points>| points.map_or(text(""), |p| Cell::Number(p.earned));
-    let checks = graded.checks.iter();
+    let checks = graded.marks.iter();
     let mut row = vec![("submission".into(), text(&graded.submission.name))];
     match assignment {
         Assignment::Race => {

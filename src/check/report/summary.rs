@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::Report;
-use crate::check::graded::{Fault, Graded};
+use crate::check::results::graded::{Fault, Graded};
 
 /// For each `key`, how many submissions have a fault with it that cost something. The most first.
 pub fn tally<K: Ord>(report: &Report, key: impl Fn(&Fault) -> K) -> Vec<(K, usize)> {

@@ -2,11 +2,11 @@
 
 use super::{sheet, summary, wording};
 use crate::check::Report;
-use crate::check::evidence::Evidence;
-use crate::check::game::rubric as game;
-use crate::check::graded::{Check, CheckId, Fault, FaultId, Graded, Points, Tally};
-use crate::check::race::rubric::Rule;
-use crate::check::source::SourceLine;
+use crate::check::intake::source::SourceLine;
+use crate::check::results::evidence::Evidence;
+use crate::check::results::game_rubric as game;
+use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Points, Tally};
+use crate::check::results::race_rubric::Rule;
 use crate::game::k::Game;
 use crate::game::ui;
 use crate::text::{self, harmless};
@@ -55,7 +55,7 @@ pub fn comparison(faults: &[Fault], note: Option<String>) -> String {
 
 fn submission(graded: &Graded) -> Vec<String> {
     let heading = format!("{}: {}", graded.submission.title(), wording::headline(graded));
-    let row = |check: &Check| {
+    let row = |check: &Mark| {
         let title = match check.id {
             CheckId::Race(scenario) => format!("{:>2} {}", scenario.number(), scenario.title()),
             CheckId::Game(_) => check.id.title(),
@@ -64,12 +64,12 @@ fn submission(graded: &Graded) -> Vec<String> {
     };
     let mut lines = vec!["".into(), heading];
     lines.extend(graded.source.iter().map(|source| format!("  Graded: {source}")));
-    lines.extend(table(graded.checks.iter().filter(|_| graded.host_error.is_none()).map(row)));
+    lines.extend(table(graded.marks.iter().filter(|_| graded.host_error.is_none()).map(row)));
     lines.extend(graded.notes.iter().map(|note| format!("  Note: {note}")));
     lines.extend(graded.flags.iter().map(|flag| format!("  Needs a look: {flag}")));
     match graded.faults.first().map(|fault| &fault.id) {
         Some(FaultId::Game(..)) => {
-            lines.extend(graded.checks.iter().flat_map(|check| digest(graded, check)))
+            lines.extend(graded.marks.iter().flat_map(|check| digest(graded, check)))
         }
         _ => lines.extend(graded.faults.iter().flat_map(|one| fault(wording::severity(one), one))),
     }
@@ -77,7 +77,7 @@ fn submission(graded: &Graded) -> Vec<String> {
 }
 
 /// The faults of one check of K: the most basic in full, and a line for each of the others.
-fn digest(graded: &Graded, check: &Check) -> Vec<String> {
+fn digest(graded: &Graded, check: &Mark) -> Vec<String> {
     const MESSAGE_LINES: usize = 3;
     const MEMORY_ERRORS: usize = 3;
     let faults = Vec::from_iter(graded.faults_of(check.id));
@@ -118,7 +118,7 @@ fn digest(graded: &Graded, check: &Check) -> Vec<String> {
     lines
 }
 
-pub fn result(graded: &Graded, check: &Check) -> String {
+pub fn result(graded: &Graded, check: &Mark) -> String {
     let points = |Points { earned, possible }| format!("{earned:>3} of {possible:<3}  ");
     let tally = |Tally { passed, cases }| format!("{passed:>3} of {cases:>3} cases passed  ");
     let figures = check.points().map(points).into_iter().chain(check.tally.map(tally));

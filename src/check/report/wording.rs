@@ -1,9 +1,9 @@
 //! The phrases that several reports share.
 
-use crate::check::evidence::{Boards, Evidence, List, Row};
-use crate::check::graded::{Check, CheckId, Fault, FaultId, Graded, Outcome, Points};
+use crate::check::intake::source::SourceLine;
 use crate::check::memory::{ErrorKind, RuntimeError};
-use crate::check::source::SourceLine;
+use crate::check::results::evidence::{Boards, Evidence, List, Row};
+use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome, Points};
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
 use crate::text;
@@ -21,7 +21,7 @@ pub fn headline(graded: &Graded) -> String {
 }
 
 /// Why a check failed or was skipped, in a few words.
-pub fn remark(graded: &Graded, check: &Check) -> String {
+pub fn remark(graded: &Graded, check: &Mark) -> String {
     let faults: Vec<&Fault> = graded.faults_of(check.id).collect();
     let cause = match (check.id, &faults[..]) {
         (_, []) => None,

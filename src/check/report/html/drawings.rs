@@ -1,8 +1,8 @@
 //! The track at a turn, and K's boards as tiles.
 
 use super::element;
-use crate::check::evidence::Boards;
-use crate::check::race::case::Input;
+use crate::check::results::evidence::Boards;
+use crate::check::results::input::Input;
 use crate::game::k::{EMPTY, Game};
 use crate::race::track::{Cell, OFF_TRACK, Tunnel};
 use crate::race::turn::Turn;

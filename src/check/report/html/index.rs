@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{element, elements};
-use crate::check::graded::{Assignment, FaultId, Graded, Outcome};
 use crate::check::report::{summary, wording};
+use crate::check::results::graded::{Assignment, FaultId, Graded, Outcome};
 use crate::check::{Report, counted};
 use crate::text::markup;
 
@@ -52,7 +52,7 @@ fn table(assignment: Assignment, class: &[(&Graded, &PathBuf)]) -> String {
         ["student".into(), "result".into()].into_iter().chain(keys).chain(["submission".into()]),
     );
     let row = |&(graded, page): &(&Graded, &PathBuf)| {
-        let checks = graded.checks.iter().map(|check| {
+        let checks = graded.marks.iter().map(|check| {
             let value = check
                 .points()
                 .map_or(check.outcome.word().into(), |points| points.earned.to_string());

@@ -1,12 +1,12 @@
 //! A student's page. It has nothing of the setup, which names the seed, or of anyone else.
 
 use super::{drawings, element, elements};
-use crate::check::evidence::Evidence;
-use crate::check::graded::{Assignment, Check, Fault, FaultId, Graded, Points, Tally};
+use crate::check::intake::source::SourceLine;
 use crate::check::memory::RuntimeError;
-use crate::check::race::case::Input;
 use crate::check::report::wording;
-use crate::check::source::SourceLine;
+use crate::check::results::evidence::Evidence;
+use crate::check::results::graded::{Assignment, Fault, FaultId, Graded, Mark, Points, Tally};
+use crate::check::results::input::Input;
 use crate::text::{Mismatch, markup, shared_start};
 
 pub fn body(assignment: Assignment, graded: &Graded) -> String {
@@ -24,7 +24,7 @@ pub fn body(assignment: Assignment, graded: &Graded) -> String {
             );
     }
     html += &element("p class=\"result\"", &wording::headline(graded));
-    let rows = String::from_iter(graded.checks.iter().map(|check| row(graded, check)));
+    let rows = String::from_iter(graded.marks.iter().map(|check| row(graded, check)));
     html += &format!("<table class=\"marks\">\n{rows}</table>\n");
     html += &elements(
         "p",
@@ -34,7 +34,7 @@ pub fn body(assignment: Assignment, graded: &Graded) -> String {
     html + &elements("p class=\"faint\"", wording::explain_hint([graded]))
 }
 
-fn row(graded: &Graded, check: &Check) -> String {
+fn row(graded: &Graded, check: &Mark) -> String {
     let word = check.outcome.word();
     let points =
         check.points().map(|Points { earned, possible }| format!("{earned} of {possible}"));

@@ -1,0 +1,214 @@
+//! The boards that `k.c` is tried on.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use crate::check::Random;
+use crate::check::results::game_rubric::Check;
+use crate::game::k::{Direction, EMPTY, Game, SIZE};
+
+pub const DEFAULT_RANDOM_BOARDS: usize = 1000;
+
+/// No two cells of a row, of a column or across a corner are equal, and there is no K.
+const STUCK: Game = Game { board: [*b"ABCD", *b"EFGH", *b"IJAB", *b"CDEF"], score: 0 };
+
+type Position = (usize, usize);
+
+#[derive(Clone, Copy)]
+pub enum Function {
+    IsGameWon,
+    IsMovePossible,
+    Update {
+        dy: i32,
+        dx: i32,
+    },
+    /// After `srand(seed)`.
+    AddRandomTile {
+        seed: u32,
+    },
+}
+
+#[derive(Clone)]
+pub struct BoardCall {
+    pub function: Function,
+    pub game: Game,
+}
+
+impl BoardCall {
+    pub fn tiles(&self) -> usize {
+        tiles(&self.game)
+    }
+
+    pub fn check(&self) -> Check {
+        match self.function {
+            Function::IsGameWon => Check::IsGameWon,
+            Function::IsMovePossible => Check::IsMovePossible,
+            Function::Update { .. } => Check::Update,
+            Function::AddRandomTile { .. } => Check::AddRandomTile,
+        }
+    }
+
+    pub fn expression(&self) -> String {
+        match self.function {
+            Function::Update { dy, dx } => format!("update(&game, {dy}, {dx})"),
+            Function::AddRandomTile { .. } => "add_random_tile(&game)".into(),
+            _ => format!("{}(game)", self.check()),
+        }
+    }
+
+    /// For `k_driver.c`.
+    pub fn arguments(&self) -> String {
+        let cells = String::from_utf8_lossy(self.game.board.as_flattened()).replace(' ', ".");
+        let (dy, dx, seed) = match self.function {
+            Function::Update { dy, dx } => (dy, dx, 1),
+            Function::AddRandomTile { seed } => (0, 0, seed),
+            _ => (0, 0, 1),
+        };
+        format!("{} {dy} {dx} {seed} {cells}", self.game.score)
+    }
+
+    pub fn in_c(&self) -> Vec<String> {
+        let rows = self.game.board.map(|row| format!("\"{}\"", row.escape_ascii())).join(", ");
+        vec![
+            format!("struct game game = {{.board = {{{rows}}}, .score = {}}};", self.game.score),
+            match self.function {
+                Function::AddRandomTile { seed } => {
+                    format!("srand({seed}); {};", self.expression())
+                }
+                _ => format!("printf(\"%d\\n\", {});", self.expression()),
+            },
+        ]
+    }
+
+    pub fn simpler(&self) -> Vec<Self> {
+        let without = |index: usize| {
+            let mut game = self.game;
+            game.board[index / SIZE][index % SIZE] = EMPTY;
+            game
+        };
+        let games = (0..SIZE * SIZE).map(without).chain([Game { score: 0, ..self.game }]);
+        games.filter(|game| *game != self.game).map(|game| Self { game, ..*self }).collect()
+    }
+}
+
+pub fn tiles(game: &Game) -> usize {
+    game.board.as_flattened().iter().filter(|&&cell| cell != EMPTY).count()
+}
+
+pub fn all(random_boards: usize, seed: u64) -> [Vec<BoardCall>; 4] {
+    let asked = |function, games: Vec<Game>| {
+        games.into_iter().map(|game| BoardCall { function, game }).collect()
+    };
+    let mut updates = line_patterns();
+    updates.extend(merges().chain(wrong_calls()).chain(random(random_boards, seed)));
+    updates.sort_by_key(|call| (call.tiles(), call.game.score));
+    [
+        asked(Function::IsGameWon, won()),
+        asked(Function::IsMovePossible, possible()),
+        updates,
+        new_tiles(),
+    ]
+}
+
+pub fn positions() -> impl Iterator<Item = Position> {
+    (0..SIZE * SIZE).map(|index| (index / SIZE, index % SIZE))
+}
+
+fn with(mut game: Game, cells: impl IntoIterator<Item = (Position, u8)>) -> Game {
+    cells.into_iter().for_each(|((row, column), cell)| game.board[row][column] = cell);
+    game
+}
+
+fn won() -> Vec<Game> {
+    let backgrounds = [Game::default(), STUCK];
+    let with_k = |game| positions().map(move |position| with(game, [(position, b'K')]));
+    // The score's first byte lies right after the board, and 75 is the code of K.
+    let lookalikes = [75, 2048, 30_000].map(|score| Game { board: [[b'J'; SIZE]; SIZE], score });
+    backgrounds
+        .into_iter()
+        .chain(backgrounds.into_iter().flat_map(with_k))
+        .chain(lookalikes)
+        .collect()
+}
+
+fn possible() -> Vec<Game> {
+    let mut games = vec![STUCK, with(STUCK, [((2, 2), b'K')])];
+    games.extend(positions().map(|position| with(STUCK, [(position, EMPTY)])));
+    // An equal pair on any two cells: only neighbours make a move possible.
+    let without_j = with(STUCK, [((2, 1), b'H')]);
+    for first in positions() {
+        let later = positions().filter(|&second| second > first);
+        games.extend(later.map(|second| with(without_j, [(first, b'J'), (second, b'J')])));
+    }
+    // A look below the last row would find the score's first byte there.
+    games.extend([EMPTY, b'C', b'F'].map(|byte| Game { score: byte.into(), ..STUCK }));
+    games.push(with(Game::default(), [((1, 1), b'A')]));
+    games
+}
+
+/// So many draws that a fair function misses no cell and no letter, in whatever order it calls
+/// `rand()`. A full board is left open.
+fn new_tiles() -> Vec<BoardCall> {
+    const DRAWS: usize = 400;
+    let stuck = Game { score: 100, ..STUCK };
+    let chequered = with(
+        stuck,
+        positions().filter(|(row, column)| (row + column) % 2 == 0).map(|at| (at, EMPTY)),
+    );
+    let nearly_full = positions().flat_map(|position| [with(stuck, [(position, EMPTY)]); 3]);
+    let games = [Game::default(); DRAWS].into_iter().chain([chequered; DRAWS]).chain(nearly_full);
+    (1..)
+        .zip(games)
+        .map(|(seed, game)| BoardCall { function: Function::AddRandomTile { seed }, game })
+        .collect()
+}
+
+fn update(game: Game, (dy, dx): (i32, i32)) -> BoardCall {
+    BoardCall { function: Function::Update { dy, dx }, game }
+}
+
+/// Four letters in a row give every way that the tiles of a line can be equal, or one merge apart.
+fn line_patterns() -> Vec<BoardCall> {
+    const CELLS: &[u8] = b" ABCD";
+    let mut calls = Vec::new();
+    for pattern in 0..CELLS.len().pow(SIZE as u32) {
+        let line =
+            || (0..SIZE as u32).map(|place| CELLS[pattern / CELLS.len().pow(place) % CELLS.len()]);
+        for direction in Direction::ALL {
+            let in_lane =
+                |lane| with(Game::default(), direction.lane(lane).into_iter().zip(line()));
+            calls.extend((0..SIZE).map(|lane| update(in_lane(lane), direction.steps())));
+        }
+    }
+    calls
+}
+
+/// Up to J and J, since the assignment leaves K and K open.
+fn merges() -> impl Iterator<Item = BoardCall> {
+    (b'A'..=b'J').flat_map(|letter| {
+        Direction::ALL.map(|direction| {
+            let pair = direction.lane(1).into_iter().zip([letter; 2]);
+            update(with(Game::default(), pair), direction.steps())
+        })
+    })
+}
+
+fn wrong_calls() -> impl Iterator<Item = BoardCall> {
+    let block = [(1, 1), (1, 2), (2, 1), (2, 2)].map(|position| (position, b'A'));
+    let games = [1, 4].map(|tiles| with(Game::default(), block[..tiles].iter().copied()));
+    [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
+        .into_iter()
+        .flat_map(move |steps| games.map(|game| update(game, steps)))
+}
+
+fn random(count: usize, seed: u64) -> impl Iterator<Item = BoardCall> {
+    let mut random = Random::seed_from_u64(seed);
+    (0..count).map(move |_| {
+        let cells: &[u8] =
+            [&b"  ABC"[..], b"ABCDE", b" EFGHIJ", b"ABCDEFGHIJ"].choose(&mut random).expect("four");
+        let board =
+            [(); SIZE].map(|()| [(); SIZE].map(|()| cells[random.random_range(0..cells.len())]));
+        let game = Game { board, score: 4 * random.random_range(1..5_000) };
+        update(game, Direction::ALL[random.random_range(0..4)].steps())
+    })
+}

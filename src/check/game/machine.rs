@@ -1,0 +1,93 @@
+//! The tools that this machine has, each proved on a known good program before any grading.
+
+use std::path::PathBuf;
+
+use super::calls::driver;
+use super::project::build::COURSE_FLAGS;
+use crate::check::exec::compiler::{self, Compiler};
+use crate::check::exec::host::HostError;
+use crate::check::exec::run::MIB;
+use crate::check::exec::runner::Runner;
+use crate::check::exec::sandbox::Sandbox;
+use crate::check::exec::tool::Tool;
+use crate::check::memory::{self, DEBUG_FLAGS, valgrind};
+
+pub struct Machine {
+    gcc: Option<Tool>,
+    pub make: Option<Tool>,
+    pub nm: Option<Tool>,
+    pub cppcheck: Option<Tool>,
+    pub valgrind: Option<Tool>,
+    /// The compiler, and a sandbox with our driver's objects. None without gcc.
+    pub compiler: Option<(Compiler, Sandbox)>,
+    pub has_sanitizers: bool,
+    pub versions: Vec<String>,
+}
+
+impl Machine {
+    pub fn find() -> Self {
+        let [gcc, make, nm, cppcheck, valgrind] =
+            ["gcc", "make", "nm", "cppcheck", "valgrind"].map(Tool::find);
+        Self {
+            gcc,
+            make,
+            nm,
+            cppcheck,
+            valgrind,
+            compiler: None,
+            has_sanitizers: false,
+            versions: Vec::new(),
+        }
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let helpers = ["cc", "addr2line"].map(Tool::find);
+        let all = [&self.gcc, &self.make, &self.nm, &self.cppcheck, &self.valgrind]
+            .into_iter()
+            .chain(&helpers);
+        all.flatten().map(Tool::path).collect()
+    }
+
+    pub fn prove(mut self, runner: &Runner) -> Result<Self, HostError> {
+        runner.prove()?;
+        if let Some(gcc) = self.gcc.clone() {
+            let compiler = Compiler::identify(runner, gcc)?;
+            let (own, ()) = runner.jobs.join(
+                || memory::compile_own(runner, &compiler, &driver::FILES),
+                || self.prove_on_known_program(runner, &compiler),
+            )?;
+            own.folder.write("ui.h", include_str!("../../capi/ui.h"))?;
+            self.has_sanitizers = memory::has_sanitizers(runner, &compiler, &compiler.tool, &own);
+            self.versions.push(compiler.version());
+            self.compiler = Some((compiler, own));
+        }
+        for (tool, name) in
+            [(&self.make, "make"), (&self.cppcheck, "cppcheck"), (&self.valgrind, "valgrind")]
+        {
+            self.versions.extend(tool.as_ref().map(|tool| tool.version(runner, name)).transpose()?);
+        }
+        Ok(self)
+    }
+
+    fn prove_on_known_program(
+        &self,
+        runner: &Runner,
+        compiler: &Compiler,
+    ) -> Result<(), HostError> {
+        let good =
+            compiler::prove(runner, &compiler.tool.with(COURSE_FLAGS).with(DEBUG_FLAGS), &[], &[])?;
+        if let Some(cppcheck) = &self.cppcheck {
+            cppcheck.with(["--quiet", "good.c"]).prove(
+                runner,
+                &good,
+                "run cppcheck on a known good program",
+            )?;
+        }
+        if let Some(valgrind) = &self.valgrind {
+            let mut command = valgrind.with(["-q", "--vgdb=no", "--read-inline-info=no", "./good"]);
+            command.limits.memory = Some(valgrind::MEMORY_MIB * MIB);
+            command.prove(runner, &good, "run valgrind on a known good program")?;
+        }
+        Ok(())
+    }
+}

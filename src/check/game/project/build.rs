@@ -1,0 +1,325 @@
+//! The `compile` check, and the objects that the later checks need.
+
+use std::ffi::OsString;
+
+use super::find::{Project, SOURCES};
+use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first};
+use crate::check::exec::host::HostError;
+use crate::check::exec::runner::Runner;
+use crate::check::exec::sandbox::Sandbox;
+use crate::check::exec::tool::{Output, PROC, Tool, excerpt, install};
+use crate::check::game::findings::Findings;
+use crate::check::game::machine::Machine;
+use crate::check::intake::source::SourceFile;
+use crate::check::memory::DEBUG_FLAGS;
+use crate::check::results::game_rubric::{Check, Clause};
+
+pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
+/// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
+/// second leaves such names free for a student's helpers.
+const LENIENT_DIALECTS: [&str; 2] = ["-std=gnu11", "-std=c11"];
+
+pub struct Build<'a> {
+    pub runner: &'a Runner<'a>,
+    pub project: &'a Project,
+    pub compiler: &'a Compiler,
+    pub machine: &'a Machine,
+    /// Our driver's objects, and our headers for a project that lacks its own.
+    pub own: &'a Sandbox,
+    /// A copy of the sources, and all that is built from them.
+    pub sandbox: Sandbox,
+    pub libraries: Vec<&'static str>,
+    pub units: Vec<Unit>,
+    pub has_compile_fault: bool,
+    pub has_link_fault: bool,
+}
+
+/// One source file.
+pub struct Unit {
+    pub name: String,
+    pub source: OsString,
+    /// What the course's flags had against it.
+    complaint: Option<Output>,
+    pub object: Option<Object>,
+}
+
+pub struct Object {
+    pub name: String,
+    /// The compiler with the flags that gave it.
+    pub command: Tool,
+    /// None without `nm`.
+    pub symbols: Option<Vec<Symbol>>,
+}
+
+pub struct Symbol {
+    name: String,
+    /// Its letter from `nm`.
+    kind: char,
+    bytes: Option<u64>,
+}
+
+impl Unit {
+    pub fn lacks_curses(&self) -> bool {
+        let mut lines = self.complaint.iter().flat_map(|output| &output.lines);
+        lines.any(|line| {
+            line.contains("curses.h: No such file") || line.contains("curses.h' file not found")
+        })
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = (&str, char)> {
+        let all = self.object.iter().flat_map(|object| object.symbols.iter().flatten());
+        all.map(|symbol| (symbol.name.as_str(), symbol.kind))
+    }
+
+    pub fn has(&self, name: &str, kind: char) -> bool {
+        self.symbols().any(|symbol| symbol == (name, kind))
+    }
+}
+
+impl<'a> Build<'a> {
+    pub fn new(
+        runner: &'a Runner,
+        machine: &'a Machine,
+        (compiler, own): &'a (Compiler, Sandbox),
+        project: &'a Project,
+        findings: &mut Findings,
+    ) -> Result<Self, HostError> {
+        let sandbox = runner.sandbox(&[own.folder.path(), PROC.as_ref()])?;
+        project.sources.copy_to(sandbox.folder.path())?;
+        let (libraries, units) = (vec!["-lm"], Vec::new());
+        let mut build = Self {
+            runner,
+            project,
+            compiler,
+            machine,
+            own,
+            sandbox,
+            libraries,
+            units,
+            has_compile_fault: false,
+            has_link_fault: false,
+        };
+        let uses_curses = project.sources.files.iter().any(|file| file.text().contains("curses.h"));
+        if uses_curses && build.has_library("libcurses.so")? {
+            build.libraries.push("-lcurses");
+        }
+
+        let is_named =
+            |file: &&SourceFile| SOURCES.iter().any(|name| file.path.as_os_str() == *name);
+        let (named, extra): (Vec<_>, Vec<_>) =
+            project.sources.unit_files().iter().partition(is_named);
+        build.units = runner.jobs.map(&named, |file| build.compile(file))?;
+        let mut linked = build.link_game()?;
+        // Further files may be old copies or tests, so they join only to supply what is lacking.
+        if !linked.succeeded() && !extra.is_empty() {
+            let extra = runner.jobs.map(&extra, |file| build.compile(file))?;
+            linked = build.add_helpers(extra)?;
+        }
+
+        build.report(findings);
+        let is_whole = build.units.iter().all(|unit| unit.object.is_some());
+        build.has_link_fault = !linked.succeeded();
+        if build.has_link_fault && is_whole {
+            findings.list(Check::Compile, Clause::DoesNotLink, linker_errors(&linked));
+        }
+        if build.has_compile_fault || build.has_link_fault {
+            compiler::prove(runner, &build.strict(), &[], &[])?;
+            build.rename_namesakes()?;
+        }
+        Ok(build)
+    }
+
+    fn add_helpers(&mut self, mut extra: Vec<Unit>) -> Result<Output, HostError> {
+        let is_needed = |units: &[Unit], helper: &Unit| {
+            let is_lacking = |name| {
+                units.iter().any(|unit| unit.has(name, 'U'))
+                    && !units.iter().any(|unit| unit.has(name, 'T'))
+            };
+            let supplies = helper
+                .symbols()
+                .any(|(name, kind)| kind != 'U' && kind.is_uppercase() && is_lacking(name));
+            let is_unknown = helper.object.as_ref().is_some_and(|object| object.symbols.is_none());
+            (supplies || is_unknown) && !helper.has("main", 'T')
+        };
+        while let Some(index) = extra.iter().position(|helper| is_needed(&self.units, helper)) {
+            self.units.push(extra.remove(index));
+        }
+        let linked = self.link_game()?;
+        // What is still lacking may be in a file that does not compile.
+        let names =
+            Vec::from_iter(linked.lines.iter().filter_map(|line| {
+                line.split("undefined reference to `").nth(1)?.split('\'').next()
+            }));
+        let mentions = |unit: &Unit| {
+            self.project
+                .file(&unit.name)
+                .is_some_and(|file| names.iter().any(|name| file.text().contains(name)))
+        };
+        self.units.extend(
+            extra
+                .into_iter()
+                .filter(|unit| unit.object.is_none() && mentions(unit))
+                .collect::<Vec<_>>(),
+        );
+        Ok(linked)
+    }
+
+    /// Two modules may each have a helper of one name. For the tests, each keeps its own.
+    fn rename_namesakes(&mut self) -> Result<(), HostError> {
+        for index in 1..self.units.len() {
+            let (earlier, unit) = (&self.units[..index], &self.units[index]);
+            let is_helper =
+                |name: &str| name != "main" && Check::ALL.iter().all(|check| check.name() != name);
+            let is_taken = |&(name, kind): &(&str, char)| {
+                "BDRT".contains(kind) && earlier.iter().any(|other| other.has(name, kind))
+            };
+            let clashing = unit.symbols().filter(is_taken).filter(|(name, _)| is_helper(name));
+            let renamings =
+                Vec::from_iter(clashing.map(|(name, _)| format!("-D{name}={name}_{index}")));
+            let source = unit.source.clone();
+            if let Some(object) =
+                self.units[index].object.as_mut().filter(|_| !renamings.is_empty())
+            {
+                object.command = object.command.with(renamings);
+                object
+                    .command
+                    .with(["-o", &object.name, "-c"])
+                    .with([source])
+                    .run(self.runner, &self.sandbox)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, findings: &mut Findings) {
+        for unit in &self.units {
+            let Some(complaint) = &unit.complaint else { continue };
+            if unit.lacks_curses() {
+                findings.skip(Check::Compile, install("libncurses-dev"));
+                continue;
+            }
+            self.has_compile_fault = true;
+            if self.compiler.is_clang && unit.object.is_some() {
+                let reason = format!(
+                    "gcc is clang here, whose warnings on {} may not be the course's",
+                    unit.name
+                );
+                findings.skip(Check::Compile, reason);
+            } else {
+                findings.list(
+                    Check::Compile,
+                    Clause::DoesNotCompile(unit.name.clone()),
+                    errors_first(complaint),
+                );
+            }
+        }
+    }
+
+    pub fn run(&self, command: &Tool) -> Result<Output, HostError> {
+        command.run(self.runner, &self.sandbox)
+    }
+
+    fn has_library(&self, name: &str) -> Result<bool, HostError> {
+        let output = self.run(&self.compiler.tool.with([format!("-print-file-name={name}")]))?;
+        Ok(output.lines.first().is_some_and(|path| path != name))
+    }
+
+    /// With PIE, a constant table of pointers would look writable to `globals`.
+    fn base(&self) -> Tool {
+        self.compiler
+            .tool
+            .with(SAME_EVERYWHERE)
+            .with(DEBUG_FLAGS)
+            .with(self.compiler.is_clang.then_some("-Qunused-arguments"))
+    }
+
+    fn strict(&self) -> Tool {
+        self.base().with(COURSE_FLAGS)
+    }
+
+    pub fn lenient(&self, dialect: &str) -> Tool {
+        let flags = self.base().with([dialect, "-w"]).with(self.compiler.lenient_flags());
+        flags.with(["-iquote".as_ref(), self.own.folder.path()])
+    }
+
+    fn compile(&self, file: &SourceFile) -> Result<Unit, HostError> {
+        let (name, source) = (file.path.to_string_lossy().into_owned(), file.argument());
+        let object = format!(".{name}.o");
+        let attempt =
+            |command: &Tool| self.run(&command.with(["-o", &object, "-c"]).with([&source]));
+        let complaint = Some(attempt(&self.strict())?).filter(|output| !output.succeeded());
+        let mut command = complaint.is_none().then(|| self.strict());
+        for lenient in LENIENT_DIALECTS.map(|dialect| self.lenient(dialect)) {
+            if command.is_none() && attempt(&lenient)?.succeeded() {
+                command = Some(lenient);
+            }
+        }
+        let symbols = command.as_ref().map(|_| self.symbols(&object)).transpose()?.flatten();
+        Ok(Unit {
+            name,
+            source,
+            complaint,
+            object: command.map(|command| Object { name: object, command, symbols }),
+        })
+    }
+
+    fn symbols(&self, object: &str) -> Result<Option<Vec<Symbol>>, HostError> {
+        let Some(nm) = &self.machine.nm else { return Ok(None) };
+        let symbol = |line: &String| {
+            let mut fields = line.split(' ');
+            let (name, kind) = (fields.next()?.into(), fields.next()?.chars().next()?);
+            let bytes = fields.nth(1).and_then(|size| u64::from_str_radix(size, 16).ok());
+            Some(Symbol { name, kind, bytes })
+        };
+        // GNU nm would load every linker plugin, which takes ten times as long as its work.
+        let mut output = self.run(&nm.with(["--plugin=none", "-P", object]))?;
+        if !output.succeeded() {
+            output = nm.with(["-P", object]).prove(self.runner, &self.sandbox, "run nm")?;
+        }
+        Ok(Some(output.lines.iter().filter_map(symbol).collect()))
+    }
+
+    pub fn unit(&self, name: &str) -> Option<&Unit> {
+        self.units.iter().find(|unit| unit.name == name)
+    }
+
+    /// Whether a function has too little code to be more than the skeleton's stub.
+    pub fn is_nearly_empty(&self, function: Check) -> bool {
+        const STUB_BYTES: u64 = 64;
+        let mut symbols = self.objects().flat_map(|object| object.symbols.iter().flatten());
+        symbols.any(|symbol| {
+            symbol.name == function.name() && symbol.bytes.is_some_and(|size| size <= STUB_BYTES)
+        })
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.units.iter().filter_map(|unit| unit.object.as_ref())
+    }
+
+    fn link_game(&self) -> Result<Output, HostError> {
+        let objects = self.objects().map(|object| &object.name);
+        self.run(
+            &self
+                .compiler
+                .tool
+                .with(["-no-pie", "-o", ".game"])
+                .with(objects)
+                .with(&self.libraries),
+        )
+    }
+}
+
+/// The lines that name a symbol, without the names of our objects, or else the first lines.
+pub fn linker_errors(output: &Output) -> Vec<String> {
+    let cause = |line: &String| {
+        let start = line.find("undefined reference").or(line.find("multiple definition"))?;
+        let place = line[..start]
+            .split([' ', ':'])
+            .find(|word| word.ends_with(".c"))
+            .map(|file| format!("{file}: "));
+        Some(place.unwrap_or_default() + line[start..].split(';').next()?)
+    };
+    let mut causes = Vec::from_iter(output.lines.iter().filter_map(cause));
+    causes.dedup();
+    if causes.is_empty() { output.excerpt() } else { excerpt(&causes) }
+}

@@ -1,0 +1,145 @@
+//! Links a project's objects to our driver, and says which functions can then be called.
+
+use std::path::PathBuf;
+
+use super::build::{Build, linker_errors};
+use super::interface::Interface;
+use crate::check::exec::compiler;
+use crate::check::exec::host::HostError;
+use crate::check::exec::tool::{Output, install};
+use crate::check::game::findings::Findings;
+use crate::check::memory;
+use crate::check::results::game_rubric::{Check, Clause, Module};
+
+/// The first definition wins, so the driver keeps its `main`. What nobody defines crashes only the
+/// function that calls it. With `now`, no lookup leaves its traces on the stack.
+const LINKER_FLAGS: &str = "-Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all,--wrap=fopen,--wrap=time,-z,now";
+
+pub struct Linked {
+    pub plain: PathBuf,
+    /// The driver's objects.
+    own_objects: Vec<PathBuf>,
+    pub callable: Vec<Check>,
+    pub score_file: String,
+}
+
+impl Linked {
+    /// None if no function can be called. The `findings` get the reason for each that cannot.
+    pub fn new(build: &Build, findings: &mut Findings) -> Result<Option<Self>, HostError> {
+        let own = |name: &str| build.own.folder.join(name);
+        let plain = build.sandbox.folder.join(".plain");
+        let own_objects = vec![own("driver.o"), own("probe.o")];
+        let mut linked =
+            Self { plain, own_objects, callable: Vec::new(), score_file: String::new() };
+        for module in [Module::K, Module::Hof] {
+            let interface = Interface::check(build, module, findings)?;
+            let [source, object] = ["c", "o"].map(|end| format!("{}_driver.{end}", module));
+            let mut caller = Some(own(&object));
+            if interface.has_own_struct {
+                // From the project's folder, `#include` finds the project's header first.
+                let (copy, object) = (format!(".{source}"), format!(".{object}"));
+                let text = std::fs::read(own(&source))
+                    .map_err(|cause| HostError::file("read", &own(&source), cause))?;
+                build.sandbox.folder.write(&copy, text)?;
+                let command = build.lenient("-std=gnu11").with([
+                    "-g0",
+                    "-D_GNU_SOURCE=",
+                    "-c",
+                    &copy,
+                    "-o",
+                    &object,
+                ]);
+                caller =
+                    build.run(&command)?.succeeded().then(|| build.sandbox.folder.join(&object));
+            }
+            linked.callable.extend(callable(build, module, &interface, caller.is_some(), findings));
+            linked.own_objects.push(caller.unwrap_or(own(&object)));
+            linked.score_file = interface.score_file;
+        }
+        if linked.callable.is_empty() {
+            return Ok(None);
+        }
+        let output = linked.link(build, &[], &[], ".plain")?;
+        for &function in linked.callable.iter().filter(|_| !output.succeeded()) {
+            findings.list(function, Clause::DoesNotLinkWithTests, linker_errors(&output));
+        }
+        Ok(output.succeeded().then_some(linked))
+    }
+
+    /// The same with the modules and their helpers under the sanitizers; none if that fails.
+    pub fn sanitized(&self, build: &Build) -> Result<Option<PathBuf>, HostError> {
+        let flags = memory::sanitizer_flags(build.compiler, "");
+        let units = Vec::from_iter(
+            build.units.iter().filter(|unit| !["main.c", "ui.c"].contains(&&*unit.name)),
+        );
+        let objects = build.runner.jobs.map(&units, |unit| {
+            let Some(object) = &unit.object else { return Ok(None) };
+            let name = format!(".sanitized{}", object.name);
+            let command =
+                object.command.with(&flags).with(["-w", "-o", &name, "-c"]).with([&unit.source]);
+            Ok::<_, HostError>(build.run(&command)?.succeeded().then_some(name))
+        })?;
+        let objects = Vec::from_iter(objects.into_iter().flatten());
+        let output = self.link(build, &flags, &objects, ".sanitized")?;
+        Ok(output.succeeded().then(|| build.sandbox.folder.join(".sanitized")))
+    }
+
+    /// The `replacements` take the place of the plain objects.
+    fn link(
+        &self,
+        build: &Build,
+        flags: &[String],
+        replacements: &[String],
+        name: &str,
+    ) -> Result<Output, HostError> {
+        // A module's own helper wins over a namesake in main.c.
+        let mut units = Vec::from_iter(&build.units);
+        units.sort_by_key(|unit| ["main.c", "ui.c"].contains(&&*unit.name));
+        let plain = units.iter().filter_map(|unit| Some(&unit.object.as_ref()?.name));
+        let objects = plain
+            .map(|name| replacements.iter().find(|other| other.ends_with(name)).unwrap_or(name));
+        let command =
+            build.compiler.tool.with(["-no-pie", LINKER_FLAGS]).with(flags).with(&self.own_objects);
+        compiler::link(
+            build.runner,
+            &build.sandbox,
+            &command.with(objects).with(&build.libraries),
+            name,
+        )
+    }
+}
+
+fn callable(
+    build: &Build,
+    module: Module,
+    interface: &Interface,
+    has_caller: bool,
+    findings: &mut Findings,
+) -> Vec<Check> {
+    let source = module.file("c");
+    let unit = build.unit(&source);
+    let mut functions = Vec::new();
+    for function in module.functions() {
+        let is_defined = build.machine.nm.is_none()
+            || build.units.iter().any(|unit| unit.has(function.name(), 'T'));
+        match unit {
+            None => findings.fail(function, Clause::MissingFile(module), Vec::new()),
+            Some(unit) if unit.lacks_curses() => findings.skip(function, install("libncurses-dev")),
+            Some(unit) if unit.object.is_none() => {
+                findings.fail(function, Clause::CannotBeBuilt(module), Vec::new())
+            }
+            Some(_) if !is_defined => {
+                findings.fail(function, Clause::Undefined(module), Vec::new())
+            }
+            Some(_) if !has_caller => {
+                findings.skip(function, "it cannot be called with the course's struct")
+            }
+            Some(_) if interface.uncallable.contains(&function) => findings.skip(
+                function,
+                "its prototype differs, so it cannot be called as the course declares it",
+            ),
+            Some(_) => functions.push(function),
+        }
+    }
+    functions
+}

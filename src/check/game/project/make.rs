@@ -1,0 +1,225 @@
+//! The Makefile's part of `structure`: the real `make` answers, on a copy of the project.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::build::Build;
+use super::find::{OTHER_FILES, Project, SOURCES};
+use crate::check::exec::host::HostError;
+use crate::check::exec::run::{End, MIB};
+use crate::check::exec::runner::Runner;
+use crate::check::exec::sandbox::Sandbox;
+use crate::check::exec::tool::{Output, PROC, Tool, excerpt, install};
+use crate::check::game::findings::Findings;
+use crate::check::intake::Tree;
+use crate::check::intake::source::SourceFile;
+use crate::check::results::evidence::Evidence;
+use crate::check::results::game_rubric::{Check, Clause};
+use crate::sys::sandbox::set_mode;
+use crate::text;
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+const COPIED_BYTES: u64 = 32 * MIB;
+const OBJECTS: [(&str, &str); 3] = [("k.o", "k.c"), ("hof.o", "hof.c"), ("ui.o", "ui.c")];
+
+struct Makefile<'a> {
+    runner: &'a Runner<'a>,
+    sandbox: Sandbox,
+    make: Tool,
+    /// What was there before make ran.
+    original: BTreeSet<PathBuf>,
+    build: &'a Build<'a>,
+    findings: Findings,
+    /// The messages of the failures so far. A broken Makefile fails every target alike.
+    told: Vec<String>,
+    is_stuck: bool,
+}
+
+pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, HostError> {
+    let runner = build.runner;
+    let sandbox = runner.sandbox(&[PROC.as_ref()])?;
+    let original = copy_files(&project.folder, sandbox.folder.path())?;
+    if !["Makefile", "makefile", "GNUmakefile"]
+        .iter()
+        .any(|name| original.contains(Path::new(name)))
+    {
+        return Ok(Findings::default());
+    }
+    let mut make = make.with(["--no-print-directory", "--silent"]);
+    make.limits.time = TIMEOUT;
+    let (findings, told) = Default::default();
+    let mut makefile =
+        Makefile { runner, sandbox, make, original, build, findings, told, is_stuck: false };
+
+    let is_built = makefile.make("all")?;
+    if is_built && !makefile.path("game").is_file() {
+        let programs = makefile.products().into_iter().filter(|name| !name.ends_with(".o"));
+        let others = Vec::from_iter(programs.map(|name| format!("It builds {name}.")));
+        let evidence = Vec::from_iter((!others.is_empty()).then_some(Evidence::Message(others)));
+        makefile.findings.fail(Check::Structure, Clause::NotMade("all", "game"), evidence);
+    }
+    makefile.clean(is_built)?;
+    for (object, _) in OBJECTS.into_iter().filter(|(_, source)| project.file(source).is_some()) {
+        if makefile.make(object)? && !makefile.path(object).is_file() {
+            makefile.findings.fail(Check::Structure, Clause::NotMade(object, object), Vec::new());
+        }
+    }
+    Ok(makefile.findings)
+}
+
+/// Leaves out what an earlier build left, which would make a broken rule look done.
+fn copy_files(from: &Path, to: &Path) -> Result<BTreeSet<PathBuf>, HostError> {
+    let mut files = Tree::below(from).files;
+    files.sort_by_key(|path| {
+        (path.components().count(), from.join(path).metadata().map_or(0, |file| file.len()))
+    });
+    let (mut copied, mut bytes) = (BTreeSet::new(), 0);
+    for path in
+        files.into_iter().filter(|path| path != Path::new("game") && !is_product(&from.join(path)))
+    {
+        let Ok(file) = SourceFile::read(from, &path) else { continue };
+        bytes += file.bytes.len().max(4096) as u64;
+        if bytes > COPIED_BYTES {
+            break;
+        }
+        file.copy_to(to)?;
+        // A recipe may run a script of the project.
+        let _ = set_mode(&to.join(&path), 0o755);
+        copied.insert(path);
+    }
+    Ok(copied)
+}
+
+/// An object or a program.
+fn is_product(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let is_elf = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"\x7fELF";
+    is_elf || path.extension().is_some_and(|extension| extension == "o")
+}
+
+impl Makefile<'_> {
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.sandbox.folder.path().join(name)
+    }
+
+    fn product_paths(&self) -> Vec<PathBuf> {
+        let files = Tree::below(self.sandbox.folder.path()).files.into_iter();
+        files.filter(|path| !self.original.contains(path) && is_product(&self.path(path))).collect()
+    }
+
+    fn products(&self) -> Vec<String> {
+        self.product_paths().iter().map(|path| text::path(path)).collect()
+    }
+
+    fn run(&mut self, target: &str) -> Result<Output, HostError> {
+        let mut output = self.make.with([target]).run(self.runner, &self.sandbox)?;
+        let says = |output: &Output, words: &str| {
+            !output.succeeded() && output.lines.iter().any(|line| line.contains(words))
+        };
+        // The linker may not make its program executable, and a recipe may want to run it.
+        if says(&output, ": Permission denied") {
+            self.product_paths().iter().for_each(|path| _ = set_mode(&self.path(path), 0o755));
+            output = self.make.with([target]).run(self.runner, &self.sandbox)?;
+        }
+        // Whether this machine's cppcheck is there, or knows an option, is not the student's doing.
+        let cannot_analyse =
+            ["cppcheck: No such file", "cppcheck: not found", "cppcheck: error: unrecognized"];
+        if cannot_analyse.iter().any(|words| says(&output, words)) {
+            let machine = self.path(".tools");
+            let stand_in = fs::create_dir_all(&machine)
+                .and_then(|()| std::os::unix::fs::symlink("/bin/true", machine.join("cppcheck")));
+            if let (Ok(()), Some(path)) = (stand_in, self.make.environment.first_mut()) {
+                let folders = path.to_string_lossy().replacen("PATH=", "", 1);
+                *path = OsString::from(format!("PATH={}:{folders}", machine.display()));
+                self.findings.notes.push(
+                    "make ran without its cppcheck step, which this machine cannot run".into(),
+                );
+                return self.run(target);
+            }
+        }
+        self.is_stuck |= matches!(output.end, End::TimedOut(_));
+        Ok(output)
+    }
+
+    /// Returns whether it succeeded.
+    fn make(&mut self, target: &'static str) -> Result<bool, HostError> {
+        if self.is_stuck {
+            return Ok(false);
+        }
+        let output = self.run(target)?;
+        if !output.succeeded() {
+            self.blame(target, &output);
+        }
+        Ok(output.succeeded())
+    }
+
+    /// The Makefile is not to blame for what `compile` has failed too, or for a missing library.
+    fn blame(&mut self, target: &'static str, output: &Output) {
+        let says = |words: &[&str]| {
+            output.lines.iter().any(|line| words.iter().any(|words| line.contains(words)))
+        };
+        let is_in_source = |line: &String| {
+            line.split_once(':').is_some_and(|(file, rest)| {
+                (file.ends_with(".c") || file.ends_with(".h")) && rest.contains("error: ")
+            })
+        };
+        let is_code_fault = (self.build.has_compile_fault && output.lines.iter().any(is_in_source))
+            || (self.build.has_link_fault && says(&["undefined reference", "multiple definition"]));
+        if says(&["curses.h: No such file", "find -lcurses", "find -lncurses"]) {
+            return self.findings.skip(Check::Structure, install("libncurses-dev"));
+        } else if is_code_fault {
+            return self
+                .findings
+                .skip(Check::Structure, format!("make {target} stops where compile fails"));
+        }
+        // The first line that names a cause, and make's own last word.
+        let causes =
+            ["undefined reference", "multiple definition", "error", "not found", "No such file"];
+        let cause =
+            output.lines.iter().find(|line| causes.iter().any(|words| line.contains(words)));
+        let last = match output.end {
+            End::Exited(_) => output.lines.last(),
+            _ => output.lines.first(),
+        };
+        let mut message = excerpt(&Vec::from_iter(cause.into_iter().chain(last).cloned()));
+        message.dedup();
+        // A pattern rule fails alike for each object.
+        let pattern =
+            message.join("\n").replace(if target.ends_with(".o") { target } else { "\0" }, "");
+        if !self.told.contains(&pattern) {
+            self.told.push(pattern);
+            self.findings.list(Check::Structure, Clause::MakeFails(target), message);
+        }
+    }
+
+    /// A `clean` may fail on the files that a failed `all` did not leave.
+    fn clean(&mut self, is_built: bool) -> Result<(), HostError> {
+        if self.is_stuck {
+            return Ok(());
+        }
+        let output = self.run("clean")?;
+        let is_broken = output.lines.iter().any(|line| line.ends_with("Stop."));
+        if !output.succeeded() && (is_built || is_broken) {
+            self.blame("clean", &output);
+        } else if output.succeeded() && !self.products().is_empty() {
+            self.findings.fail(
+                Check::Structure,
+                Clause::CleanLeaves(self.products().join(", ")),
+                Vec::new(),
+            );
+        }
+        let is_gone =
+            |name: &&str| self.original.contains(Path::new(name)) && !self.path(name).exists();
+        if let Some(name) = SOURCES.into_iter().chain(OTHER_FILES).find(is_gone) {
+            self.findings.fail(Check::Structure, Clause::CleanRemoves(name), Vec::new());
+            self.is_stuck = true;
+        }
+        self.product_paths().iter().for_each(|path| _ = fs::remove_file(self.path(path)));
+        Ok(())
+    }
+}

@@ -1,0 +1,274 @@
+//! Compares one run with the reference, and names each thing that is wrong with it.
+
+use super::blame::blame;
+use super::output::{Line, Lines, Parts, mismatch};
+use super::symptom::{Part, Symptom};
+use crate::check::exec::run::{End, Run};
+use crate::check::race::cases::case::{Case, Expected};
+use crate::check::results::evidence::Evidence;
+use crate::check::results::race_rubric::{Clause, Rule};
+use crate::race::input::{BAD_PARAMETER_STATUS, BAD_TUNNEL_STATUS, Rejection};
+use crate::race::log;
+use crate::race::track::OFF_TRACK;
+use crate::race::turn::{Race, Turn, Visits};
+use crate::text::{Strictness, cleaned};
+
+pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Symptom> {
+    let End::Exited(status) = run.end else {
+        // Of a flood, only the start can tell anything.
+        let start = &run.stdout[..run.stdout.len().min(case.telling_bytes())];
+        return vec![judge_cut_short(case, &run.end, Lines::of(&cleaned(start, strictness).0))];
+    };
+    let reference = case.output();
+    if case.race().is_some() && status == 0 && run.stdout == reference {
+        return Vec::new();
+    }
+    let stdout = cleaned(&run.stdout, strictness).0;
+    match &case.expected {
+        Expected::Rejection(rejection) => {
+            let stderr = cleaned(&run.stderr, strictness).0;
+            let streams = [Lines::of(&stdout), Lines::of(&stderr)];
+            Vec::from_iter(judge_rejection(rejection, status, streams))
+        }
+        Expected::Log { .. } if status == 0 && *stdout == *reference => Vec::new(),
+        Expected::Log { race, .. } => {
+            let [expected, actual] = [&reference[..], &stdout].map(Lines::of);
+            judge_race(race, status, Parts::of(&expected), Parts::of(&actual))
+        }
+    }
+}
+
+pub fn accepted_anyway(rejection: &Rejection) -> Clause {
+    match *rejection {
+        Rejection::Parameter(bad, _) => Clause::BadParameter(bad),
+        Rejection::Tunnel { bad, .. } => Clause::BadTunnel(bad),
+    }
+}
+
+fn judge_rejection(rejection: &Rejection, actual: i32, streams: [Lines; 2]) -> Option<Symptom> {
+    let expected = rejection.status();
+    let status = (actual != expected.into()).then_some(Evidence::Status { expected, actual });
+    let output = match streams.each_ref().map(Lines::first) {
+        [None, None] => None,
+        [None, line] => Some(Evidence::Stderr(mismatch(None, line))),
+        [line, _] => Some(Evidence::Stdout(mismatch(None, line))),
+    };
+    let clause = match rejection {
+        _ if streams[0].claims().next().is_some() => accepted_anyway(rejection),
+        Rejection::Parameter(..) => Clause::SilentParameters,
+        Rejection::Tunnel { .. } => Clause::SilentTunnels,
+    };
+    let evidence = Vec::from_iter(status.into_iter().chain(output));
+    (!evidence.is_empty()).then(|| Symptom::new(clause, Part::Run, evidence))
+}
+
+/// A crash or a broken limit. If a race was under way that had already gone wrong, that is why.
+fn judge_cut_short(case: &Case, end: &End, actual: Lines) -> Symptom {
+    // The last line may have been cut in two.
+    let turns = Parts::of(&actual.split_at(actual.len().saturating_sub(1)).0).turns;
+    let is_turn = |(number, line): (i64, Line)| line.as_turn().is_some_and(|c| c.number == number);
+    let was_racing = turns.len() > 1 && (1..).zip(turns.clone()).all(is_turn);
+    let cause = match &case.expected {
+        _ if !was_racing => None,
+        Expected::Rejection(rejection) => {
+            let first_line = Evidence::Stdout(mismatch(None, actual.first()));
+            Some(Symptom::new(accepted_anyway(rejection), Part::Run, vec![first_line]))
+        }
+        Expected::Log { race, .. } => first_wrong_turn(race, &turns),
+    };
+    let clause = match end {
+        End::TimedOut(_) => Clause::Timeout,
+        End::Flooded | End::FilledDisk => Clause::OutputLimit,
+        End::NotStarted(_) => Clause::Compile,
+        End::Signalled(_) | End::Exited(_) | End::TooManyProcesses => Clause::Crash,
+    };
+    let mut symptom = cause.unwrap_or_else(|| Symptom::new(clause, Part::Run, Vec::new()));
+    symptom.evidence.push(Evidence::End(end.clone()));
+    Symptom { part: Part::Run, ..symptom }
+}
+
+fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Symptom> {
+    let played = got.turns.claims().count();
+    let mut symptoms = Vec::new();
+    if status != 0 {
+        let heading = wanted.tunnels.first().map(|line| line.text);
+        let has_begun = played > 0 || got.tunnels.clone().any(|line| Some(line.text) == heading);
+        let clause = match u8::try_from(status) {
+            Ok(BAD_PARAMETER_STATUS) if !has_begun => Clause::ValidParameters,
+            Ok(BAD_TUNNEL_STATUS) if !has_begun => Clause::ValidTunnels,
+            _ => Clause::ExitStatus,
+        };
+        let evidence = Evidence::Status { expected: 0, actual: status };
+        symptoms.push(Symptom::new(clause, Part::Run, vec![evidence]));
+        if played == 0 {
+            return symptoms;
+        }
+    }
+    symptoms.extend(judge_line(Part::Tunnels, wanted.tunnels.first(), &got.tunnels));
+
+    let mut derailment =
+        first_wrong_turn(race, &got.turns).or_else(|| early_end(race, played, got.winner.first()));
+    if let Some(symptom) = derailment.as_mut().filter(|one| follows_own_tunnels(one, &got)) {
+        symptom.other_rules.push(Rule::TunnelLine);
+    }
+    let is_derailed = derailment.is_some();
+    symptoms.extend(derailment.or_else(|| first_misprint(race, &got.turns)));
+
+    // A wrong turn is paid for once: after it, a summary need only match the program's own race.
+    let own = is_derailed.then(|| summary_of(&got.turns, race)).flatten();
+    let [own_winner, own_visits] = own.map_or([None, None], |lines| lines.map(Some));
+    for (part, wanted, own, got) in [
+        (Part::Winner, &wanted.winner, own_winner, &got.winner),
+        (Part::Visits, &wanted.visits, own_visits, &got.visits),
+    ] {
+        let own = own.as_ref().map(|own| Line { number: 0, text: own.as_bytes() });
+        if own.is_none() || judge_line(part, own, got).is_some() {
+            let symptom = judge_line(part, wanted.first(), got);
+            symptoms.extend(symptom.map(|one| Symptom { is_consequence: is_derailed, ..one }));
+        }
+    }
+    symptoms
+}
+
+/// Whether a wrong teleport is right for the tunnels that the program listed.
+fn follows_own_tunnels(symptom: &Symptom, got: &Parts) -> bool {
+    let Some(turn) = symptom.turn.filter(|_| symptom.clause == Clause::Teleport) else {
+        return false;
+    };
+    let numbers = got.tunnels.first().map_or(Vec::new(), |line| line.integers().collect());
+    let target = i64::from(turn.target);
+    let tunnel = numbers.as_chunks().0.iter().find(|[enter, _]| *enter == target);
+    let landing = tunnel.map_or(target, |[_, exit]| *exit);
+    let claim = got.turns.claims().nth(turn.number as usize - 1);
+    let listed = (landing, tunnel.is_some());
+    listed != (turn.after.into(), turn.teleported())
+        && claim.is_some_and(|claim| listed == (claim.after.into(), claim.teleported))
+}
+
+/// The `WINNER:` and `VISITS:` lines that follow from the program's own turns, if those are a whole
+/// race: the cars take turns until one of them goes from the track to beyond its last cell.
+fn summary_of(turns: &Lines, race: &Race) -> Option<[String; 2]> {
+    let (mut visits, mut claims) = (Visits::new(&race.track), turns.claims());
+    let mut last = claims.next()?;
+    visits.count(last.before, last.after, last.swapped);
+    let mut have_both_played = false;
+    for claim in claims {
+        if claim.player == last.player || last.after >= race.track.length() {
+            return None;
+        }
+        visits.count(claim.before, claim.after, claim.swapped);
+        (last, have_both_played) = (claim, true);
+    }
+    let is_whole =
+        have_both_played && last.before != OFF_TRACK && last.after >= race.track.length();
+    let winner = log::winner_line(last.player.try_into().ok().filter(|_| is_whole)?);
+    Some([winner, log::visits_line(&visits)])
+}
+
+/// Judges a part that should be one line. With the right numbers in it, only its format is wrong.
+fn judge_line(part: Part, expected: Option<Line>, actual: &Lines) -> Option<Symptom> {
+    let expected = expected.expect("the reference has every part");
+    let difference = match actual.first() {
+        Some(first) if first.text == expected.text => mismatch(None, Some(actual.clone().nth(1)?)),
+        first => mismatch(Some(expected), first),
+    };
+    let has_numbers =
+        |line: Line| line.integers().eq(expected.integers()) || line.text.ends_with(expected.text);
+    let clause = match part {
+        _ if actual.clone().any(has_numbers) => Clause::Format,
+        Part::Winner => Clause::Winner,
+        Part::Visits => Clause::Visits,
+        _ => Clause::TunnelLine,
+    };
+    Some(Symptom::new(clause, part, vec![Evidence::Stdout(difference)]))
+}
+
+/// The first line that says something else than the reference, however it is spelled.
+fn first_wrong_turn(race: &Race, actual: &Lines) -> Option<Symptom> {
+    let mut claims = actual.clone().filter_map(|line| Some((line, line.as_turn()?)));
+    let mut earlier = [None; 2];
+    for turn in race.turns() {
+        let (line, claim) = claims.next()?;
+        if let Some(symptom) = blame(&claim, &turn, earlier, &race.track) {
+            return Some(with_evidence(symptom, Some(turn), Some(line)));
+        }
+        earlier = [Some(turn), earlier[0]];
+    }
+    let ((line, _), last) = (claims.next()?, earlier[0]?);
+    Some(with_evidence(Symptom::in_turn(Clause::Finish, &last), None, Some(line)))
+}
+
+/// A log that is right as far as it goes, but has only `played` turns.
+fn early_end(race: &Race, played: usize, next: Option<Line>) -> Option<Symptom> {
+    let missing = race.turns().nth(played)?;
+    let symptom = match race.turns().take(played).last() {
+        Some(last) => Symptom::in_turn(Clause::Finish, &last),
+        None => Symptom::in_turn(Clause::TurnFormat, &missing),
+    };
+    Some(with_evidence(symptom, Some(missing), next))
+}
+
+/// The first line that has the right turn in the wrong bytes, or is no turn at all.
+fn first_misprint(race: &Race, actual: &Lines) -> Option<Symptom> {
+    let mut pairs = race.turns().zip(actual.clone());
+    let (turn, line) = pairs.find(|(turn, line)| turn.to_string().as_bytes() != line.text)?;
+    Some(with_evidence(Symptom::in_turn(Clause::TurnFormat, &turn), Some(turn), Some(line)))
+}
+
+/// Adds the line where the symptom shows, the turn to blame, and the turn that was `due` there.
+fn with_evidence(mut symptom: Symptom, due: Option<Turn>, actual: Option<Line>) -> Symptom {
+    let text = due.map(|turn| (turn.number as usize + 1, turn.to_string()));
+    let expected =
+        text.as_ref().map(|(number, text)| Line { number: *number, text: text.as_bytes() });
+    let mut turns = Vec::from_iter(symptom.turn.into_iter().chain(due));
+    turns.dedup_by_key(|turn| turn.number);
+    symptom.evidence.push(Evidence::Stdout(mismatch(expected, actual)));
+    symptom.evidence.extend(turns.into_iter().map(Evidence::Turn));
+    symptom
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::race::track::BadParameter;
+
+    const LOG: &str = include_str!("../../../../fixtures/race/teleport-and-elimination.out");
+
+    fn clauses(input: &str, end: End, stdout: &str) -> Vec<Clause> {
+        let case = Case::read("", input.as_bytes()).unwrap();
+        let run = Run { end, stdout: stdout.into(), stderr: Vec::new() };
+        judge(&case, &run, Strictness::Forgiving).iter().map(|symptom| symptom.clause).collect()
+    }
+
+    #[test]
+    fn each_wrong_part_of_a_log_is_one_symptom() {
+        for (right, wrong, expected) in [
+            ("\n", " \r\n", &[][..]),
+            ("[3,8] [9,2]", "[9,2] [3,8]", &[Clause::TunnelLine]),
+            ("TUNNELS:", "Tunnels:", &[Clause::Format]),
+            ("[2,5]", "[2, 5]", &[Clause::TurnFormat]),
+            ("[2,5]", "[5,2]", &[Clause::Dice]),
+            ("WINNER: 2", "WINNER: 1", &[Clause::Winner]),
+            ("2 0", "3 0", &[Clause::Visits]),
+        ] {
+            let log = LOG.replace(right, wrong);
+            assert_eq!(clauses("4999 2 12 9 2 3 8", End::Exited(0), &log), expected, "{wrong}");
+        }
+    }
+
+    #[test]
+    fn the_end_of_a_run_is_judged_with_what_it_printed() {
+        let race = "4999 2 12 9 2 3 8";
+        for (input, end, stdout, expected) in [
+            (race, End::Exited(1), "", Clause::ValidParameters),
+            (race, End::Exited(2), "", Clause::ValidTunnels),
+            (race, End::Exited(1), LOG, Clause::ExitStatus),
+            (race, End::Signalled(11), LOG, Clause::Crash),
+            (race, End::Flooded, &LOG.replace("[2,5]", "[5,2]"), Clause::Dice),
+            ("1 0 9", End::Exited(1), "bad", Clause::SilentParameters),
+            ("1 0 9", End::Exited(0), LOG, Clause::BadParameter(BadParameter::TooShort)),
+        ] {
+            assert_eq!(clauses(input, end, stdout), [expected]);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Builds a C source with what `CC` and `CFLAGS` ask for.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{env, io};
+
+use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE};
+use crate::check::exec::host::HostError;
+use crate::check::exec::run::MEMORY_MIB;
+use crate::check::exec::runner::Runner;
+use crate::check::exec::tool::Tool;
+use crate::text::shell_word;
+
+/// The default of gcc 12. In C23, a `bool` of one's own is an error.
+const DIALECT: &str = "-std=gnu17";
+/// Flags that a path is joined to.
+const PATH_FLAGS: [&str; 5] = ["-I", "-L", "-B", "--sysroot=", ""];
+
+/// What the teacher's environment says.
+pub struct Request {
+    program: Tool,
+    flags: Vec<OsString>,
+    /// The compiler, and the files and folders that the flags name.
+    pub paths: Vec<PathBuf>,
+    /// `CC` and `CFLAGS`, as they were given.
+    pub words: Vec<String>,
+}
+
+impl Request {
+    pub fn from_environment() -> Result<Self, HostError> {
+        let setting = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let cc = setting("CC").unwrap_or_else(|| "cc".into());
+        let all = format!("{cc} {}", setting("CFLAGS").unwrap_or_default());
+        let words: Vec<&str> = all.split_whitespace().collect();
+        let missing = || {
+            HostError::cannot(
+                format_args!("run the compiler {}", words[0]),
+                io::ErrorKind::NotFound,
+            )
+        };
+        // As in "ccache gcc", several words may name the program.
+        let naming = cc.split_whitespace().take_while(|word| !word.starts_with('-')).count().max(1);
+        let program = Tool::find(words[0]).ok_or_else(missing)?.with(&words[1..naming]);
+        let helpers = words[..naming].iter().filter_map(|word| Tool::find(word));
+        let mut paths = Vec::from_iter(helpers.map(|tool| tool.path()));
+
+        // The compiler runs in a scratch folder, where a relative path would lead nowhere.
+        let mut anchored = |word: &&str| {
+            let split = |flag: &&'static str| Some((*flag, Path::new(word.strip_prefix(flag)?)));
+            let named = PATH_FLAGS.iter().filter_map(split).find(|(_, path)| path.exists());
+            let Some((flag, Ok(path))) = named.map(|(flag, path)| (flag, path.canonicalize()))
+            else {
+                return OsString::from(word);
+            };
+            paths.push(path.clone());
+            [flag.as_ref(), path.as_os_str()].join("".as_ref())
+        };
+        let flags = words[naming..].iter().map(&mut anchored).collect();
+        Ok(Self { program, flags, paths, words: words.into_iter().map(String::from).collect() })
+    }
+}
+
+pub struct Recipe {
+    pub compiler: Compiler,
+    /// Ours come first, so that the teacher's win.
+    pub own_flags: Vec<&'static str>,
+    pub command: Tool,
+    /// The same without the flags that would get in the way of the memory pass.
+    pub diagnostic: Tool,
+    /// The shortest command that builds alike, for a student to paste.
+    pub advice: String,
+}
+
+impl Recipe {
+    /// Fails unless it can build and run a known good program.
+    pub fn new(runner: &Runner, request: &Request) -> Result<Self, HostError> {
+        let compiler = Compiler::identify(runner, request.program.clone())?;
+        let is_strict =
+            request.flags.iter().any(|flag| flag == "-Werror" || flag == "-pedantic-errors");
+        let lenient = if is_strict { &[] } else { compiler.lenient_flags() };
+        let own_flags = [&[DIALECT], &SAME_EVERYWHERE[..], lenient].concat();
+        let command = compiler.tool.with(&own_flags).with(&request.flags);
+        let hinders = |flag: &&OsString| {
+            let flag = flag.to_string_lossy();
+            ["-w", "-s"].contains(&&*flag)
+                || ["-W", "-pedantic", "-static", "-fsanitize", "-fno-sanitize"]
+                    .iter()
+                    .any(|start| flag.starts_with(start) && !flag.starts_with("-Wl,"))
+        };
+        let harmless = request.flags.iter().filter(|flag| !hinders(flag));
+        let diagnostic = compiler
+            .tool
+            .with([DIALECT])
+            .with(SAME_EVERYWHERE)
+            .with(compiler.lenient_flags())
+            .with(harmless);
+        let (program, flags) = request.words.split_at(request.program.words.len());
+        let dialect =
+            (!lenient.is_empty()).then_some(DIALECT).into_iter().chain(lenient.iter().copied());
+        let words = program
+            .iter()
+            .map(String::as_str)
+            .chain(dialect)
+            .chain(flags.iter().map(String::as_str));
+        let advice = Vec::from_iter(words.map(|word| shell_word(word.as_ref()))).join(" ");
+        let recipe = Self { compiler, own_flags, command, diagnostic, advice };
+        recipe.prove(runner)?;
+        Ok(recipe)
+    }
+
+    pub fn prove(&self, runner: &Runner) -> Result<(), HostError> {
+        compiler::prove(runner, &self.command, &sanitizer_options(), &[]).map(drop)
+    }
+}
+
+/// For programs that the teacher builds with sanitizers, which would exit with 1, as if refusing.
+pub fn sanitizer_options() -> [OsString; 2] {
+    let address = format!("abort_on_error=1:detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}");
+    [format!("ASAN_OPTIONS={address}").into(), "UBSAN_OPTIONS=abort_on_error=1".into()]
+}

@@ -1,0 +1,8 @@
+//! What grading finds, as data, and both rubrics. The graders make these values and the reports
+//! read them, so nothing here imports either.
+
+pub mod evidence;
+pub mod game_rubric;
+pub mod graded;
+pub mod input;
+pub mod race_rubric;
