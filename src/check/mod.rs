@@ -16,6 +16,7 @@
 //! | graded | All the results of one submission, which the reports only render |
 //! | host error | A failure of this machine, which is never a submission's fault |
 
+mod causes;
 mod exec;
 pub mod game;
 mod intake;

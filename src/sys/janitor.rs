@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use super::activity::Activity;
 use super::checked;
 
-/// More than the most jobs.
-const SLOTS: usize = 2048;
+/// More than the most runs at once: seven for each of 1024 jobs.
+const SLOTS: usize = 8192;
 
 pub struct Janitor {
     /// The process groups that are running, in memory that both processes share.

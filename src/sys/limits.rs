@@ -35,24 +35,29 @@ impl Resource {
         (option, id as _)
     }
 
+    /// The most that this process may ask for, if there is such a bound.
+    pub fn hard_limit(self) -> Option<u64> {
+        let mut now = libc::rlimit { rlim_cur: 0, rlim_max: libc::RLIM_INFINITY };
+        // SAFETY: the call writes one `rlimit`.
+        unsafe { libc::getrlimit(self.names().1 as _, &mut now) };
+        (now.rlim_max != libc::RLIM_INFINITY).then_some(now.rlim_max)
+    }
+
     /// Sets both the soft and the hard limit; with none, lifts it as far as we may. It is
     /// async-signal-safe.
     pub fn limit(self, value: Option<u64>) -> io::Result<()> {
-        let id = self.names().1 as _;
+        // macOS refuses a limit below what the process has mapped, and that is gigabytes.
+        if cfg!(target_os = "macos") && matches!(self, Self::AddressSpace) {
+            return Ok(());
+        }
         let set = |value| {
+            let limit = libc::rlimit { rlim_cur: value, rlim_max: value };
             // SAFETY: the call reads one `rlimit`.
-            checked(unsafe {
-                libc::setrlimit(id, &libc::rlimit { rlim_cur: value, rlim_max: value })
-            })
+            checked(unsafe { libc::setrlimit(self.names().1 as _, &limit) }).map(drop)
         };
-        match set(value.unwrap_or(libc::RLIM_INFINITY)) {
-            Err(_) if value.is_none() => {
-                let mut now = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-                // SAFETY: the call writes one `rlimit`.
-                checked(unsafe { libc::getrlimit(id, &mut now) })?;
-                set(now.rlim_max).map(drop)
-            }
-            result => result.map(drop),
+        match value {
+            Some(value) => set(value),
+            None => set(libc::RLIM_INFINITY).or_else(|_| self.hard_limit().map_or(Ok(()), set)),
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use super::decode::{Encoding, characters};
 
-/// The first line in which two outputs differ. One of them may lack that line.
+/// A line in which two outputs differ. One of them may lack that line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch {
     /// Counted from 1.
     pub line: usize,
+    /// False where an earlier line is wrong for another reason.
+    pub is_first: bool,
     pub expected: Option<Vec<u8>>,
     pub actual: Option<Vec<u8>>,
 }
@@ -17,7 +19,7 @@ impl Mismatch {
 
     pub fn new(line: usize, expected: Option<&[u8]>, actual: Option<&[u8]>) -> Self {
         let keep = |text: &[u8]| text[..text.len().min(Self::LONGEST_LINE)].into();
-        Self { line, expected: expected.map(keep), actual: actual.map(keep) }
+        Self { line, is_first: true, expected: expected.map(keep), actual: actual.map(keep) }
     }
 
     /// How many bytes the two lines share before they part.
@@ -45,7 +47,7 @@ impl Mismatch {
         let [expected, actual] = self.excerpts();
         let same = shared_start(&expected, &actual).chars().count();
         let mut lines = vec![
-            format!("First wrong line: {}", self.line),
+            format!("{} line: {}", if self.is_first { "First wrong" } else { "Wrong" }, self.line),
             format!("  expected {expected}"),
             format!("  actual   {actual}"),
         ];

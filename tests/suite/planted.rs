@@ -23,6 +23,14 @@ impl Planted {
         }
     }
 
+    /// Whether the `report` has each part of `says`, and none that starts with `!`.
+    pub fn is_said(says: &str, report: &str) -> bool {
+        says.split("; ").all(|part| match part.strip_prefix('!') {
+            Some(forbidden) => !report.contains(forbidden),
+            None => report.contains(part),
+        })
+    }
+
     /// Each edit must match exactly once among the `sources`.
     pub fn plant(&self, sources: &mut [String]) {
         for (old, new) in &self.edits {

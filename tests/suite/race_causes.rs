@@ -1,16 +1,15 @@
 //! `race check` names the true cause and its line.
 
+use serde_json::Value;
+
 use crate::planted::Planted;
 use crate::race_planted::source_with;
 use crate::support::{Folder, RACE, csv_rows, fixture_text, has_tool, report_on, run};
 
 fn planted_share(share: usize) {
     let (folder, faults) = (Folder::new(), Planted::all("race-causes"));
-    let has_valgrind = has_tool("valgrind");
-    let faults = faults.iter().skip(share).step_by(2);
-    let faults =
-        Vec::from_iter(faults.filter(|one| has_valgrind || !one.fields[2].contains("uninit")));
-    let mut arguments = "check --count 40 --timeout 0.3 --csv c".to_owned();
+    let faults = Vec::from_iter(faults.iter().skip(share).step_by(2));
+    let mut arguments = "check --count 40 --timeout 0.3 --csv c --json j".to_owned();
     for (index, fault) in faults.iter().enumerate() {
         folder.write(&format!("{index}.c"), source_with(&fault.fields[0]));
         arguments += &format!(" {index}.c");
@@ -28,7 +27,7 @@ fn planted_share(share: usize) {
             usize::from(!row["rule"].is_empty()),
             "{title}\n{report}"
         );
-        assert!(says.split("; ").all(|part| report.contains(part)), "{title}\n{report}");
+        assert!(Planted::is_said(says, report), "{title}\n{report}");
         let source = source_with(title);
         let place = (1..)
             .zip(source.lines())
@@ -45,6 +44,95 @@ fn planted_share(share: usize) {
             "{report}"
         );
     }
+    run_every_command(&folder);
+}
+
+/// Each command to reproduce a fault in the JSON report `j` must show what that fault says.
+fn run_every_command(folder: &Folder) {
+    let json: Value = serde_json::from_str(&folder.read("j")).unwrap();
+    let submissions = json["submissions"].as_array().unwrap();
+    for fault in submissions.iter().flat_map(|one| one["faults"].as_array().unwrap()) {
+        let evidence = fault["evidence"].as_array().unwrap();
+        let of_kind = |kind| evidence.iter().filter(move |one| one["kind"] == kind);
+        let Some(command) = of_kind("reproduce").next().and_then(|one| one["lines"][0].as_str())
+        else {
+            continue;
+        };
+        let ran = run(
+            folder.command("timeout", "3 sh -c").arg(format!("{command}; echo \" ended $?\"")),
+            "",
+        );
+        let printed = ran.out + &ran.err;
+        let has_lines = || {
+            of_kind("error")
+                .all(|error| printed.contains(&format!(".c:{}", error["place"]["line"])))
+        };
+        let is_shown = if fault["rule"] == "timeout" {
+            !printed.contains(" ended ")
+        } else if fault["rule"] == "compile" {
+            printed.contains("error: ")
+        } else if command.contains("-Wall")
+            || (command.contains("-fsanitize") && of_kind("error").count() > 0)
+        {
+            has_lines()
+        } else if let Some(wrong) = of_kind("stdout").chain(of_kind("stderr")).next() {
+            // A number that luck decides may differ from run to run.
+            let is_luck = of_kind("error").count() > 0;
+            wrong["actual"].as_str().is_none_or(|line| printed.contains(line))
+                || (is_luck && !printed.contains(wrong["expected"].as_str().unwrap()))
+        } else if command.contains("=pattern") {
+            let input = of_kind("input").next().unwrap()["text"].as_str().unwrap();
+            !printed.contains(&format!("{} status 0", folder.race("", input).out))
+        } else {
+            // A status that varies may be right in this one run.
+            !printed.contains(" ended 0") || printed.contains(" status ")
+        };
+        assert!(is_shown, "{fault}\n{printed}");
+    }
+}
+
+/// The solution with these of the slips in `race-slips.txt`, and what its report must say.
+fn with_slips(slips: &[&Planted]) -> (String, Vec<String>) {
+    let mut source = [format!("#include <stdlib.h>\n{}", fixture_text("c/race.c"))];
+    slips.iter().for_each(|slip| slip.plant(&mut source));
+    (source.concat(), slips.iter().map(|slip| slip.fields[1].clone()).collect())
+}
+
+#[test]
+fn any_two_slips_and_some_three_are_each_named_once() {
+    let (folder, slips) = (Folder::new(), Planted::all("race-slips"));
+    let mut programs = Vec::new();
+    for (index, first) in slips.iter().enumerate() {
+        programs.extend(slips[index + 1..].iter().map(|second| with_slips(&[first, second])));
+    }
+    programs.extend(slips.chunks(3).map(|three| with_slips(&Vec::from_iter(three))));
+    for (index, (source, _)) in programs.iter().enumerate() {
+        folder.write(&format!("class/{index}.c"), source);
+    }
+    let whole = folder.race("check --count 77 --timeout 0.5 --class class", "").out;
+    for (index, (_, says)) in programs.iter().enumerate() {
+        let report = report_on(&whole, &index.to_string());
+        let blocks = report.matches("  Fault: ").count() + report.matches("  Warning: ").count();
+        let is_named_once = |words: &String| report.matches(words).count() == 1;
+        assert!(says.iter().all(is_named_once) && blocks == says.len(), "{says:?}\n{report}");
+    }
+}
+
+#[test]
+fn clang_names_an_unset_variable_too() {
+    if !has_tool("clang") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("a.c", source_with("an unset flag, and a harmless read after all output"));
+    let report = run(folder.command(RACE, "check --count 77 a.c").env("CC", "clang"), "").out;
+    assert!(
+        Planted::is_said(
+            "The variable teleport is uninitialised; out of bounds; !Fault: swap",
+            &report
+        ),
+        "{report}"
+    );
 }
 
 // In two tests, so that they run side by side.

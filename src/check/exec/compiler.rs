@@ -47,9 +47,15 @@ impl Compiler {
         format!("{} {major}.{minor}.{patch}", if self.is_clang { "clang" } else { "gcc" })
     }
 
-    /// Whether it knows `-ftrivial-auto-var-init=zero`.
-    pub fn can_fill_locals(&self) -> bool {
-        self.version[0] >= if self.is_clang { 16 } else { 12 }
+    /// The flag, after a space, that fills unset variables with "zero" or a "pattern". Older
+    /// compilers have none.
+    pub fn fill_locals(&self, filling: &str) -> Option<String> {
+        let since = match (self.is_clang, filling) {
+            (true, "zero") => 16,
+            (true, _) => 8,
+            (false, _) => 12,
+        };
+        (self.version[0] >= since).then(|| format!(" -ftrivial-auto-var-init={filling}"))
     }
 
     /// Keeps as warnings what gcc 12 only warned of, and later compilers refuse.

@@ -1,23 +1,25 @@
 //! A parallel `map` that keeps the order. Maps may nest, and share one number of jobs.
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread;
 
 pub struct Jobs {
     /// How many more threads may work.
     spare: AtomicUsize,
+    is_serial: AtomicBool,
 }
 
 impl Jobs {
     pub fn new(count: usize) -> Self {
-        Self { spare: AtomicUsize::new(count - 1) }
+        Self { spare: AtomicUsize::new(count - 1), is_serial: AtomicBool::new(count == 1) }
     }
 
     /// No map may be under way.
     pub fn reduce_to_one(&self) {
         self.spare.store(0, Relaxed);
+        self.is_serial.store(true, Relaxed);
     }
 
     /// Items are started in order, and none after the first error. A job that another map no
@@ -66,6 +68,16 @@ impl Jobs {
         let mut done = done.into_inner().expect("nothing panics while holding it");
         done.sort_by_key(|&(index, _)| index);
         done.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// For a few items that may each wait long. All start at once, unless there is only one job.
+    pub fn map_at_once<T: Sync, U: Send, E: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> Result<U, E> + Sync,
+    ) -> Result<Vec<U>, E> {
+        Self::new(if self.is_serial.load(Relaxed) { 1 } else { items.len().max(1) })
+            .map(items, work)
     }
 
     /// Does both, side by side if a job is spare.

@@ -67,9 +67,17 @@ impl fmt::Display for End {
     }
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Run {
     pub end: End,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// The program's own time.
+    pub time: Duration,
+}
+
+impl Run {
+    pub fn without_output(end: End) -> Self {
+        Self { end, stdout: Vec::new(), stderr: Vec::new(), time: Duration::ZERO }
+    }
 }

@@ -134,8 +134,9 @@ impl Runner<'_> {
     /// Whatever the program does is in the [`Run`].
     pub fn run(&self, sandbox: &Sandbox, job: &Job) -> Result<Run, HostError> {
         let (started, mut streams) = self.start(sandbox, job).map_err(cannot_run)?;
+        let mut watch = Stopwatch::start(job.limits.time, Instant::now());
         let end = match started {
-            Ok(group) => self.supervise(group, &mut streams, sandbox, job.limits)?,
+            Ok(group) => self.supervise(group, &mut streams, &mut watch, sandbox, job.limits)?,
             Err(NoStart::Program(cause)) => End::NotStarted(cause.to_string()),
             Err(NoStart::Host(cause)) => return Err(cannot_run(cause)),
             Err(NoStart::Limit(resource)) => {
@@ -145,7 +146,7 @@ impl Runner<'_> {
             }
         };
         let [stdout, stderr] = streams.map(|stream| stream.bytes);
-        Ok(Run { end, stdout, stderr })
+        Ok(Run { end, stdout, stderr, time: watch.own_time() })
     }
 
     fn start(
@@ -195,10 +196,10 @@ impl Runner<'_> {
         &self,
         mut group: Group,
         streams: &mut [Stream; 2],
+        watch: &mut Stopwatch,
         sandbox: &Sandbox,
         limits: Limits,
     ) -> Result<End, HostError> {
-        let mut watch = Stopwatch::start(limits.time, Instant::now());
         let mut next_weighing = watch.next_look();
         let notice = group.exit_notice();
         // Most runs end within a moment and with less than a pipe holds, and need wake us only once.
@@ -269,7 +270,7 @@ impl Runner<'_> {
     fn end_of(
         &self,
         mut group: Group,
-        mut watch: Stopwatch,
+        watch: &mut Stopwatch,
         limits: Limits,
     ) -> Result<End, HostError> {
         let (status, cpu_time) = group.end();

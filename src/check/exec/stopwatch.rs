@@ -52,8 +52,12 @@ impl Stopwatch {
         self.cpu_time = self.cpu_time.max(cpu_time);
     }
 
+    pub fn own_time(&self) -> Duration {
+        self.cpu_time + self.blocked
+    }
+
     pub fn is_over_limit(&self) -> bool {
-        self.cpu_time + self.blocked > self.limit
+        self.own_time() > self.limit
     }
 
     pub fn is_over_backstop(&self) -> bool {

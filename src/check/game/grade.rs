@@ -17,8 +17,9 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::install;
 use crate::check::intake::HandedIn;
-use crate::check::memory::{Class, locate};
-use crate::check::results::evidence::Evidence;
+use crate::check::memory::error::Class;
+use crate::check::memory::locate::Locator;
+use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::check::results::graded::Graded;
 
@@ -111,7 +112,7 @@ impl Grader<'_> {
         };
         let (tested, path) = runner.jobs.join(
             || runner.jobs.map(&callable, test),
-            || Ok(if self.machine.has_sanitizers { linked.sanitized(build)? } else { None }),
+            || Ok(if self.machine.obstacle.is_none() { linked.sanitized(build)? } else { None }),
         )?;
         let sanitized = path.as_ref().map(|path| Driver { path, mode: Mode::Sanitized, ..plain });
 
@@ -134,7 +135,9 @@ fn report(
     findings: &mut Findings,
 ) -> Result<(), HostError> {
     let error_in = |driver: &Driver, log: &str| {
-        let errors = locate(build.runner, driver.path, &build.project.sources, &[log])?.remove(0);
+        let errors = Locator::new(build.runner, driver.path.clone(), &build.project.sources)
+            .errors(&[log])?
+            .remove(0);
         Ok::<_, HostError>(errors.into_iter().rfind(|error| error.place.is_some()))
     };
     let when_sanitized = |call: &Call| {
@@ -167,7 +170,10 @@ fn report(
                 crash_lines.push(line);
             }
             evidence.splice(..0, error.map(Evidence::Error));
-            evidence.push(Evidence::Reproduce(call.in_c()));
+            evidence.push(Evidence::Reproduce(Reproduce {
+                command: call.in_c().join(" "),
+                statements: call.in_c(),
+            }));
         }
         findings.fail(function, clause.clone(), evidence);
     }

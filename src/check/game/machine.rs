@@ -10,7 +10,8 @@ use crate::check::exec::run::MIB;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::tool::Tool;
-use crate::check::memory::{self, DEBUG_FLAGS, valgrind};
+use crate::check::memory::sanitizers::{self, DEBUG_FLAGS};
+use crate::check::memory::valgrind;
 
 pub struct Machine {
     gcc: Option<Tool>,
@@ -20,7 +21,8 @@ pub struct Machine {
     pub valgrind: Option<Tool>,
     /// The compiler, and a sandbox with our driver's objects. None without gcc.
     pub compiler: Option<(Compiler, Sandbox)>,
-    pub has_sanitizers: bool,
+    /// Why the sanitizers cannot be used.
+    pub obstacle: Option<String>,
     pub versions: Vec<String>,
 }
 
@@ -35,7 +37,7 @@ impl Machine {
             cppcheck,
             valgrind,
             compiler: None,
-            has_sanitizers: false,
+            obstacle: None,
             versions: Vec::new(),
         }
     }
@@ -53,11 +55,11 @@ impl Machine {
         if let Some(gcc) = self.gcc.clone() {
             let compiler = Compiler::identify(runner, gcc)?;
             let (own, ()) = runner.jobs.join(
-                || memory::compile_own(runner, &compiler, &driver::FILES),
+                || sanitizers::compile_own(runner, &compiler, &driver::FILES),
                 || self.prove_on_known_program(runner, &compiler),
             )?;
             own.folder.write("ui.h", include_str!("../../capi/ui.h"))?;
-            self.has_sanitizers = memory::has_sanitizers(runner, &compiler, &compiler.tool, &own);
+            self.obstacle = sanitizers::obstacle(runner, &compiler, &compiler.tool, &own);
             self.versions.push(compiler.version());
             self.compiler = Some((compiler, own));
         }

@@ -1,20 +1,26 @@
 //! A student's C files, read once. Tools only ever see copies of them.
 
 use std::ffi::{OsStr, OsString};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::check::exec::host::HostError;
+use crate::check::exec::runner::Runner;
+use crate::check::exec::sandbox::Sandbox;
+use crate::check::exec::tool::PROC;
 use crate::files;
-use crate::text::{self, Encoding};
+use crate::text::{self, Encoding, shell_word};
 
 const SIZE_LIMIT_MIB: u64 = 16;
 const MOST_FILES: usize = 100;
 
+#[derive(Clone)]
 pub struct SourceFile {
     /// Relative to the folder of the first file.
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    pub text: String,
 }
 
 impl SourceFile {
@@ -29,7 +35,7 @@ impl SourceFile {
         if Encoding::of(&bytes) != Encoding::Bytes {
             bytes = text::file_text(&bytes).into();
         }
-        Ok(Self { path: path.into(), bytes })
+        Ok(Self { path: path.into(), text: text::file_text(&bytes), bytes })
     }
 
     pub fn copy_to(&self, folder: &Path) -> Result<(), HostError> {
@@ -39,23 +45,13 @@ impl SourceFile {
         written.map_err(|cause| HostError::file("write", &path, cause))
     }
 
-    pub fn text(&self) -> String {
-        text::file_text(&self.bytes)
-    }
-
     /// The names in its `#include "..."` lines.
     pub fn includes(&self) -> Vec<PathBuf> {
         let included = |line: &str| {
             let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
             Some(rest.trim_start().strip_prefix('"')?.split('"').next()?.into())
         };
-        self.text().lines().filter_map(included).collect()
-    }
-
-    /// How to name it to a tool, which would take `-x.c` for an option and `@x.c` for a list of them.
-    pub fn argument(&self) -> OsString {
-        let is_odd = matches!(self.path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
-        if is_odd { Path::new(".").join(&self.path).into() } else { self.path.clone().into() }
+        self.text.lines().filter_map(included).collect()
     }
 }
 
@@ -77,10 +73,21 @@ impl SourceLine {
     }
 }
 
+/// Text that takes the place of some bytes of one of the [`Sources::files`].
+#[derive(Clone)]
+pub struct Edit {
+    pub file: usize,
+    pub bytes: Range<usize>,
+    pub text: String,
+}
+
+#[derive(Clone)]
 pub struct Sources {
     pub files: Vec<SourceFile>,
     /// So many of the first files are compiled, and the rest are included.
-    units: usize,
+    pub units: usize,
+    /// Where the files are, for a command that a person will type.
+    pub shown_folder: PathBuf,
 }
 
 impl Sources {
@@ -105,51 +112,74 @@ impl Sources {
             }
             next += 1;
         }
-        Ok(Self { files, units: units.len() })
+        Ok(Self { files, units: units.len(), shown_folder: PathBuf::new() })
     }
 
     pub fn unit_files(&self) -> &[SourceFile] {
         &self.files[..self.units]
     }
 
-    pub fn units(&self) -> Vec<OsString> {
-        self.unit_files().iter().map(SourceFile::argument).collect()
+    /// What a compiler is given.
+    pub fn arguments(&self) -> Vec<OsString> {
+        self.unit_files().iter().map(|file| argument(&file.path)).collect()
+    }
+
+    /// The same for a shell.
+    pub fn for_student(&self) -> String {
+        let word = |file: &SourceFile| shell_word(&argument(&self.shown_folder.join(&file.path)));
+        Vec::from_iter(self.unit_files().iter().map(word)).join(" ")
     }
 
     /// None unless `file`, as a tool names it, is one of these.
     pub fn line(&self, file: &str, number: usize) -> Option<SourceLine> {
+        let name = file.rsplit('/').next()?;
+        let is_named = |own: &SourceFile| {
+            text::readable(own.path.file_name().unwrap_or_default().as_encoded_bytes()) == name
+        };
+        self.line_in(self.files.iter().position(is_named)?, number)
+    }
+
+    /// `file` is an index into [`Self::files`].
+    pub fn line_in(&self, file: usize, number: usize) -> Option<SourceLine> {
         const NEIGHBOURS: usize = 2;
         const COLUMNS: usize = 240;
-        let name = file.rsplit('/').next()?;
-        let is_named = |own: &&SourceFile| {
-            let own = own.path.file_name().unwrap_or_default();
-            text::readable(own.as_encoded_bytes()) == name || own.to_string_lossy() == name
-        };
-        let own = self.files.iter().find(is_named)?;
+        let own = &self.files[file];
         let is_near = |&(other, _): &(usize, _)| other.abs_diff(number) <= NEIGHBOURS;
         let shown = |line: &str| line.replace('\t', "    ").chars().take(COLUMNS).collect();
-        let context = Vec::from_iter(
-            (1..).zip(own.text().lines()).filter(is_near).map(|(n, line)| (n, shown(line))),
-        );
+        let lines = (1..).zip(own.text.lines()).filter(is_near);
+        let context = Vec::from_iter(lines.map(|(number, line)| (number, shown(line))));
         let exists = context.iter().any(|&(other, _)| other == number);
         exists.then(|| SourceLine { file: text::path(&own.path), number, context })
     }
 
-    pub fn edited(&self, place: &SourceLine, edit: impl Fn(&str) -> String) -> Self {
-        let copy = |file: &SourceFile| {
-            let mut lines = Vec::from_iter(file.text().lines().map(String::from));
-            let is_meant = text::path(&file.path) == place.file;
-            if let Some(line) = lines.get_mut(place.number - 1).filter(|_| is_meant) {
-                *line = edit(line);
-            }
-            SourceFile { path: file.path.clone(), bytes: (lines.join("\n") + "\n").into() }
-        };
-        Self { files: self.files.iter().map(copy).collect(), units: self.units }
+    /// No two of the `edits` may overlap.
+    pub fn edited(&self, edits: &[Edit]) -> Self {
+        let (mut copy, mut edits) = (self.clone(), edits.to_vec());
+        edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
+        for Edit { file, bytes, text } in edits.into_iter().rev() {
+            copy.files[file].bytes.splice(bytes, text.bytes());
+        }
+        copy
     }
 
-    pub fn copy_to(&self, folder: &Path) -> Result<(), HostError> {
-        self.files.iter().try_for_each(|file| file.copy_to(folder))
+    /// A sandbox with a copy of the files, from which tools can also read the `readable` paths.
+    pub fn sandbox(&self, runner: &Runner, readable: &[&Path]) -> Result<Sandbox, HostError> {
+        let sandbox = runner.sandbox(&[readable, &[PROC.as_ref()]].concat())?;
+        self.files.iter().try_for_each(|file| file.copy_to(sandbox.folder.path()))?;
+        Ok(sandbox)
     }
+
+    #[cfg(test)]
+    pub fn of_text(text: &str) -> Self {
+        let file = SourceFile { path: "a.c".into(), bytes: text.into(), text: text.into() };
+        Self { files: vec![file], units: 1, shown_folder: PathBuf::new() }
+    }
+}
+
+/// How to name a file to a tool, which would take `-x.c` for an option and `@x.c` for a list of them.
+pub fn argument(path: &Path) -> OsString {
+    let is_odd = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
+    if is_odd { Path::new(".").join(path).into() } else { path.into() }
 }
 
 /// Whether `path` leads to something below `folder`, and not to a classmate by `..` or a link.

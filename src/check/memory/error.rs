@@ -13,15 +13,13 @@ pub enum Access {
     Either,
 }
 
-/// The array that an access missed, as far as the tool knows it.
+/// An access that missed its array, as far as the tool knows it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bounds {
     pub access: Option<Access>,
-    pub name: Option<String>,
-    /// The index, and the number of items.
-    pub index: Option<(i64, Option<i64>)>,
-    /// The size of an item, where the index was worked out from an address.
-    pub item_bytes: Option<i64>,
+    pub index: Option<i64>,
+    /// The number of items.
+    pub size: Option<i64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +33,11 @@ pub enum ErrorKind {
     Overlap,
     /// With the function whose local variable it is, if that is known.
     Uninitialised(Option<String>),
+    /// A variable, by its name, that is read before it is set.
+    UnsetVariable(String),
+    UnsetBlock,
+    /// A line whose repair put the program right, with what that repair was.
+    Repaired(&'static str),
     NoReturn(Option<String>),
     VoidMain,
     /// The compiler's words on a `scanf` or `printf` argument that is missing or of the wrong kind.
@@ -95,15 +98,26 @@ impl ErrorKind {
         use ErrorKind::*;
         match self {
             OutOfBounds(_) | Dangling | BadFree | Overlap => Class::BadAccess,
-            Uninitialised(_) => Class::Uninitialised,
+            Uninitialised(_) | UnsetVariable(_) | UnsetBlock => Class::Uninitialised,
             Overflow { .. } | Shift | DivisionByZero => Class::Arithmetic,
-            ArrayLength(_) | NoReturn(_) | VoidMain | Format { .. } => Class::Declaration,
+            ArrayLength(_) | NoReturn(_) | VoidMain | Repaired(_) | Format { .. } => {
+                Class::Declaration
+            }
             NullPointer | BadAddress | StackOverflow(_) | EndlessRecursion => Class::Crash,
             MemoryLimit | Assertion(_) | Abort => Class::Crash,
             Spins | Sleeps => Class::Hang,
             UnclosedFile => Class::UnclosedFile,
             Leak => Class::Leak,
         }
+    }
+
+    pub fn bad(access: Access) -> Self {
+        Self::OutOfBounds(Bounds { access: Some(access), ..Bounds::default() })
+    }
+
+    /// Whether no run goes on after it.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self.class(), Class::Crash | Class::Hang) || *self == Self::DivisionByZero
     }
 
     pub fn writes(&self) -> bool {
@@ -132,6 +146,13 @@ impl fmt::Display for ErrorKind {
                 "An uninitialised value is used: it comes from a local variable of {function}() \
                  that nothing has set yet"
             ),
+            Self::UnsetVariable(name) => &format!(
+                "The variable {name} is uninitialised: the program reads it before it has set it"
+            ),
+            Self::UnsetBlock => {
+                "The memory from this malloc is uninitialised: the program reads it before it has set it"
+            }
+            Self::Repaired(how) => &format!("The fault goes away {how}"),
             Self::NoReturn(function) => &format!(
                 "{} can reach its end without a return of a value",
                 function.as_ref().map_or("This function".into(), |name| format!("{name}()"))
@@ -176,18 +197,11 @@ impl fmt::Display for Bounds {
             Some(Access::Write) => "writes",
             Some(Access::Either) | None => "goes",
         };
-        let array =
-            self.name.as_ref().map_or("an array".into(), |name| format!("the array {name}"));
-        write!(f, "This {verb} out of bounds of {array}")?;
-        match self.index {
-            Some((index, Some(size))) => write!(f, ": index {index}, and its size is {size}")?,
-            Some((index, None)) => write!(f, ": index {index}")?,
-            None => {}
-        }
-        match self.item_bytes {
-            Some(bytes @ 2..) => write!(f, " (in items of {bytes} bytes)."),
-            Some(_) => write!(f, " (in bytes)."),
-            None => write!(f, "."),
+        write!(f, "This {verb} out of bounds of an array")?;
+        match (self.index, self.size) {
+            (Some(index), Some(size)) => write!(f, ": index {index}, and its size is {size}."),
+            (Some(index), None) => write!(f, ": index {index}."),
+            (None, _) => write!(f, "."),
         }
     }
 }
@@ -199,20 +213,27 @@ pub struct RuntimeError {
     pub place: Option<SourceLine>,
     /// Where an uninitialised value was made.
     pub origin: Option<SourceLine>,
+    /// How many bytes the program had printed by then.
+    pub printed: usize,
 }
 
 impl RuntimeError {
     pub fn at(kind: ErrorKind, place: Option<SourceLine>) -> Self {
-        Self { kind, place, origin: None }
+        Self { kind, place, origin: None, printed: 0 }
     }
 
-    /// An index that was worked out from an address means nothing in an array of structs.
-    pub fn without_derived_index(mut self) -> Self {
-        if let ErrorKind::OutOfBounds(bounds @ Bounds { item_bytes: Some(_), .. }) = &mut self.kind
-        {
-            (bounds.index, bounds.item_bytes) = (None, None);
-        }
-        self
+    /// Whether both are bad accesses, on lines that index an array of the same name.
+    pub fn shares_array(&self, other: &Self) -> bool {
+        self.arrays().iter().any(|name| other.arrays().contains(name))
+    }
+
+    fn arrays(&self) -> Vec<&str> {
+        let line = self.place.as_ref().filter(|_| self.kind.class() == Class::BadAccess);
+        let before_brackets = line.map_or("", SourceLine::text).rsplit('[').skip(1);
+        let names = before_brackets.filter_map(|text| {
+            text.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()
+        });
+        names.filter(|name| !name.is_empty()).collect()
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -225,12 +246,12 @@ impl RuntimeError {
 
     /// Adds it to a list of distinct errors. Of two reports of one access, UBSan's knows the index,
     /// and AddressSanitizer's whether it wrote.
-    pub fn add_to(self, errors: &mut Vec<Self>) {
-        let Some(known) = errors.iter_mut().find(|known| known.is_same(&self)) else {
-            return errors.push(self);
+    pub fn add_to(&self, errors: &mut Vec<Self>) {
+        let Some(known) = errors.iter_mut().find(|known| known.is_same(self)) else {
+            return errors.push(self.clone());
         };
         if let (ErrorKind::OutOfBounds(known), ErrorKind::OutOfBounds(more)) =
-            (&mut known.kind, self.kind)
+            (&mut known.kind, &self.kind)
         {
             known.access = if more.access == Some(Access::Write) {
                 more.access

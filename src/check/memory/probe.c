@@ -1,11 +1,14 @@
 #include "probe.h"
 
+#include <errno.h>
 #include <malloc.h>
 #include <stdarg.h>
+#include <stdio_ext.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unwind.h>
 
+#define WEAK __attribute__((weak))
 #define STACK_BYTES (8ul << 20)
 #define MOST_FRAMES 48
 #define TRACED_BLOCKS 200000
@@ -24,6 +27,67 @@ void probe_say(const char *format, ...)
     syscall(SYS_write, 2, line, length < (int)sizeof line ? length : (int)sizeof line - 1);
 }
 
+/* An error that comes after a wrong line of output cannot be its cause. */
+static long printed(void)
+{
+    int before = errno;
+    long written = syscall(SYS_lseek, 1, 0, SEEK_CUR);
+    errno = before;
+    return (written < 0 ? 0 : written) + __fpending(stdout);
+}
+
+void __asan_on_error(void) { probe_say("\n@@ printed %ld\n", printed()); }
+void __ubsan_on_report(void) { __asan_on_error(); }
+
+void probe_say_denial(void)
+{
+    if (errno == EACCES || errno == EPERM) probe_say("\n@@ denied\n");
+}
+
+/* The sanitizers' own report of a bad access takes milliseconds, so the linker sends the program's
+ * calls here. Each place in the code is told once for each case. */
+static void *told[256];
+static int told_count;
+
+static bool is_news(void *place)
+{
+    for (int i = 0; i < told_count; i++) {
+        if (told[i] == place) return false;
+    }
+    return told_count < 256 && (told[told_count++] = place);
+}
+
+WEAK void __asan_get_shadow_mapping(size_t *scale, size_t *offset);
+
+static void say_access(const char *what, unsigned long address, char *place)
+{
+    enum { FREED = 0xfd, OUT_OF_SCOPE = 0xf8 };
+    if (!is_news(place)) return;
+    size_t scale, offset;
+    __asan_get_shadow_mapping(&scale, &offset);
+    unsigned char shadow = *(unsigned char *)((address >> scale) + offset);
+    if (shadow == FREED || shadow == OUT_OF_SCOPE) what = "dangling";
+    probe_say("\n@@ printed %ld\n@@ %s\n#0 %p\n", printed(), what, place - 1);
+}
+
+#define ACCESSES(size) \
+    void __wrap___asan_report_load##size##_noabort(unsigned long at) { say_access("read", at, __builtin_return_address(0)); } \
+    void __wrap___asan_report_store##size##_noabort(unsigned long at) { say_access("write", at, __builtin_return_address(0)); }
+ACCESSES(1) ACCESSES(2) ACCESSES(4) ACCESSES(8) ACCESSES(16) ACCESSES(_n)
+
+/* What gcc and clang both hand to UBSan. Bit 0 of info says signed, and the rest is log2 of the bits. */
+struct type { unsigned short kind, info; char name[]; };
+struct subscript { const char *file; unsigned line, column; struct type *array, *index; };
+
+void __wrap___ubsan_handle_out_of_bounds(struct subscript *subscript, unsigned long raw)
+{
+    char *place = __builtin_return_address(0);
+    if (!is_news(place)) return;
+    int spare_bits = 64 - (1 << (subscript->index->info >> 1));
+    long index = subscript->index->info & 1 && spare_bits > 0 ? (long)(raw << spare_bits) >> spare_bits : raw;
+    probe_say("\n@@ printed %ld\n@@ index %ld %s\n#0 %p\n", printed(), index, subscript->array->name, place - 1);
+}
+
 static _Unwind_Reason_Code say_frame(struct _Unwind_Context *context, void *count)
 {
     int is_exact;
@@ -36,7 +100,8 @@ static _Unwind_Reason_Code say_frame(struct _Unwind_Context *context, void *coun
 static void say_trace(const char *what)
 {
     int count = 0;
-    probe_say("\n@@ %s\n", what);
+    probe_say_denial();
+    probe_say("\n@@ printed %ld\n@@ %s\n", printed(), what);
     fflush(stdout);
     _Unwind_Backtrace(say_frame, &count);
 }
@@ -101,7 +166,7 @@ void probe_limit_time(long milliseconds)
     struct itimerval timer = {{0, 200000}, {milliseconds / 1000, milliseconds % 1000 * 1000}};
     setitimer(ITIMER_PROF, &timer, NULL);
     if (blocks_left > 0) stop("spin");
-    limit_ms = milliseconds, slept_ms = 0;
+    limit_ms = milliseconds, slept_ms = 0, told_count = 0;
 }
 
 /* A pause counts towards the limit, but takes no time. A student's own function of the name wins. */
@@ -112,7 +177,6 @@ static int nap(double milliseconds)
     return 0;
 }
 
-#define WEAK __attribute__((weak))
 WEAK int pause(void) { return nap(1e12); }
 WEAK unsigned sleep(unsigned seconds) { return nap(1e3 * seconds); }
 WEAK int usleep(useconds_t microseconds) { return nap(microseconds / 1e3); }

@@ -19,6 +19,8 @@ void probe_limit_time(long milliseconds);
 void probe_limit_heap(size_t bytes);
 size_t probe_heap_bytes(void);
 void probe_say(const char *format, ...);
+/* Says so if the last call that failed is one that the sandbox denies. */
+void probe_say_denial(void);
 
 /* The status of a program whose time is up. */
 #define PROBE_STOPPED 125

@@ -1,6 +1,6 @@
 //! Runs a program under valgrind, and reads its XML.
 
-use super::error::{Access, Bounds, ErrorKind, RuntimeError};
+use super::error::{Access, ErrorKind, RuntimeError};
 use super::log::between;
 use crate::check::exec::tool::Tool;
 use crate::check::intake::source::{SourceLine, Sources};
@@ -42,8 +42,6 @@ fn error(record: &str, sources: &Sources) -> Option<(RuntimeError, Option<String
     let (frames, what) = (own_frames(stack), tag(record, "what").unwrap_or_default());
     let made = record.split_once("Uninitialised value was created").map_or("", |(_, rest)| rest);
     let origin = own_frames(made).into_iter().next();
-    let bounds =
-        |access| ErrorKind::OutOfBounds(Bounds { access: Some(access), ..Bounds::default() });
     let kind = match tag(record, "kind")? {
         kind if kind.starts_with("Uninit") || what.contains("uninitialised") => {
             let owner = origin.as_ref().filter(|_| made.starts_with(" by a stack"));
@@ -59,8 +57,8 @@ fn error(record: &str, sources: &Sources) -> Option<(RuntimeError, Option<String
         {
             ErrorKind::Dangling
         }
-        "InvalidRead" => bounds(Access::Read),
-        "InvalidWrite" => bounds(Access::Write),
+        "InvalidRead" => ErrorKind::bad(Access::Read),
+        "InvalidWrite" => ErrorKind::bad(Access::Write),
         "InvalidFree" => ErrorKind::BadFree,
         _ => return None,
     };
@@ -68,6 +66,7 @@ fn error(record: &str, sources: &Sources) -> Option<(RuntimeError, Option<String
         kind,
         place: frames.first().map(|(line, _)| line.clone()),
         origin: origin.map(|(line, _)| line),
+        printed: 0,
     };
     Some((error, frames.into_iter().last().map(|(_, function)| function)))
 }

@@ -1,46 +1,41 @@
-//! From one submission to its points and its distinct faults.
+//! From one submission to its marks and its distinct faults.
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::Duration;
 
 use super::cases::case::Case;
-use super::cases::hunt;
-use super::causes::explain::explain;
-use super::causes::group::{Sighting, group};
-use super::causes::memory_pass::MemoryPass;
-use super::causes::open::Causes;
-use super::judge::attempt::{Attempt, Examiner};
+use super::causes::sanitized::Sanitizers;
+use super::causes::version::Version;
+use super::causes::{self, hunt};
 use super::judge::scoring::Scoring;
-use super::judge::symptom::Part;
+use super::program::attempts::try_all;
 use super::program::choose::{Choice, choose};
-use super::program::executable::{Program, Unusable};
+use super::program::executable::{Program, Source, Terms};
 use super::program::recipe::Recipe;
-use super::program::reproduce;
-use super::program::sanitized::{Builds, Toolkit};
+use crate::check::counted;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
-use crate::check::intake::HandedIn;
-use crate::check::intake::source::{self, Sources};
-use crate::check::memory::ErrorKind;
-use crate::check::results::evidence::Evidence;
-use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded};
+use crate::check::intake::source::{Sources, is_c};
+use crate::check::intake::{HandedIn, Submission};
+use crate::check::memory::error::ErrorKind;
+use crate::check::memory::warnings::Warnings;
+use crate::check::results::evidence::{Evidence, Reproduce};
+use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Outcome};
 use crate::check::results::race_rubric::{Clause, Scenario};
-use crate::check::{Submission, counted};
-use crate::text::{self, Forgiven, Strictness};
+use crate::files;
+use crate::text::{self, Forgiven};
 
 pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,
     /// None if no submission is a source.
     pub recipe: Option<Recipe>,
     /// None if there is no memory pass.
-    pub toolkit: Option<Toolkit>,
+    pub sanitizers: Option<Sanitizers>,
     pub cases: &'a [Case],
     /// Whether the grader may add cases of its own.
     pub hunts: bool,
     pub names_cases: bool,
-    pub timeout: Duration,
-    pub strictness: Strictness,
+    pub terms: Terms,
 }
 
 impl Grader<'_> {
@@ -48,12 +43,14 @@ impl Grader<'_> {
         let path = &submission.paths[0];
         if submission.student.is_some() {
             return self.grade_student(submission);
-        } else if !source::is_c(path) {
-            return self.grade_program(
-                submission,
-                Program::ready_made(self.runner, path),
-                (None, path),
-            );
+        }
+        if let Err(cause) = files::ensure_regular(path).and_then(|()| path.canonicalize()) {
+            return Ok(self
+                .unusable(submission, vec![format!("Cannot open {}: {cause}", text::path(path))]));
+        }
+        if !is_c(path) {
+            let program = Program::ready_made(self.runner, self.terms, path);
+            return self.grade_program(submission, program, &Warnings::default());
         }
         // Any other C file beside it is a classmate's.
         let is_header = |path: &Path| path.extension().is_some_and(|extension| extension == "h");
@@ -62,9 +59,11 @@ impl Grader<'_> {
             &[path.file_name().unwrap_or_default()],
             is_header,
         ) {
-            Ok(sources) => self.grade_sources(submission, sources, path),
-            Err(cause) => Ok(self
-                .unusable(submission, vec![format!("Cannot open {}: {cause}", text::path(path))])),
+            Ok(mut sources) => {
+                sources.shown_folder = path.with_file_name("");
+                self.grade_sources(submission, sources)
+            }
+            Err(cause) => Err(HostError::file("read", path, cause)),
         }
     }
 
@@ -76,94 +75,71 @@ impl Grader<'_> {
                 return Ok(Graded { flags: reasons.clone(), ..self.unusable(submission, reasons) });
             }
         };
-        let path = sources.files[0].path.clone();
-        let mut graded =
-            Graded { source: Some(name), ..self.grade_sources(submission, sources, &path)? };
+        let mut graded = Graded { source: Some(name), ..self.grade_sources(submission, sources)? };
         graded.flags.extend(doubt.into_iter().chain(handed_in.refusals));
         Ok(graded)
     }
 
-    /// `path` is how the student would name the first of the `sources`.
     fn grade_sources(
         &self,
         submission: &Submission,
-        sources: Sources,
-        path: &Path,
+        mut sources: Sources,
     ) -> Result<Graded, HostError> {
         let recipe = self.recipe.as_ref().expect("there is a recipe if there is a source");
-        let objects = self.toolkit.as_ref().map(|toolkit| toolkit.objects.folder.path());
-        let program = Program::build(self.runner, recipe, sources, objects.as_slice())?;
-        self.grade_program(submission, program, (Some(&recipe.advice), path))
+        let sandbox = match recipe.compile(self.runner, &mut sources)? {
+            Ok(sandbox) => sandbox,
+            Err(messages) => {
+                let mut graded = self.unusable(submission, messages);
+                let command = Reproduce::command(recipe.for_student("", &sources));
+                graded.faults[0].evidence.push(Evidence::Reproduce(command));
+                return Ok(graded);
+            }
+        };
+        let warnings = recipe.warnings(self.runner, &sandbox, &sources)?;
+        let source = Source { recipe, sources: &sources };
+        let program = Program::compiled(self.runner, self.terms, source, sandbox);
+        self.grade_program(submission, program, &warnings)
     }
 
     fn grade_program(
         &self,
         submission: &Submission,
-        program: Result<Program, Unusable>,
-        (build, path): (Option<&str>, &Path),
+        program: Program,
+        warnings: &Warnings,
     ) -> Result<Graded, HostError> {
-        let (mut graded, units) = match program {
-            Ok(program) => {
-                (self.examine(submission, &program)?, program.built.map(|built| built.units))
-            }
-            Err(lines) => (self.unusable(submission, lines), None),
-        };
-        for fault in &mut graded.faults {
-            let command = reproduce::command(
-                fault,
-                build,
-                path,
-                units.as_ref().map_or(&[], |units| &units[1..]),
-            );
-            fault.evidence.extend(command.map(|command| Evidence::Reproduce(vec![command])));
-        }
-        Ok(graded)
-    }
-
-    fn unusable(&self, submission: &Submission, lines: Unusable) -> Graded {
-        let costs = self.scenarios().into_iter().map(CheckId::Race).collect();
-        let (id, evidence) = (FaultId::Race(Clause::Compile), vec![Evidence::Message(lines)]);
-        self.graded(submission, vec![Fault { id, costs, evidence }])
-    }
-
-    fn examine(&self, submission: &Submission, program: &Program) -> Result<Graded, HostError> {
-        let Self { timeout, strictness, .. } = *self;
-        let examiner = Examiner { program, jobs: &self.runner.jobs, timeout, strictness };
-        let mut attempts = examiner.try_all(self.cases)?;
+        let mut attempts = try_all(&program, self.cases)?;
         let left_out = self.cases.len() - attempts.len();
-        let lookalikes = if self.hunts { lookalikes(&attempts) } else { Vec::new() };
-        attempts.extend(examiner.try_all(&lookalikes)?);
-
+        if self.hunts {
+            attempts.extend(try_all(&program, &hunt::lookalikes(&attempts))?);
+        }
         let scoring = Scoring::new(self.scenarios(), &attempts);
-        let pass = match (&self.toolkit, &program.built) {
-            (Some(toolkit), Some(built)) => MemoryPass::run(
-                &Builds { runner: self.runner, toolkit, built, timeout },
-                &attempts,
-                strictness,
-            )?,
-            _ => MemoryPass::default(),
-        };
-        let causes = Causes::new(&attempts, &scoring, self.names_cases);
-        let faults = explain(&examiner, self.recipe.as_ref(), &pass, causes)?;
+        let original = Version::original(program, warnings, self.sanitizers.as_ref());
+        let (faults, notes) = causes::explain(&original, &attempts, &scoring, self.names_cases)?;
 
         let mut graded = self.graded(submission, faults);
-        for (check, scenario) in graded.marks.iter_mut().zip(Scenario::all()) {
-            check.tally =
-                check.skip.is_none().then(|| scoring.tally(scenario, self.cases, &attempts));
+        for (mark, scenario) in graded.marks.iter_mut().zip(Scenario::all()) {
+            if scoring.is_lost(scenario) {
+                mark.outcome = Outcome::Fail;
+            }
+            mark.tally =
+                mark.skip.is_none().then(|| scoring.tally(scenario, self.cases, &attempts));
         }
         let forgiven = attempts.iter().flat_map(|attempt| &attempt.forgiven).copied().collect();
-        graded.notes.extend(Forgiven::note(&forgiven));
-        graded.notes.extend(pass.notes);
-        if graded.faults.iter().any(is_left_to_chance) {
-            let flag = "undefined behaviour decided the mark, which another compiler may change";
-            graded.flags.push(flag.into());
-        }
+        graded.notes.extend(Forgiven::note(&forgiven).into_iter().chain(notes));
         if left_out > 0 {
             graded
                 .notes
                 .push(format!("left out {}, already lost to timeouts", counted(left_out, "case")));
         }
+        let flags = BTreeSet::from_iter(graded.faults.iter().filter_map(flag));
+        graded.flags.extend(flags.into_iter().map(String::from));
         Ok(graded)
+    }
+
+    fn unusable(&self, submission: &Submission, lines: Vec<String>) -> Graded {
+        let costs = self.scenarios().into_iter().map(CheckId::Race).collect();
+        let (id, evidence) = (FaultId::Race(Clause::Compile), vec![Evidence::Message(lines)]);
+        self.graded(submission, vec![Fault { id, costs, evidence }])
     }
 
     fn scenarios(&self) -> BTreeSet<Scenario> {
@@ -177,44 +153,21 @@ impl Grader<'_> {
     }
 }
 
-/// Whether it cost points that the program might have earned with another compiler.
-fn is_left_to_chance(fault: &Fault) -> bool {
-    let is_void_main =
-        |one: &Evidence| matches!(one, Evidence::Error(error) if error.kind == ErrorKind::VoidMain);
-    !fault.costs.is_empty()
-        && (matches!(fault.id, FaultId::Race(Clause::Memory | Clause::Undefined))
-            || fault.evidence.iter().any(is_void_main))
-}
-
-/// For each fault, races like those that show it, of the kinds that no fault has cost yet.
-fn lookalikes(attempts: &[Attempt]) -> Vec<Case> {
-    let sightings = attempts
-        .iter()
-        .flat_map(|attempt| attempt.symptoms.iter().map(|one| (0, &attempt.case, one)));
-    let groups = group(sightings);
-    let lost =
-        BTreeSet::from_iter(groups.values().flatten().flat_map(|(_, case, one)| one.costs(case)));
-    let open = Scenario::all().into_iter().filter(|one| one.judges_turns() && !lost.contains(one));
-    let open = Vec::from_iter(open);
-    let passing =
-        attempts.iter().filter(|attempt| attempt.symptoms.is_empty() && !attempt.case.is_seeded);
-    let passing = Vec::from_iter(passing.map(|attempt| &attempt.case));
-
-    let mut cases = Vec::new();
-    for members in groups.values().filter(|_| !open.is_empty()) {
-        let spoils_turns = |(_, case, symptom): &&Sighting| {
-            let spoils = matches!(symptom.part, Part::Run | Part::Turns);
-            spoils && case.race().is_some() && !symptom.clause.is_refusal()
-        };
-        let failing = members.iter().filter(spoils_turns);
-        let mut failing =
-            Vec::from_iter(failing.map(|(_, case, one)| (*case, one.turn.map(|t| t.number))));
-        if failing.iter().any(|(case, _)| !case.is_seeded) {
-            failing.retain(|(case, _)| !case.is_seeded);
+/// Why the program might have earned the points elsewhere that this fault cost it here.
+fn flag(fault: &Fault) -> Option<&'static str> {
+    const CHANCE: &str = "undefined behaviour decided the mark, which another compiler may change";
+    match fault.id {
+        _ if fault.costs.is_empty() => None,
+        FaultId::Race(Clause::Memory | Clause::Undefined) => Some(CHANCE),
+        FaultId::Race(Clause::System) => {
+            Some("it calls system() for a command that only the student's computer has")
         }
-        if !failing.is_empty() {
-            cases.extend(hunt::lookalikes(&failing, &passing, &open));
+        FaultId::Race(Clause::InputFile) => {
+            Some("it uses a file of the student's in place of stdin or stdout")
         }
+        FaultId::Race(Clause::Sandbox) => {
+            Some("our sandbox denied it something, so try it by hand")
+        }
+        _ => fault.errors().any(|error| error.kind == ErrorKind::VoidMain).then_some(CHANCE),
     }
-    cases
 }

@@ -1,8 +1,7 @@
 //! `race check`, `race cases` and `race compare`.
 //!
-//! `suite` and `folder` supply the cases. `attempt` runs a `program` on them, and `judge` names the
-//! symptoms of each run. `scoring` turns those into points, and `explain` into faults, with the help
-//! of the `memory_pass`. `grade` goes through these steps.
+//! `cases/` supplies the inputs, `program/` builds a submission and runs it on them, `judge/` names
+//! the symptoms of each run, and `causes/` turns those into faults. `grade` goes through these steps.
 
 pub mod cases;
 mod causes;
@@ -14,16 +13,17 @@ use std::path::Path;
 
 use self::cases::case::Case;
 use self::cases::{folder, suite};
+use self::causes::sanitized::Sanitizers;
 use self::grade::Grader;
 use self::judge::symptom::Symptom;
+use self::program::executable::Terms;
 use self::program::recipe::{Recipe, Request};
-use self::program::sanitized::Toolkit;
 use super::exec::run::{End, MEMORY_MIB, Run, STACK_MIB};
 use super::exec::runner::Runner;
 use super::exec::tool::Tool;
 use super::results::evidence::Evidence;
 use super::results::graded::{Assignment, Fault, FaultId};
-use super::{Intake, Report, Settings, counted, grade_class, is_c, memory};
+use super::{Intake, Report, Settings, counted, grade_class, is_c};
 use crate::failure::Failure;
 use crate::text::{self, Forgiven, Strictness};
 
@@ -44,8 +44,7 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
         Intake::Class { .. } => (true, false),
     };
     let request = has_source.then(Request::from_environment).transpose()?;
-    let helpers =
-        ["addr2line", "valgrind"].into_iter().filter_map(Tool::find).map(|tool| tool.path());
+    let helpers = Tool::find("addr2line").into_iter().map(|tool| tool.path());
     let tools = &Vec::from_iter(
         helpers
             .chain(intake.tools())
@@ -86,14 +85,15 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
                 request.words.join(" ")
             ));
         }
-        let toolkit =
-            recipe.as_ref().filter(|_| has_memory_pass).map(|recipe| Toolkit::new(runner, recipe));
-        let toolkit = toolkit.transpose()?;
-        if let Some((_, recipe)) =
-            toolkit.as_ref().zip(recipe.as_ref()).filter(|(kit, _)| kit.sanitizers.is_empty())
+        let sanitizers = recipe
+            .as_ref()
+            .filter(|_| has_memory_pass)
+            .map(|recipe| Sanitizers::new(runner, recipe));
+        let sanitizers = sanitizers.transpose()?;
+        if let Some(obstacle) =
+            sanitizers.as_ref().and_then(|sanitizers| sanitizers.obstacle.as_ref())
         {
-            let advice = memory::sanitizer_advice(&recipe.compiler);
-            notes.push(format!("the search for memory errors was skipped: {advice}"));
+            notes.push(format!("the search for memory errors was skipped: {obstacle}"));
         }
         if has_memory_pass && has_executable {
             setup.push(
@@ -107,12 +107,11 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
         let grader = Grader {
             runner,
             recipe,
-            toolkit,
+            sanitizers,
             cases: &cases,
             hunts,
             names_cases: folder.is_some(),
-            timeout,
-            strictness,
+            terms: Terms { timeout, strictness },
         };
         let class = grade_class(runner, Assignment::Race, &submissions, |one| grader.grade(one))?;
         Ok(Report { assignment: Assignment::Race, setup, class })
@@ -125,12 +124,10 @@ pub fn compare(
     saved: Vec<u8>,
     strictness: Strictness,
 ) -> Result<(Vec<Fault>, Option<String>), String> {
-    let case = Case::read("", input)?;
-    let (_, forgiven) = text::cleaned(&saved, strictness);
-
+    let case = Case::read(input)?;
     // A file has no exit status, so it gets the right one.
-    let run = Run { end: End::Exited(case.status().into()), stdout: saved, stderr: Vec::new() };
-    let mut symptoms = judge::symptoms::judge(&case, &run, strictness);
+    let run = Run { stdout: saved, ..Run::without_output(End::Exited(case.status().into())) };
+    let (mut symptoms, forgiven) = judge::symptoms::judge(&case, &run, strictness);
     symptoms.retain(|symptom| !symptom.is_consequence);
     symptoms.sort_by_key(|symptom| symptom.clause);
     let note = Forgiven::note(&forgiven).filter(|_| symptoms.is_empty());

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{summary, wording};
+use super::summary;
 use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::results::evidence::{Evidence, List};
@@ -147,10 +147,10 @@ fn evidence(evidence: &Evidence) -> Json {
             object! { "kind": "declarations", "expected": course.as_str(), "actual": theirs.as_deref() }
         }
         Evidence::Message(lines) => object! { "kind": "message", "lines": strings(lines) },
-        Evidence::Reproduce(lines) => object! { "kind": "reproduce", "lines": strings(lines) },
-        Evidence::End(_) | Evidence::LastTurn(_) | Evidence::ReadsInOrder(_) => {
-            object! { "kind": "remark", "text": wording::sentences(evidence).join(" ") }
+        Evidence::Reproduce(reproduce) => {
+            object! { "kind": "reproduce", "lines": list([reproduce.command.as_str()]) }
         }
+        Evidence::Remark(remark) => object! { "kind": "remark", "text": remark.to_string() },
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{sheet, summary, wording};
 use crate::check::Report;
 use crate::check::intake::source::SourceLine;
-use crate::check::results::evidence::Evidence;
+use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::game_rubric as game;
 use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Points, Tally};
 use crate::check::results::race_rubric::Rule;
@@ -179,14 +179,22 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
             side_by_side(&[("expected", excerpt(expected)), ("actual", excerpt(actual))])
         }
         Evidence::Message(lines) => lines.clone(),
-        Evidence::Reproduce(lines) if lines.len() == 1 => {
-            vec![format!("To reproduce: {}", lines[0])]
+        Evidence::Reproduce(Reproduce { command, statements }) if statements.is_empty() => {
+            vec![format!("To reproduce: {command}")]
         }
-        Evidence::Reproduce(lines) => {
-            let lines = lines.iter().map(|line| format!("  {line}"));
+        Evidence::Reproduce(Reproduce { statements, .. }) => {
+            let lines = statements.iter().map(|line| format!("  {line}"));
             ["To reproduce:".into()].into_iter().chain(lines).collect()
         }
-        words => wording::sentences(words),
+        Evidence::Status { expected, actual } => vec![wording::status(*expected, *actual)],
+        Evidence::Turn(turn) => wording::turn(turn).into(),
+        Evidence::Earlier(turn) => vec![wording::earlier(turn)],
+        Evidence::Cases(names) => vec![wording::cases(names)],
+        Evidence::Remark(remark) => vec![remark.to_string()],
+        Evidence::Declarations { course, theirs } => {
+            let theirs = theirs.as_deref().unwrap_or(wording::NO_DECLARATION);
+            vec![format!("the course's: {course}"), format!("yours:        {theirs}")]
+        }
     }
 }
 

@@ -1,12 +1,12 @@
 //! The phrases that several reports share.
 
 use crate::check::intake::source::SourceLine;
-use crate::check::memory::{ErrorKind, RuntimeError};
-use crate::check::results::evidence::{Boards, Evidence, List, Row};
+use crate::check::memory::error::{ErrorKind, RuntimeError};
+use crate::check::results::evidence::{Boards, List, Row};
 use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome, Points};
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
-use crate::text;
+use crate::race::turn::Turn;
 
 pub fn headline(graded: &Graded) -> String {
     if let Some(error) = &graded.host_error {
@@ -80,51 +80,32 @@ pub fn costs(fault: &Fault) -> Option<String> {
     (!numbers.is_empty()).then(|| format!("Costs {noun} {}.", numbers.join(", ")))
 }
 
-/// The evidence that is only words; nothing for the kinds that each report lays out in its own way.
-pub fn sentences(evidence: &Evidence) -> Vec<String> {
-    const NAMED_CASES: usize = 8;
-    vec![match evidence {
-        Evidence::Status { expected, actual } => {
-            format!("Exit status: expected {expected}, actual {actual}")
-        }
-        Evidence::Turn(turn) => {
-            let cars = explain::cars(turn, turn.before, turn.opponent);
-            return vec![
-                format!("Before turn {}, {cars}.", turn.number),
-                format!("Then {}", explain::story(turn)),
-            ];
-        }
-        Evidence::Earlier(turn) => {
-            let event = if turn.swapped { "swap" } else { "elimination" };
-            format!(
-                "It goes wrong only after an earlier {event}, here that of turn {}: {turn}",
-                turn.number
-            )
-        }
-        Evidence::Declarations { course, theirs } => {
-            let theirs = theirs.as_deref().unwrap_or(NO_DECLARATION);
-            return vec![format!("the course's: {course}"), format!("yours:        {theirs}")];
-        }
-        Evidence::End(end) => format!("The program {end}."),
-        Evidence::LastTurn(None) => "It had printed no turn yet.".into(),
-        Evidence::LastTurn(Some(line)) => {
-            format!("The last turn that it printed: {:.80}", text::visible(line))
-        }
-        Evidence::ReadsInOrder(order) => {
-            format!(
-                "The program reads them as {order}: given in that order, it starts the right race."
-            )
-        }
-        Evidence::Cases(names) if names.len() > NAMED_CASES => {
-            format!(
-                "Failing cases: {}, and {} more",
-                names[..NAMED_CASES].join(", "),
-                names.len() - NAMED_CASES
-            )
-        }
-        Evidence::Cases(names) => format!("Failing cases: {}", names.join(", ")),
-        _ => return Vec::new(),
-    }]
+pub fn status(expected: u8, actual: i32) -> String {
+    format!("Exit status: expected {expected}, actual {actual}")
+}
+
+/// Where the cars stood, and what should have happened.
+pub fn turn(turn: &Turn) -> [String; 2] {
+    let cars = explain::cars(turn, turn.before, turn.opponent);
+    [format!("Before turn {}, {cars}.", turn.number), format!("Then {}", explain::story(turn))]
+}
+
+pub fn earlier(turn: &Turn) -> String {
+    let event = if turn.swapped { "swap" } else { "elimination" };
+    format!(
+        "It goes wrong only after an earlier {event}, here that of turn {}: {turn}",
+        turn.number
+    )
+}
+
+pub fn cases(names: &[String]) -> String {
+    const NAMED: usize = 8;
+    let more = (names.len() > NAMED).then(|| format!(", and {} more", names.len() - NAMED));
+    format!(
+        "Failing cases: {}{}",
+        names[..names.len().min(NAMED)].join(", "),
+        more.unwrap_or_default()
+    )
 }
 
 /// Where an uninitialised value was made. Of a local variable, valgrind knows only the function.

@@ -1,8 +1,8 @@
 //! What shows a fault.
 
 use super::input::Input;
-use crate::check::exec::run::End;
-use crate::check::memory::RuntimeError;
+use super::remark::Remark;
+use crate::check::memory::error::RuntimeError;
 use crate::game::k::Game;
 use crate::race::turn::Turn;
 use crate::text::{self, Mismatch};
@@ -18,14 +18,10 @@ pub enum Evidence {
     },
     /// What should have happened in a turn.
     Turn(Turn),
-    End(End),
+    Remark(Remark),
     Error(RuntimeError),
-    /// The last turn that a program printed before it died, if any.
-    LastTurn(Option<Vec<u8>>),
     /// An earlier turn that every failing race has the like of.
     Earlier(Turn),
-    /// The order in which a program must be given `s t n` to start the right race.
-    ReadsInOrder(&'static str),
     /// The names of the failing cases.
     Cases(Vec<String>),
     Boards(Boards),
@@ -40,8 +36,22 @@ pub enum Evidence {
     },
     /// Lines from a tool, or a list of names.
     Message(Vec<String>),
-    /// A shell command, or C statements, that show the fault again.
-    Reproduce(Vec<String>),
+    Reproduce(Reproduce),
+}
+
+/// How a student can see a fault again.
+#[derive(Clone)]
+pub struct Reproduce {
+    /// One line for a shell.
+    pub command: String,
+    /// The C statements in it that matter, if it builds a program of its own.
+    pub statements: Vec<String>,
+}
+
+impl Reproduce {
+    pub fn command(command: String) -> Self {
+        Self { command, statements: Vec::new() }
+    }
 }
 
 /// One call of a function of `k.c`.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::evidence::Evidence;
-use crate::check::memory::Class;
+use crate::check::memory::error::Class;
 
 /// In the order of the CSV's columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

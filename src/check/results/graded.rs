@@ -8,6 +8,7 @@ use super::input::Input;
 use super::race_rubric::{self, Scenario};
 use crate::check::Submission;
 use crate::check::exec::host::HostError;
+use crate::check::memory::error::RuntimeError;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Assignment {
@@ -202,6 +203,13 @@ pub struct Fault {
 }
 
 impl Fault {
+    pub fn errors(&self) -> impl Iterator<Item = &RuntimeError> {
+        self.evidence.iter().filter_map(|evidence| match evidence {
+            Evidence::Error(error) => Some(error),
+            _ => None,
+        })
+    }
+
     /// The race that shows it, if one does.
     pub fn input(&self) -> Option<&Input> {
         self.evidence.iter().find_map(|evidence| match evidence {

@@ -6,3 +6,4 @@ pub mod game_rubric;
 pub mod graded;
 pub mod input;
 pub mod race_rubric;
+pub mod remark;

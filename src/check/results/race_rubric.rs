@@ -64,6 +64,7 @@ impl Scenario {
 /// From the most basic. Crashes and limits come last, since a broken rule often causes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
+    Surroundings,
     Memory,
     Parameters,
     TunnelCheck,
@@ -87,6 +88,7 @@ pub enum Rule {
 impl Rule {
     pub fn id(self) -> &'static str {
         match self {
+            Self::Surroundings => "surroundings",
             Self::Memory => "memory",
             Self::Parameters => "parameters",
             Self::TunnelCheck => "tunnel-check",
@@ -132,9 +134,23 @@ impl Clause {
     pub fn is_refusal(self) -> bool {
         matches!(self, Self::ValidParameters | Self::ValidTunnels)
     }
+
+    /// Whether a number was accepted that may lie outside an array.
+    pub fn is_missing_range_check(self) -> bool {
+        matches!(self, Self::TunnelRange | Self::BadParameter(_))
+    }
 }
 
 clauses! {
+    System, Surroundings:
+        "a program runs on any computer, so it calls no command such as system(\"pause\") or \
+         system(\"cls\")";
+    InputFile, Surroundings:
+        "a program reads stdin and writes stdout, and puts no file in their place with freopen or \
+         fopen";
+    Sandbox, Surroundings:
+        "in the grader's sandbox, a program may use only files in its current folder, and no network. \
+         That is no rule of the assignment";
     Memory, Memory:
         "a program stays inside its arrays, and does nothing else that C leaves undefined";
     Undefined, Memory:
@@ -150,14 +166,16 @@ clauses! {
         "a bad tunnel ends the program with status 2 and no output at all";
     ValidTunnels, TunnelCheck:
         "a tunnel may use any of cells 1 to n-2, and tunnels may share an exit";
+    TunnelRange, TunnelCheck:
+        "both ends of a tunnel lie on cells 1 to n-2, or else the program ends with status 2";
     BadTunnel(bad: BadTunnel), TunnelCheck: bad.rule();
     Prompt, Format:
-        "the assignment allows no prompt: print nothing before the input is read and checked";
+        "the assignment allows no prompt: print nothing before the TUNNELS: line, and nothing \
+         at all for input that is refused";
     TunnelLine, TunnelLine:
         "the first line lists every tunnel as [enter,exit], ascending by entrance";
     Overflow, Dice:
-        "the product state * 16807 needs 64 bits (long long). These are the dice that come when it \
-         overflows 32 bits";
+        "the product state * 16807 needs 64 bits (long long). Here it overflows 32 bits";
     Rand, Dice:
         "the dice come from the course's generator, state = state * 16807 % 2147483647. These are \
          rand()'s dice";

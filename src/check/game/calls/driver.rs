@@ -11,7 +11,7 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::run::{End, Job, Limits, MEMORY_MIB, MIB};
 use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::{PROC, Tool};
-use crate::check::memory::{self, valgrind};
+use crate::check::memory::{sanitizers, valgrind};
 use crate::text;
 
 pub const FILES: [(&str, &str); 6] = [
@@ -70,7 +70,7 @@ impl Driver<'_> {
         let (prefix, environment, factor, memory) = match self.mode {
             Mode::Plain => (Vec::new(), Vec::new(), 1, Some(MEMORY_MIB)),
             Mode::Sanitized => {
-                (Vec::new(), memory::sanitizer_options(0), memory::TIMEOUT_FACTOR, None)
+                (Vec::new(), sanitizers::environment(), sanitizers::TIMEOUT_FACTOR, None)
             }
             Mode::Valgrind { tool, tracks_origins } => {
                 let Tool { words, environment, .. } = valgrind::command(tool, tracks_origins);

@@ -7,6 +7,7 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Clause, Symptom};
+use crate::check::results::remark::Remark;
 
 /// A function that is too slow for all its calls gets so many.
 const SLOW_CALLS: usize = 200;
@@ -71,7 +72,7 @@ pub struct Example {
 impl Example {
     /// Libraries lie at long addresses, which may change from run to run.
     fn has_stack_of(&self, log: &str) -> bool {
-        let is_own = |line: &&str| line.len() < "#00 0x100000000".len();
+        let is_own = |line: &&str| line.starts_with("#") && line.len() < "#00 0x100000000".len();
         self.log.lines().filter(is_own).eq(log.lines().filter(is_own))
     }
 }
@@ -92,7 +93,7 @@ fn first_of_each_kind(calls: &[Call], batch: &Batch) -> Vec<Example> {
                     End::Exited(_) => Clause::Exits,
                     _ => Clause::Crashes,
                 };
-                vec![(clause, vec![Evidence::End(end.clone())])]
+                vec![(clause, vec![Evidence::Remark(Remark::End(end.clone()))])]
             }
         };
         for symptom in symptoms {

@@ -6,8 +6,10 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::tool::install;
 use crate::check::game::findings::Findings;
 use crate::check::game::project::build::Build;
-use crate::check::memory::{self, Class, RuntimeError, valgrind};
-use crate::check::results::evidence::Evidence;
+use crate::check::memory::error::{Class, RuntimeError};
+use crate::check::memory::locate::Locator;
+use crate::check::memory::valgrind;
+use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::game_rubric::{Check, Clause};
 
 /// Valgrind gets an even sample of each function's calls.
@@ -44,7 +46,10 @@ pub fn check(
         found.extend(errors);
     }
     if sanitized.is_none() {
-        findings.skip(Check::Memory, memory::sanitizer_advice(build.compiler));
+        findings.skip(
+            Check::Memory,
+            build.machine.obstacle.as_deref().unwrap_or("the sanitized build does not link"),
+        );
     }
     match &build.machine.valgrind {
         None => findings.skip(Check::Memory, install("valgrind")),
@@ -81,7 +86,12 @@ pub fn check(
             None => earlier == function && other.kind.class() == error.kind.class(),
         };
         if !found[..index].iter().any(repeats) {
-            let reproduce = call.as_ref().map(|call| Evidence::Reproduce(call.in_c()));
+            let reproduce = call.as_ref().map(|call| {
+                Evidence::Reproduce(Reproduce {
+                    command: call.in_c().join(" "),
+                    statements: call.in_c(),
+                })
+            });
             let evidence = [Evidence::Error(error.clone())].into_iter().chain(reproduce).collect();
             findings.fail(Check::Memory, Clause::Memory(error.kind.class(), *function), evidence);
         }
@@ -105,15 +115,11 @@ fn under_sanitizers(
         Vec::from_iter(calls.iter().zip(&batch.replies).filter(|(_, reply)| !reply.log.is_empty()));
     let logs = Vec::from_iter(noisy.iter().map(|(_, reply)| reply.log.as_str()));
     let mut found = Vec::new();
-    for ((call, _), errors) in
-        noisy.iter().zip(memory::locate(build.runner, driver.path, &build.project.sources, &logs)?)
-    {
+    for ((call, _), errors) in noisy.iter().zip(
+        Locator::new(build.runner, driver.path.clone(), &build.project.sources).errors(&logs)?,
+    ) {
         let accesses = errors.into_iter().filter(|error| error.kind.class() == Class::BadAccess);
-        found.extend(
-            accesses.map(|error| {
-                (call.function(), error.without_derived_index(), Some((*call).clone()))
-            }),
-        );
+        found.extend(accesses.map(|error| (call.function(), error, Some((*call).clone()))));
     }
     Ok((found, is_complete(&batch, returned)))
 }

@@ -4,7 +4,7 @@ use super::build::Build;
 use super::find::Project;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
-use crate::check::exec::tool::{PROC, Tool, excerpt, install};
+use crate::check::exec::tool::{Tool, excerpt, install};
 use crate::check::game::findings::Findings;
 use crate::check::results::game_rubric::{Check, Clause};
 
@@ -18,11 +18,10 @@ pub fn cppcheck(
         findings.skip(Check::Cppcheck, install("cppcheck"));
         return Ok(findings);
     };
-    let sandbox = runner.sandbox(&[PROC.as_ref()])?;
-    project.sources.copy_to(sandbox.folder.path())?;
+    let sandbox = project.sources.sandbox(runner, &[])?;
     let template = "--template={severity}: {file}:{line}: {message} [{id}]";
     let command = cppcheck.with(["--quiet", "--enable=performance", "--std=c11", template]);
-    let mut output = command.with(project.sources.units()).run(runner, &sandbox)?;
+    let mut output = command.with(project.sources.arguments()).run(runner, &sandbox)?;
     if output.succeeded() {
         output
             .lines

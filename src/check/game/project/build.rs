@@ -7,11 +7,11 @@ use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
-use crate::check::exec::tool::{Output, PROC, Tool, excerpt, install};
+use crate::check::exec::tool::{Output, Tool, excerpt, install};
 use crate::check::game::findings::Findings;
 use crate::check::game::machine::Machine;
-use crate::check::intake::source::SourceFile;
-use crate::check::memory::DEBUG_FLAGS;
+use crate::check::intake::source::{SourceFile, argument};
+use crate::check::memory::sanitizers::DEBUG_FLAGS;
 use crate::check::results::game_rubric::{Check, Clause};
 
 pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
@@ -84,8 +84,7 @@ impl<'a> Build<'a> {
         project: &'a Project,
         findings: &mut Findings,
     ) -> Result<Self, HostError> {
-        let sandbox = runner.sandbox(&[own.folder.path(), PROC.as_ref()])?;
-        project.sources.copy_to(sandbox.folder.path())?;
+        let sandbox = project.sources.sandbox(runner, &[own.folder.path()])?;
         let (libraries, units) = (vec!["-lm"], Vec::new());
         let mut build = Self {
             runner,
@@ -99,7 +98,7 @@ impl<'a> Build<'a> {
             has_compile_fault: false,
             has_link_fault: false,
         };
-        let uses_curses = project.sources.files.iter().any(|file| file.text().contains("curses.h"));
+        let uses_curses = project.sources.files.iter().any(|file| file.text.contains("curses.h"));
         if uses_curses && build.has_library("libcurses.so")? {
             build.libraries.push("-lcurses");
         }
@@ -153,7 +152,7 @@ impl<'a> Build<'a> {
         let mentions = |unit: &Unit| {
             self.project
                 .file(&unit.name)
-                .is_some_and(|file| names.iter().any(|name| file.text().contains(name)))
+                .is_some_and(|file| names.iter().any(|name| file.text.contains(name)))
         };
         self.units.extend(
             extra
@@ -243,7 +242,7 @@ impl<'a> Build<'a> {
     }
 
     fn compile(&self, file: &SourceFile) -> Result<Unit, HostError> {
-        let (name, source) = (file.path.to_string_lossy().into_owned(), file.argument());
+        let (name, source) = (file.path.to_string_lossy().into_owned(), argument(&file.path));
         let object = format!(".{name}.o");
         let attempt =
             |command: &Tool| self.run(&command.with(["-o", &object, "-c"]).with([&source]));

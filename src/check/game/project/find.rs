@@ -137,7 +137,7 @@ fn readme_fault(root: &Path) -> Option<String> {
         return Some("README, by exactly that name, is missing from the project's root".into());
     }
     match SourceFile::read(root, name) {
-        Ok(file) if file.text().lines().any(is_group_line) => None,
+        Ok(file) if file.text.lines().any(is_group_line) => None,
         Ok(_) => Some("README has no line such as \"GROUP : A1\"".into()),
         Err(cause) => Some(format!("cannot read README: {cause}")),
     }

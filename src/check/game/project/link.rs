@@ -8,7 +8,7 @@ use crate::check::exec::compiler;
 use crate::check::exec::host::HostError;
 use crate::check::exec::tool::{Output, install};
 use crate::check::game::findings::Findings;
-use crate::check::memory;
+use crate::check::memory::sanitizers;
 use crate::check::results::game_rubric::{Check, Clause, Module};
 
 /// The first definition wins, so the driver keeps its `main`. What nobody defines crashes only the
@@ -68,7 +68,7 @@ impl Linked {
 
     /// The same with the modules and their helpers under the sanitizers; none if that fails.
     pub fn sanitized(&self, build: &Build) -> Result<Option<PathBuf>, HostError> {
-        let flags = memory::sanitizer_flags(build.compiler, "");
+        let flags = sanitizers::flags(build.compiler, "");
         let units = Vec::from_iter(
             build.units.iter().filter(|unit| !["main.c", "ui.c"].contains(&&*unit.name)),
         );

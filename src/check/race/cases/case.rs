@@ -5,6 +5,7 @@ use crate::check::results::input::Input;
 use crate::check::results::race_rubric::{Clause, Scenario};
 use crate::race::ending::{self, DEFAULT_MAX_TURNS, NoEnd};
 use crate::race::input::{self, InputError, Reader, Rejection};
+use crate::race::track::Parameters;
 use crate::race::turn::Race;
 
 /// Far more than any valid input has, and few enough to fit a pipe.
@@ -18,8 +19,8 @@ pub enum Expected {
 
 #[derive(Clone)]
 pub struct Case {
-    /// Empty for a case that the grader made up along the way.
-    pub name: String,
+    /// None for a case that the grader made up along the way.
+    pub name: Option<String>,
     pub input: Input,
     pub expected: Expected,
     /// Scenario 1 or 2 for rejected input. For a race, the one of 4 to 8 that its turns make it.
@@ -48,8 +49,8 @@ impl Case {
                 vec![kind_of(race), Scenario::TunnelList, Scenario::Winner, Scenario::Statistics]
             }
         };
-        let (name, kind, listed) = (String::new(), belongs[0], belongs.clone());
-        Ok(Self { name, input, expected, kind, listed, belongs, is_seeded: false })
+        let (kind, listed) = (belongs[0], belongs.clone());
+        Ok(Self { name: None, input, expected, kind, listed, belongs, is_seeded: false })
     }
 
     /// Names it. A race whose name starts like `s05-` is meant for that scenario.
@@ -62,11 +63,11 @@ impl Case {
                 self.belongs.insert(0, scenario);
             }
         }
-        Self { name: name.into(), ..self }
+        Self { name: Some(name.into()), ..self }
     }
 
-    /// The case in a file called `name`; an error where the assignment defines no result for it.
-    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, String> {
+    /// The case in a file; an error where the assignment defines no result for it.
+    pub fn read(bytes: &[u8]) -> Result<Self, String> {
         if let Err(InputError::Unreadable { message, .. }) = input::read(bytes) {
             return Err(message);
         }
@@ -77,7 +78,7 @@ impl Case {
         let tunnels = ordinals.map_while(|ordinal| reader.tunnel(ordinal).ok()).collect();
 
         let case = Self::new(Input { parameters, tunnels }, DEFAULT_MAX_TURNS);
-        Ok(case.map_err(|cause| cause.to_string())?.named(name))
+        case.map_err(|cause| cause.to_string())
     }
 
     pub fn race(&self) -> Option<&Race> {
@@ -125,6 +126,13 @@ impl Case {
             Expected::Rejection(_) => 0,
             Expected::Log { turns, .. } => turns,
         }
+    }
+
+    /// For choosing examples. A race makes a better one than rejected input. Then fewer tunnels,
+    /// cells and turns do.
+    pub fn size(&self) -> impl Ord + use<> {
+        let Parameters { seed, tunnels, length } = self.input.parameters;
+        (self.status(), tunnels, length.unsigned_abs(), self.turns(), seed.unsigned_abs())
     }
 
     /// How much of a program's output can tell what went wrong. The rest is a flood.

@@ -12,7 +12,7 @@ use super::super::events::{Event, Events};
 use crate::check::Random;
 use crate::check::results::input::Input;
 use crate::check::results::race_rubric::Scenario::{self, *};
-use crate::race::track::{Cell, OFF_TRACK, Tunnel};
+use crate::race::track::{Cell, OFF_TRACK, Parameters, Tunnel};
 use crate::race::turn::{Turn, Visits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -173,6 +173,11 @@ fn rejections() -> Vec<Input> {
     inputs.extend(
         [(0, 20), (i32::MIN, 20), (7, 9), (7, 1000)].map(|(s, n)| Input::new(s, n, stray.clone())),
     );
+    // An array that is sized by t before its check then takes more than the stack.
+    inputs.push(Input {
+        parameters: Parameters { seed: 1, tunnels: 3_000_000, length: 10 },
+        tunnels: Vec::new(),
+    });
     // Clear of the limits on the parameters, so that a fault in those shows elsewhere.
     for (count, length) in [(2, 13), (23, 99)] {
         let last = count as usize - 1;

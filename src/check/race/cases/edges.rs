@@ -12,7 +12,7 @@ mod coverage;
 
 pub fn cases() -> Vec<Case> {
     let case = |(number, line): (usize, &str)| {
-        let case = Case::read("", line.as_bytes()).expect("each line is an input");
+        let case = Case::read(line.as_bytes()).expect("each line is an input");
         let name = format!("{}edge-{number}", case.kind.prefix());
         case.named(&name)
     };

@@ -17,10 +17,12 @@ pub const SIZE_LIMIT_MIB: u64 = 400;
 
 /// Writes `NAME.in`, `NAME.out` and, unless it is 0, `NAME.status`. If any exists, writes nothing.
 pub fn write(folder: &Path, cases: &[Case]) -> Result<(), Failure> {
-    let path = |name: &str, extension: &str| folder.join(format!("{name}.{extension}"));
+    let path = |case: &Case, extension: &str| {
+        folder.join(format!("{}.{extension}", case.name.as_ref().expect("a suite names its cases")))
+    };
     let extensions = || ["in"].into_iter().chain(RESULT_EXTENSIONS);
     let mut paths =
-        cases.iter().flat_map(|case| extensions().map(|extension| path(&case.name, extension)));
+        cases.iter().flat_map(|case| extensions().map(|extension| path(case, extension)));
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
         return Err(Failure::usage(format!(
             "{} exists already, so nothing was written",
@@ -35,7 +37,7 @@ pub fn write(folder: &Path, cases: &[Case]) -> Result<(), Failure> {
             .into_iter()
             .chain(status)
         {
-            let path = path(&case.name, extension);
+            let path = path(case, extension);
             let written = File::create_new(&path).and_then(|mut file| file.write_all(&contents));
             written.map_err(|cause| Failure::file("write", &path, cause))?;
         }
@@ -66,8 +68,8 @@ fn read_case(files: &CaseFiles) -> Result<Result<Case, String>, Failure> {
     let read =
         |path: &Path| files::read(path, SIZE_LIMIT_MIB).map_err(|cause| unusable(path, cause));
     let name = text::path(&files.input);
-    let case = match Case::read(&name, &read(&files.input)?) {
-        Ok(case) => case,
+    let case = match Case::read(&read(&files.input)?) {
+        Ok(case) => case.named(&name),
         Err(reason) => {
             return Ok(Err(format!("{} is not graded: {reason}", name)));
         }

@@ -1,4 +1,4 @@
-//! Where inputs come from: the built-in suite, a teacher's folder, and the hunt for a known fault.
+//! Where inputs come from: the built-in suite, and a teacher's folder.
 //! Nothing here runs a program.
 
 pub mod case;
@@ -6,5 +6,4 @@ pub mod edges;
 pub mod events;
 pub mod folder;
 pub mod goals;
-pub mod hunt;
 pub mod suite;

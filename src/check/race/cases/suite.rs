@@ -127,7 +127,7 @@ mod tests {
         for seed in 0..3 {
             let (mut events, mut reasons) = (Events::default(), std::collections::BTreeSet::new());
             for case in generate(Some(all_goals().len()), seed) {
-                let name = &case.name;
+                let name = case.name.unwrap();
                 match case.expected {
                     Expected::Log { race, .. } => events = events.union(Events::of_race(&race)),
                     Expected::Rejection(rejection) => {
@@ -147,7 +147,11 @@ mod tests {
     #[test]
     fn races_are_in_the_scenario_that_the_rubric_puts_them_in() {
         for case in generate(None, 1) {
-            assert!(!case.listed[0].judges_turns() || case.listed[0] == case.kind, "{}", case.name);
+            assert!(
+                !case.listed[0].judges_turns() || case.listed[0] == case.kind,
+                "{:?}",
+                case.name
+            );
         }
     }
 }

@@ -2,49 +2,57 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::check::race::cases::case::Case;
+use super::ledger::Instance;
 use crate::check::race::cases::events::Events;
-use crate::check::race::judge::symptom::{Part, Symptom};
+use crate::check::race::judge::attempt::Attempt;
+use crate::check::race::judge::symptom::Part;
 use crate::check::race::judge::symptoms::accepted_anyway;
 use crate::check::results::race_rubric::Clause;
 
-/// Symptoms of one kind have one cause. See [`Case::limits`].
-pub type Kind = (Clause, Events);
-/// A symptom, with its case and the index of its attempt.
-pub type Sighting<'a> = (usize, &'a Case, &'a Symptom);
+/// Symptoms of one kind are one fault.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kind {
+    pub clause: Clause,
+    /// See [`Case::limits`].
+    pub limits: Events,
+}
 
 /// Each symptom joins the simplest kind that would explain it. The most basic kind comes first.
-pub fn group<'a>(
-    sightings: impl Iterator<Item = Sighting<'a>>,
-) -> BTreeMap<Kind, Vec<Sighting<'a>>> {
-    let sightings = Vec::from_iter(sightings);
-    let kind_of = |&(_, case, symptom): &Sighting| (symptom.clause, case.limits(symptom.clause));
-    let causes = sightings.iter().filter(|(.., symptom)| !symptom.is_consequence);
-    let kinds = BTreeSet::from_iter(causes.map(kind_of));
+pub fn group(instances: Vec<Instance>, attempts: &[Attempt]) -> BTreeMap<Kind, Vec<Instance>> {
+    let kind_of = |one: &Instance| Kind {
+        clause: one.symptom.clause,
+        limits: attempts[one.index].case.limits(one.symptom.clause),
+    };
+    let kinds = BTreeSet::from_iter(
+        instances.iter().filter(|one| !one.symptom.is_consequence).map(kind_of),
+    );
 
-    let (mut groups, mut wrong_turns) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
-    for sighting @ (index, case, symptom) in sightings {
-        let (clause, limits) = kind_of(&sighting);
-        let is_alike =
-            |other| other == clause || (other, clause) == (Clause::Swap, Clause::SwapAtFinish);
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    let mut wrong_turns = BTreeMap::new();
+    for instance in instances {
+        let (own, symptom) = (kind_of(&instance), &instance.symptom);
         // Input that is accepted by mistake may still be refused for another reason, or print no turn.
-        let unchecked = case
+        let is_about_silence =
+            matches!(own.clause, Clause::SilentParameters | Clause::SilentTunnels);
+        let unchecked = attempts[instance.index]
+            .case
             .rejection()
             .map(accepted_anyway)
-            .filter(|_| matches!(clause, Clause::SilentParameters | Clause::SilentTunnels));
-        let other_rule = kinds.iter().find(|(other, _)| {
-            symptom.other_rules.contains(&other.rule()) || Some(*other) == unchecked
-        });
-        let simplest = kinds.iter().find(|kind| is_alike(kind.0) && limits.includes(kind.1));
-        let kind = other_rule
-            .or(simplest)
-            .or(wrong_turns.get(&index))
-            .copied()
-            .unwrap_or((clause, limits));
+            .filter(|_| is_about_silence);
+        let is_other_reading = |kind: &&Kind| {
+            symptom.other_rules.contains(&kind.clause.rule()) || Some(kind.clause) == unchecked
+        };
+        let is_simpler = |kind: &&Kind| {
+            let is_alike = kind.clause == own.clause
+                || (kind.clause, own.clause) == (Clause::Swap, Clause::SwapAtFinish);
+            is_alike && own.limits.includes(kind.limits)
+        };
+        let known = kinds.iter().find(is_other_reading).or(kinds.iter().find(is_simpler));
+        let kind = *known.or(wrong_turns.get(&instance.index)).unwrap_or(&own);
         if symptom.part == Part::Turns {
-            wrong_turns.insert(index, kind);
+            wrong_turns.insert(instance.index, kind);
         }
-        groups.entry(kind).or_default().push(sighting);
+        groups.entry(kind).or_default().push(instance);
     }
     groups
 }

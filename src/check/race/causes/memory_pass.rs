@@ -1,224 +1,221 @@
-//! Runs the diagnostic builds of a program, and gathers the errors of each case.
+//! Runs the sanitized build on every case, and finds the variables that are read before they are set.
 //!
-//! A clean program needs only the build that fills its variables with a pattern. If that one finds
-//! anything, or does not do what the ordinary build did, a build that fills with zeroes follows.
-//! An error counts if both report it. Where the two differ, valgrind looks for the reason.
+//! That build fills each variable that the source leaves unset. A variable is read unset if a run
+//! changes with what it was filled with.
 
-use super::shrink;
+use std::collections::BTreeMap;
+
+use super::sanitized::{Marked, Observation, SanitizedBuild};
+use super::setting::Setting;
+use super::variables::Variable;
+use crate::check::causes::{CONTROLS, Judged};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
-use crate::check::exec::tool::install;
-use crate::check::memory::warnings::Warnings;
-use crate::check::memory::{Class, ErrorKind, RuntimeError, TIMEOUT_FACTOR};
+use crate::check::memory::error::{ErrorKind, RuntimeError};
+use crate::check::memory::sanitizers::TIMEOUT_FACTOR;
 use crate::check::race::cases::case::Case;
 use crate::check::race::judge::attempt::Attempt;
-use crate::check::race::program::sanitized::{Builds, Fill, Observation, Sanitized};
-use crate::text::Strictness;
+use crate::check::race::judge::output::Lines;
+use crate::check::race::judge::symptom::{Spot, Symptom};
+use crate::check::race::program::executable::Terms;
+use crate::check::results::evidence::Evidence;
 
-/// Floods are slow under the sanitizers, and much alike.
-const MOST_FLOODS: usize = 10;
+/// Variables are tried on so many of the failing cases, and on as many races with every event.
+const SAMPLE: usize = 3;
 
-/// What the sanitized build did in one case.
-pub struct SecondRun {
+/// How the sanitized build did in one case.
+pub struct Seen {
     pub attempt: Attempt,
-    /// All of its output, with what a crash would have left in the buffer.
-    pub stdout: Vec<u8>,
-    pub errors: Vec<RuntimeError>,
-    /// Whether the result changed with what the variables were filled with.
-    depends_on_fill: bool,
+    /// Each with the place in the output where it happened.
+    pub errors: Vec<(RuntimeError, Spot)>,
+    pub last_turn: Option<Vec<u8>>,
+    pub was_denied: bool,
 }
 
-#[derive(Default)]
 pub struct MemoryPass {
-    /// One for each attempt. Most are none for a clean program.
-    pub second_runs: Vec<Option<SecondRun>>,
-    pub warnings: Warnings,
-    pub notes: Vec<String>,
+    /// One for each attempt, unless the pass broke off or left it out.
+    pub seen: Vec<Option<Seen>>,
+    /// The variables that are read unset, each with the index of an attempt that does so.
+    pub unset: Vec<(Variable, usize)>,
+    pub has_broken_off: bool,
 }
 
 impl MemoryPass {
     pub fn run(
-        builds: &Builds,
+        build: &SanitizedBuild,
+        terms: Terms,
+        setting: &Setting,
         attempts: &[Attempt],
-        strictness: Strictness,
     ) -> Result<Self, HostError> {
-        let mut by_size = Vec::from_iter(0..attempts.len());
-        by_size.sort_by_key(|&index| shrink::size(&attempts[index].case));
-        let ending = |wanted: fn(&End) -> bool| {
-            by_size.iter().copied().filter(move |&index| wanted(&attempts[index].run.end))
-        };
-        // A case that was only tried for a refusal may have timed out without a symptom.
-        let hangs = ending(|end| matches!(end, End::TimedOut(_)));
-        let hangs = Vec::from_iter(hangs.filter(|&index| !attempts[index].symptoms.is_empty()));
-        let floods = ending(|end| *end == End::Flooded).take(MOST_FLOODS);
-        let others = Vec::from_iter(
-            ending(|end| matches!(end, End::Exited(_) | End::Signalled(_))).chain(floods),
-        );
-        let cases =
-            |indices: &[usize]| Vec::from_iter(indices.iter().map(|&index| &attempts[index].case));
-
-        let mut pass = Self { warnings: builds.warnings()?, ..Self::default() };
-        pass.second_runs.resize_with(attempts.len(), || None);
-        let Some(pattern) = builds.sanitized(Fill::Pattern)? else {
-            pass.notes
-                .push("the memory pass was skipped: the sanitized build does not link".into());
-            return Ok(pass);
-        };
-        let with_pattern = pattern.observe(&cases(&others), TIMEOUT_FACTOR)?;
-        let is_unremarkable = |(seen, &index): (&Option<Observation>, &usize)| {
-            seen.as_ref().is_none_or(|seen| {
-                let second = Attempt::of(&attempts[index].case, seen.run.clone(), strictness);
-                seen.errors.is_empty() && second.ends_like(&attempts[index])
-            })
-        };
-        if !hangs.is_empty() || !with_pattern.iter().zip(&others).all(is_unremarkable) {
-            let zero = if builds.toolkit.can_fill { builds.sanitized(Fill::Zero)? } else { None };
-            let zero = zero.as_ref().unwrap_or(&pattern);
-            let with_zero = zero.observe(&cases(&others), TIMEOUT_FACTOR)?;
-            for ((&index, one), other) in others.iter().zip(with_zero).zip(&with_pattern) {
-                let second =
-                    |seen| SecondRun::new(&attempts[index].case, seen, other.as_ref(), strictness);
-                pass.second_runs[index] = one.map(second);
-            }
-            pass.observe_hangs(zero, attempts, &hangs, strictness)?;
-        }
-        if let unseen @ 1.. = with_pattern.iter().filter(|seen| seen.is_none()).count() {
-            pass.notes
-                .push(format!("the memory pass broke off, and left out {unseen} of the cases"));
-        }
-        pass.find_uninitialised(builds, attempts, &by_size)?;
+        let seen = attempts.iter().map(|_| None).collect();
+        let mut pass = Self { seen, unset: Vec::new(), has_broken_off: false };
+        pass.observe(build, terms, setting, attempts)?;
+        pass.find_unset(build, terms, setting, attempts)?;
         Ok(pass)
     }
 
-    /// One hang that happens again stands for the rest.
-    fn observe_hangs(
+    fn observe(
         &mut self,
-        build: &Sanitized,
+        build: &SanitizedBuild,
+        terms: Terms,
+        setting: &Setting,
         attempts: &[Attempt],
-        hangs: &[usize],
-        strictness: Strictness,
     ) -> Result<(), HostError> {
-        for &index in hangs {
-            let case = &attempts[index].case;
-            let seen = build.observe(&[case], 1)?.remove(0);
-            self.second_runs[index] = seen.map(|seen| SecondRun::new(case, seen, None, strictness));
-            if self.second_runs[index].as_ref().is_none_or(|second| second.attempt.timed_out()) {
-                break;
-            }
+        // The server stops at a hang, so those come last. One with no symptom was a mere glance.
+        let mut indices = Vec::from_iter(0..attempts.len());
+        indices
+            .retain(|&index| !attempts[index].timed_out() || !attempts[index].symptoms.is_empty());
+        indices.sort_by_key(|&index| (attempts[index].timed_out(), attempts[index].case.size()));
+        let order = |&index: &usize| {
+            let attempt = &attempts[index];
+            let time = if attempt.timed_out() {
+                terms.time_for(attempt)
+            } else {
+                terms.timeout * TIMEOUT_FACTOR
+            };
+            setting.order(&attempt.case, time, Marked::None)
+        };
+        let observations = build.observe(&Vec::from_iter(indices.iter().map(order)))?;
+        for (index, observation) in indices.into_iter().zip(observations) {
+            let attempt = &attempts[index];
+            self.has_broken_off |= observation.is_none() && !attempt.timed_out();
+            self.seen[index] = observation.map(|one| Seen::new(&attempt.case, one, terms, setting));
         }
         Ok(())
     }
 
-    fn find_uninitialised(
+    fn find_unset(
         &mut self,
-        builds: &Builds,
+        build: &SanitizedBuild,
+        terms: Terms,
+        setting: &Setting,
         attempts: &[Attempt],
-        by_size: &[usize],
     ) -> Result<(), HostError> {
-        let is_suspect = |&index: &usize| {
-            self.second_runs[index].as_ref().is_some_and(|second| {
-                second.depends_on_fill
-                    || (second.errors.is_empty() && !second.attempt.ends_like(&attempts[index]))
+        let mut sample = self.by_size();
+        sample.retain(|&index| {
+            self.seen[index].as_ref().is_some_and(|seen| !seen.attempt.timed_out())
+        });
+        let differs = |&index: &usize| !self.agrees(index, &attempts[index]);
+        let is_rich = |&index: &usize| attempts[index].case.is_rich();
+        let differing = Vec::from_iter(sample.iter().copied().filter(differs));
+        let spread = differing.iter().copied().step_by(differing.len().div_ceil(SAMPLE).max(1));
+        let rich = sample.iter().copied().filter(is_rich).take(SAMPLE);
+        let sample = Vec::from_iter(spread.chain(rich).chain(sample.first().copied()));
+
+        let changing = |orders: Vec<(usize, Marked)>| {
+            let order = |&(index, marked): &(usize, Marked)| {
+                setting.order(&attempts[index].case, terms.time_for(&attempts[index]), marked)
+            };
+            let observations = build.observe(&Vec::from_iter(orders.iter().map(order)))?;
+            let changes = |(&(index, _), observation): (&(usize, Marked), Option<Observation>)| {
+                observation.is_some_and(|one| {
+                    !self.agrees(index, &setting.judge(&attempts[index].case, one.run, terms))
+                })
+            };
+            let changes = Vec::from_iter(orders.iter().zip(observations).map(changes));
+            Ok::<_, HostError>(orders.into_iter().zip(changes).filter(|one| one.1).map(|one| one.0))
+        };
+        let with = |marks: &[Marked], indices: &[usize]| {
+            indices.iter().flat_map(|&index| marks.iter().map(move |&mark| (index, mark))).collect()
+        };
+        let telling =
+            Vec::from_iter(changing(with(&[Marked::All], &sample))?.map(|(index, _)| index));
+        // The runs with nothing marked are the control: a program may vary by itself.
+        let each = (0..build.variables.len()).map(Marked::Variable);
+        let marks = Vec::from_iter(each.chain([Marked::None; CONTROLS]));
+        let mut found = BTreeMap::new();
+        for (index, marked) in changing(with(&marks, &telling))? {
+            let Marked::Variable(number) = marked else { return Ok(()) };
+            found.entry(number).or_insert(index);
+        }
+        self.unset = found
+            .into_iter()
+            .map(|(number, index)| (build.variables[number].clone(), index))
+            .collect();
+        Ok(())
+    }
+
+    /// Whether the sanitized build did just what `other` did.
+    fn agrees(&self, index: usize, other: &Attempt) -> bool {
+        self.seen[index].as_ref().is_some_and(|seen| seen.attempt.ends_like(other))
+    }
+
+    /// The indices of the cases that were seen, from the smallest.
+    pub fn by_size(&self) -> Vec<usize> {
+        let mut indices =
+            Vec::from_iter((0..self.seen.len()).filter(|&index| self.seen[index].is_some()));
+        indices
+            .sort_by_key(|&index| self.seen[index].as_ref().map(|seen| seen.attempt.case.size()));
+        indices
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &RuntimeError> {
+        self.seen.iter().flatten().flat_map(|seen| seen.errors_up_to(Spot::END))
+    }
+
+    /// Small cases that have all the `errors` among them, starting with the `first` if there is one.
+    /// Each error gets the details, such as the index, that it has in the case that shows it.
+    pub fn showing(&self, errors: &mut [RuntimeError], first: Option<usize>) -> Vec<&Case> {
+        let mut unshown = Vec::from_iter(errors);
+        let mut cases = Vec::new();
+        for seen in
+            first.into_iter().chain(self.by_size()).filter_map(|index| self.seen[index].as_ref())
+        {
+            let count = unshown.len();
+            unshown.retain_mut(|error| {
+                let own = seen.errors_up_to(Spot::END).find(|own| own.is_same(error));
+                own.map(|own| **error = own.clone()).is_none()
+            });
+            cases.extend((unshown.len() < count).then_some(&seen.attempt.case));
+        }
+        cases
+    }
+
+    /// The attempts in which it is right about something that the ordinary build has wrong.
+    pub fn improved(&self, attempts: &[Attempt]) -> Vec<usize> {
+        // What a child process writes to stderr goes to the log in that build.
+        let is_comparable = |symptom: &&Symptom| {
+            !symptom.evidence.iter().any(|one| matches!(one, Evidence::Stderr(_)))
+        };
+        let is_improved = |&index: &usize| {
+            self.seen[index].as_ref().is_some_and(|seen| {
+                attempts[index]
+                    .symptoms
+                    .iter()
+                    .filter(is_comparable)
+                    .any(|symptom| seen.attempt.is_rid_of(symptom))
             })
         };
-        let suspects = Vec::from_iter(by_size.iter().copied().filter(is_suspect));
-        // The smallest of them, and a race in which most of the program runs.
-        let is_rich =
-            |&index: &usize| attempts[index].case.is_rich() && !attempts[index].timed_out();
-        let is_worth_it = !self.warnings.uninitialised.is_empty()
-            || !self.warnings.maybe_uninitialised.is_empty()
-            || !builds.toolkit.can_fill;
-        let rich = by_size
-            .iter()
-            .copied()
-            .find(is_rich)
-            .or(by_size.first().copied())
-            .filter(|_| is_worth_it);
-        let mut chosen = Vec::from_iter(suspects.first().copied().into_iter().chain(rich));
-        chosen.dedup();
-        if chosen.is_empty() {
-            return Ok(());
-        }
-
-        let cases = Vec::from_iter(chosen.iter().map(|&index| &attempts[index].case));
-        let mut found = builds.uninitialised(&cases)?.unwrap_or_else(|| {
-            self.notes.push(format!("to trace uninitialised values, {}", install("valgrind")));
-            vec![Vec::new()]
-        });
-        self.add_compilers_lines(&mut found);
-        // What valgrind found in the first suspect explains the others too.
-        let explained = suspects.iter().map(|&index| (index, &found[0][..found[0].len().min(1)]));
-        for (index, errors) in
-            chosen.iter().copied().zip(found.iter().map(Vec::as_slice)).chain(explained)
-        {
-            let second =
-                self.second_runs[index].get_or_insert_with(|| SecondRun::same_as(&attempts[index]));
-            // To valgrind, what lies outside a local array is uninitialised too.
-            let reads_outside =
-                second.errors.iter().any(|error| error.kind.class() == Class::BadAccess);
-            if second.depends_on_fill || !reads_outside {
-                errors.iter().for_each(|error| error.clone().add_to(&mut second.errors));
-            }
-        }
-        Ok(())
-    }
-
-    /// Where the compiler is certain, its line is nearer the cause than valgrind's. And valgrind misses
-    /// a variable in a loop, which holds what the last round left.
-    fn add_compilers_lines(&self, found: &mut [Vec<RuntimeError>]) {
-        let Warnings { uninitialised: certain, maybe_uninitialised: possible, .. } = &self.warnings;
-        for errors in found.iter_mut().filter(|_| !certain.is_empty()) {
-            errors.retain(|error| error.kind == ErrorKind::Uninitialised(None));
-            errors.splice(..0, certain.iter().cloned());
-        }
-        let is_proof = |second: &SecondRun| {
-            second.depends_on_fill && second.errors.is_empty() && second.attempt.symptoms.is_empty()
-        };
-        if found.iter().all(Vec::is_empty) && self.second_runs.iter().flatten().any(is_proof) {
-            let unplaced = vec![RuntimeError::at(ErrorKind::Uninitialised(None), None)];
-            found[0] = if possible.is_empty() { unplaced } else { possible.clone() };
-        }
+        (0..attempts.len()).filter(is_improved).collect()
     }
 }
 
-impl SecondRun {
-    fn new(
-        case: &Case,
-        seen: Observation,
-        other_fill: Option<&Observation>,
-        strictness: Strictness,
-    ) -> Self {
-        let Observation { run, mut errors } = seen;
-        let depends_on_fill =
-            other_fill.is_some_and(|other| other.run != run || other.errors != errors);
-        if let Some(other) = other_fill {
-            errors.retain_mut(|error| {
-                let Some(twin) = other.errors.iter().find(|twin| twin.is_same(error)) else {
-                    return false;
-                };
-                match error.kind.class() {
-                    // A pointer that was never set is null in one build only.
-                    Class::Crash if twin.kind != error.kind => error.kind = ErrorKind::BadAddress,
-                    Class::Crash | Class::Hang => {}
-                    _ => return twin.kind == error.kind,
-                }
-                true
-            });
-        }
-        Self {
-            stdout: run.stdout.clone(),
-            attempt: Attempt::of(case, run, strictness),
-            errors,
-            depends_on_fill,
-        }
+impl Seen {
+    fn new(case: &Case, observation: Observation, terms: Terms, setting: &Setting) -> Self {
+        let Observation { run, errors, was_denied } = observation;
+        let start = setting.log_start(&run);
+        let with_spot = |error: RuntimeError| {
+            let spot = Spot::after(run.stdout.get(start..error.printed).unwrap_or_default());
+            (error, spot)
+        };
+        // `int ends[t]` with no tunnels does no harm, and to warn of it makes students refuse t = 0.
+        let is_news = |error: &RuntimeError| {
+            error.kind != ErrorKind::ArrayLength(0) || case.input.parameters.tunnels != 0
+        };
+        let errors = errors.into_iter().filter(is_news).map(with_spot).collect();
+        let is_cut_short = !matches!(run.end, End::Exited(_));
+        let lines = Lines::of(if is_cut_short { &run.stdout } else { &[] });
+        let last_turn =
+            lines.filter(|line| line.as_turn().is_some()).last().map(|line| line.text.into());
+        Self { attempt: setting.judge(case, run, terms), errors, last_turn, was_denied }
     }
 
-    fn same_as(attempt: &Attempt) -> Self {
-        Self {
-            attempt: attempt.clone(),
-            stdout: Vec::new(),
-            errors: Vec::new(),
-            depends_on_fill: false,
-        }
+    pub fn errors_up_to(&self, spot: Spot) -> impl Iterator<Item = &RuntimeError> {
+        self.errors.iter().filter(move |(_, own)| *own <= spot).map(|(error, _)| error)
+    }
+
+    /// The error that ended the run, if one did.
+    pub fn fatal_error(&self) -> Option<&RuntimeError> {
+        self.errors.last().map(|(error, _)| error).filter(|error| error.kind.is_fatal())
     }
 }

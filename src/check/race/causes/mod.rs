@@ -1,10 +1,58 @@
 //! From the symptoms of a program to its faults, each with its cause and a small example.
+//!
+//! The search of [`crate::check::causes`] runs the table in `repairs` on a `version` of the program.
+//! Then `proven` tells what the repairs showed, `observed` what the `memory_pass` only saw, and
+//! `rules` what is left. Each adds its faults to a `ledger`.
 
-pub mod explain;
-pub mod group;
-pub mod memory_faults;
-pub mod memory_pass;
-pub mod open;
-pub mod returns;
-pub mod shrink;
-pub mod slips;
+mod group;
+pub mod hunt;
+mod ledger;
+mod memory_pass;
+mod observed;
+mod proven;
+mod repairs;
+mod reproduce;
+mod rules;
+pub mod sanitized;
+mod setting;
+mod shrink;
+mod variables;
+pub mod version;
+
+use self::ledger::Ledger;
+use self::version::Version;
+use super::judge::attempt::Attempt;
+use super::judge::scoring::Scoring;
+use crate::check::causes::Search;
+use crate::check::exec::host::HostError;
+use crate::check::results::graded::Fault;
+
+/// The faults, from the most basic to the warnings, and notes on what could not be looked into.
+pub fn explain(
+    original: &Version,
+    attempts: &[Attempt],
+    scoring: &Scoring,
+    names_cases: bool,
+) -> Result<(Vec<Fault>, Vec<String>), HostError> {
+    let search = Search::run(original.clone(), attempts.into(), &Version::repairs())?;
+    let pass = search.program.memory_pass(&search.attempts)?;
+    let mut ledger = Ledger::new(original, attempts, &search, scoring, names_cases);
+    for cause in &search.causes {
+        proven::tell(cause, &mut ledger);
+    }
+    if let Some(pass) = pass {
+        observed::tell_endings(pass, &mut ledger);
+    }
+    rules::tell(&mut ledger)?;
+    observed::warn(pass, &mut ledger);
+
+    let note = match pass {
+        Some(pass) => {
+            pass.has_broken_off.then_some("the memory pass broke off, and left out some cases")
+        }
+        None => original
+            .wants_memory_pass()
+            .then_some("the memory pass was skipped: its build does not link"),
+    };
+    Ok((ledger.into_faults(), Vec::from_iter(note.map(String::from))))
+}

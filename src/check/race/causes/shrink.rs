@@ -19,18 +19,6 @@ const SEEDS_PER_EVENT: usize = 2;
 /// A candidate may be as long as the race at hand, within these bounds.
 const TURNS: RangeInclusive<u64> = 200..=5_000;
 
-/// A race makes a better example than rejected input. Then fewer tunnels, cells and turns do.
-pub fn size(case: &Case) -> (u8, usize, u32, u64, u32) {
-    let Parameters { seed, length, .. } = case.input.parameters;
-    (
-        case.status(),
-        case.input.tunnels.len(),
-        length.unsigned_abs(),
-        case.turns(),
-        seed.unsigned_abs(),
-    )
-}
-
 /// The input stays on the `limits`, or it might slide into a different fault of the same clause.
 pub fn shrink<E>(
     try_on: impl Fn(&Case) -> Result<Attempt, E>,
@@ -44,7 +32,7 @@ pub fn shrink<E>(
         let suspects = suspects(&case, &symptom);
         for layout in smaller_layouts(&case.input) {
             for candidate in promising(&layout, &case, &suspects) {
-                let is_better = size(&candidate) < size(&case)
+                let is_better = candidate.size() < case.size()
                     && candidate.limits(symptom.clause).includes(limits);
                 if !is_better || tried.contains(&candidate.input) {
                     continue;
@@ -142,7 +130,7 @@ fn promising(layout: &Input, like: &Case, suspects: &[Events]) -> Vec<Case> {
     };
     let mut cases: Vec<Case> =
         suspects.iter().copied().flat_map(shortest_with).chain(own_seed).collect();
-    cases.sort_by_key(size);
+    cases.sort_by_key(Case::size);
     cases
 }
 
@@ -154,11 +142,11 @@ mod tests {
 
     #[test]
     fn a_long_race_shrinks_to_the_least_that_the_fault_needs() {
-        let long = Case::read("", b"77 4 60  5 9  14 3  30 41  50 22").unwrap();
+        let long = Case::read(b"77 4 60  5 9  14 3  30 41  50 22").unwrap();
         for (forgotten_mark, tunnels) in [(" T", 1), (" E", 0)] {
             let try_on = |case: &Case| {
                 let stdout = String::from_utf8(case.output()).unwrap().replace(forgotten_mark, "");
-                let run = Run { end: End::Exited(0), stdout: stdout.into(), stderr: Vec::new() };
+                let run = Run { stdout: stdout.into(), ..Run::without_output(End::Exited(0)) };
                 Ok::<_, ()>(Attempt::of(case, run, Strictness::Exact))
             };
             let symptom = try_on(&long).unwrap().symptoms.remove(0);

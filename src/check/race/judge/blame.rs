@@ -109,7 +109,7 @@ mod tests {
     #[test]
     fn a_wrong_line_is_blamed_on_its_rule_and_on_the_turn_that_broke_it() {
         // The race in the README: a teleport in turn 2, an elimination in 3 and a swap in 5.
-        let case = Case::read("", b"2848 2 12 8 3 4 7").unwrap();
+        let case = Case::read(b"2848 2 12 8 3 4 7").unwrap();
         let race = case.race().unwrap();
         let turns: Vec<Turn> = race.turns().collect();
         for (line, expected) in [

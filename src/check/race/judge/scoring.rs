@@ -12,15 +12,24 @@ pub struct Scoring {
     graded: BTreeSet<Scenario>,
     /// The scenarios with a case that the program did not refuse.
     attempted: BTreeSet<Scenario>,
+    lost: BTreeSet<Scenario>,
 }
 
 impl Scoring {
     pub fn new(graded: BTreeSet<Scenario>, attempts: &[Attempt]) -> Self {
-        let accepted = attempts.iter().filter(|attempt| !is_refused(attempt));
-        Self {
-            graded,
-            attempted: accepted.flat_map(|attempt| &attempt.case.belongs).copied().collect(),
+        let accepted = attempts.iter().filter(|attempt| !attempt.is_refused());
+        let attempted = accepted.flat_map(|attempt| &attempt.case.belongs).copied().collect();
+        let mut scoring = Self { graded, attempted, lost: BTreeSet::new() };
+        for Attempt { case, symptoms, .. } in attempts {
+            for symptom in symptoms {
+                scoring.lost.extend(scoring.costs(case, symptom));
+            }
         }
+        scoring
+    }
+
+    pub fn is_lost(&self, scenario: Scenario) -> bool {
+        self.lost.contains(&scenario)
     }
 
     /// A scenario whose every case was refused is lost too. And a symptom is never free: where none
@@ -28,7 +37,7 @@ impl Scoring {
     pub fn costs(&self, case: &Case, symptom: &Symptom) -> Vec<Scenario> {
         let unattempted = case.belongs.iter().filter(|scenario| !self.attempted.contains(scenario));
         let mut costs = symptom.costs(case);
-        costs.extend(unattempted);
+        costs.extend(unattempted.filter(|_| symptom.clause.is_refusal()));
         costs.retain(|scenario| self.graded.contains(scenario));
         if costs.is_empty() && !symptom.is_consequence { case.listed.clone() } else { costs }
     }
@@ -40,9 +49,9 @@ impl Scoring {
             Tally { passed: 0, cases: cases.iter().filter(|case| belongs(case)).count() };
         for attempt @ Attempt { case, symptoms, .. } in attempts {
             let fails = symptoms.iter().any(|one| self.costs(case, one).contains(&scenario));
-            if case.name.is_empty() || !belongs(case) {
+            if case.name.is_none() || !belongs(case) {
                 tally.cases += usize::from(fails);
-            } else if !fails && is_refused(attempt) {
+            } else if !fails && attempt.is_refused() {
                 tally.cases -= 1;
             } else {
                 tally.passed += usize::from(!fails);
@@ -50,8 +59,4 @@ impl Scoring {
         }
         tally
     }
-}
-
-fn is_refused(attempt: &Attempt) -> bool {
-    attempt.symptoms.iter().any(|symptom| symptom.clause.is_refusal())
 }

@@ -3,6 +3,7 @@
 use crate::check::race::cases::case::Case;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::{Clause, Rule, Scenario};
+use crate::check::results::remark::Remark;
 use crate::race::turn::Turn;
 use crate::text::Mismatch;
 
@@ -15,6 +16,24 @@ pub enum Part {
     Turns,
     Winner,
     Visits,
+}
+
+/// A place in an output.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 0.
+    column: usize,
+}
+
+impl Spot {
+    pub const END: Self = Self { line: usize::MAX, column: 0 };
+
+    pub fn after(printed: &[u8]) -> Self {
+        let lines = || printed.rsplit(|&byte| byte == b'\n');
+        Self { line: lines().count(), column: lines().next().map_or(0, <[u8]>::len) }
+    }
 }
 
 #[derive(Clone)]
@@ -46,10 +65,44 @@ impl Symptom {
         })
     }
 
-    /// For a cause that is no rule of the race. The story of the turn would explain a rule that the
-    /// program has right.
-    pub fn evidence_without_story(&self) -> Vec<Evidence> {
-        self.evidence.iter().filter(|one| !matches!(one, Evidence::Turn(_))).cloned().collect()
+    /// Where in the output it first shows. A crash or a status may follow from anything.
+    pub fn spot(&self) -> Spot {
+        match self.mismatch() {
+            Some(mismatch) => Spot { line: mismatch.line, column: mismatch.column() },
+            None if self.clause.is_refusal() => Spot::after(b""),
+            None => Spot::END,
+        }
+    }
+
+    /// Whether the program crashed or broke a limit.
+    pub fn is_cut_short(&self) -> bool {
+        self.evidence.iter().any(|one| matches!(one, Evidence::Remark(Remark::End(_))))
+    }
+
+    /// Whether two runs of one case show the same thing, though perhaps after a prompt.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [own_line, other_line] =
+            [self, other].map(|one| one.mismatch().map(|mismatch| &mismatch.actual));
+        self.clause == other.clause && own_line == other_line
+    }
+
+    /// Whether a run with this symptom is no better, where it matters, than one with the `other`.
+    pub fn covers(&self, other: &Self) -> bool {
+        let (own, theirs) = (self.spot(), other.spot());
+        if other.clause.is_refusal() || self.clause.is_refusal() {
+            return self.clause.is_refusal();
+        }
+        if other.is_cut_short() || self.is_cut_short() {
+            // A wrong turn may have led to either, and the one run may have got past it.
+            return self.is_cut_short() && (self.mismatch().is_none() || own.line <= theirs.line);
+        }
+        if other.is_consequence && self.part == Part::Turns {
+            return true;
+        }
+        // A misprint stops nothing, so it hides no wrong turn.
+        let is_misprint = |symptom: &Self| symptom.clause == Clause::TurnFormat;
+        let is_no_later = own <= theirs || (own.line == theirs.line && self.clause == other.clause);
+        self.part == other.part && (!is_misprint(self) || is_misprint(other)) && is_no_later
     }
 
     /// The scenarios that it fails, by the rubric.

@@ -1,5 +1,8 @@
 //! Compares one run with the reference, and names each thing that is wrong with it.
 
+use std::collections::BTreeSet;
+use std::iter;
+
 use super::blame::blame;
 use super::output::{Line, Lines, Parts, mismatch};
 use super::symptom::{Part, Symptom};
@@ -7,33 +10,54 @@ use crate::check::exec::run::{End, Run};
 use crate::check::race::cases::case::{Case, Expected};
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::{Clause, Rule};
+use crate::check::results::remark::Remark;
 use crate::race::input::{BAD_PARAMETER_STATUS, BAD_TUNNEL_STATUS, Rejection};
 use crate::race::log;
-use crate::race::track::OFF_TRACK;
+use crate::race::track::{BadTunnel, OFF_TRACK};
 use crate::race::turn::{Race, Turn, Visits};
-use crate::text::{Strictness, cleaned};
+use crate::text::{Forgiven, Mismatch, Strictness, cleaned};
 
-pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Symptom> {
-    let End::Exited(status) = run.end else {
-        // Of a flood, only the start can tell anything.
-        let start = &run.stdout[..run.stdout.len().min(case.telling_bytes())];
-        return vec![judge_cut_short(case, &run.end, Lines::of(&cleaned(start, strictness).0))];
-    };
+/// The symptoms, and what the comparison overlooked.
+pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> (Vec<Symptom>, BTreeSet<Forgiven>) {
     let reference = case.output();
-    if case.race().is_some() && status == 0 && run.stdout == reference {
-        return Vec::new();
+    if case.race().is_some() && run.end == End::Exited(0) && run.stdout == reference {
+        return Default::default();
     }
-    let stdout = cleaned(&run.stdout, strictness).0;
-    match &case.expected {
-        Expected::Rejection(rejection) => {
+    // Of a flood, only the start can tell anything.
+    let telling = if matches!(run.end, End::Exited(_)) { usize::MAX } else { case.telling_bytes() };
+    let (stdout, forgiven) = cleaned(&run.stdout[..run.stdout.len().min(telling)], strictness);
+    let [expected, actual] = [&reference, &stdout].map(|text| Lines::of(text));
+    let mut symptoms = match (&run.end, &case.expected) {
+        (&End::Exited(status), Expected::Rejection(rejection)) => {
             let stderr = cleaned(&run.stderr, strictness).0;
-            let streams = [Lines::of(&stdout), Lines::of(&stderr)];
-            Vec::from_iter(judge_rejection(rejection, status, streams))
+            Vec::from_iter(judge_rejection(rejection, status, [actual.clone(), Lines::of(&stderr)]))
         }
-        Expected::Log { .. } if status == 0 && *stdout == *reference => Vec::new(),
-        Expected::Log { race, .. } => {
-            let [expected, actual] = [&reference[..], &stdout].map(Lines::of);
+        (End::Exited(0), _) if stdout == reference => Vec::new(),
+        (&End::Exited(status), Expected::Log { race, .. }) => {
             judge_race(race, status, Parts::of(&expected), Parts::of(&actual))
+        }
+        (end, _) => vec![judge_cut_short(case, end, actual.clone())],
+    };
+    mark_first_wrong_line(&mut symptoms, expected, actual);
+    (symptoms, forgiven)
+}
+
+/// Each part is judged on its own, and only the earliest wrong line is the first. That one is shown
+/// beside the reference's line of the same number.
+fn mark_first_wrong_line(symptoms: &mut [Symptom], mut expected: Lines, mut actual: Lines) {
+    let mut pairs = iter::from_fn(|| {
+        Some((expected.next(), actual.next())).filter(|pair| pair.0.or(pair.1).is_some())
+    });
+    let first = pairs.find(|(one, other)| one.map(|line| line.text) != other.map(|line| line.text));
+    let Some(first) = first.map(|(expected, actual)| mismatch(expected, actual)) else { return };
+    let mut is_taken = false;
+    for evidence in symptoms.iter_mut().flat_map(|symptom| &mut symptom.evidence) {
+        match evidence {
+            Evidence::Stdout(own) if own.line <= first.line && !is_taken => {
+                (*own, is_taken) = (first.clone(), true)
+            }
+            Evidence::Stdout(own) => own.is_first = false,
+            _ => {}
         }
     }
 }
@@ -41,13 +65,16 @@ pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> Vec<Symptom> {
 pub fn accepted_anyway(rejection: &Rejection) -> Clause {
     match *rejection {
         Rejection::Parameter(bad, _) => Clause::BadParameter(bad),
+        Rejection::Tunnel { bad: BadTunnel::OffTrack | BadTunnel::FirstOrLastCell, .. } => {
+            Clause::TunnelRange
+        }
         Rejection::Tunnel { bad, .. } => Clause::BadTunnel(bad),
     }
 }
 
 fn judge_rejection(rejection: &Rejection, actual: i32, streams: [Lines; 2]) -> Option<Symptom> {
     let expected = rejection.status();
-    let status = (actual != expected.into()).then_some(Evidence::Status { expected, actual });
+    let status = (actual != i32::from(expected)).then_some(Evidence::Status { expected, actual });
     let output = match streams.each_ref().map(Lines::first) {
         [None, None] => None,
         [None, line] => Some(Evidence::Stderr(mismatch(None, line))),
@@ -83,7 +110,7 @@ fn judge_cut_short(case: &Case, end: &End, actual: Lines) -> Symptom {
         End::Signalled(_) | End::Exited(_) | End::TooManyProcesses => Clause::Crash,
     };
     let mut symptom = cause.unwrap_or_else(|| Symptom::new(clause, Part::Run, Vec::new()));
-    symptom.evidence.push(Evidence::End(end.clone()));
+    symptom.evidence.push(Evidence::Remark(Remark::End(end.clone())));
     Symptom { part: Part::Run, ..symptom }
 }
 
@@ -104,7 +131,12 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
             return symptoms;
         }
     }
-    symptoms.extend(judge_line(Part::Tunnels, wanted.tunnels.first(), &got.tunnels));
+    symptoms.extend(judge_line(
+        Part::Tunnels,
+        wanted.tunnels.first(),
+        wanted.turns.first(),
+        &got.tunnels,
+    ));
 
     let mut derailment =
         first_wrong_turn(race, &got.turns).or_else(|| early_end(race, played, got.winner.first()));
@@ -112,18 +144,29 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
         symptom.other_rules.push(Rule::TunnelLine);
     }
     let is_derailed = derailment.is_some();
-    symptoms.extend(derailment.or_else(|| first_misprint(race, &got.turns)));
+    // A line that is no turn puts the later ones out of step, so it stands for a wrong number too.
+    let misprint = first_misprint(race, &got.turns);
+    match (misprint, derailment) {
+        (Some(misprint), Some(wrong)) if misprint.spot().line < wrong.spot().line => {
+            let is_out_of_step = wrong.clause == Clause::TurnFormat
+                || got.turns.len() > played && wrong.clause == Clause::Finish;
+            symptoms.push(misprint);
+            symptoms.extend((!is_out_of_step).then_some(wrong));
+        }
+        (misprint, derailment) => symptoms.extend(derailment.or(misprint)),
+    }
 
     // A wrong turn is paid for once: after it, a summary need only match the program's own race.
     let own = is_derailed.then(|| summary_of(&got.turns, race)).flatten();
     let [own_winner, own_visits] = own.map_or([None, None], |lines| lines.map(Some));
-    for (part, wanted, own, got) in [
+    for (part, line, own, got) in [
         (Part::Winner, &wanted.winner, own_winner, &got.winner),
         (Part::Visits, &wanted.visits, own_visits, &got.visits),
     ] {
+        let following = wanted.visits.first().filter(|_| part == Part::Winner);
         let own = own.as_ref().map(|own| Line { number: 0, text: own.as_bytes() });
-        if own.is_none() || judge_line(part, own, got).is_some() {
-            let symptom = judge_line(part, wanted.first(), got);
+        if own.is_none() || judge_line(part, own, following, got).is_some() {
+            let symptom = judge_line(part, line.first(), following, got);
             symptoms.extend(symptom.map(|one| Symptom { is_consequence: is_derailed, ..one }));
         }
     }
@@ -166,10 +209,17 @@ fn summary_of(turns: &Lines, race: &Race) -> Option<[String; 2]> {
 }
 
 /// Judges a part that should be one line. With the right numbers in it, only its format is wrong.
-fn judge_line(part: Part, expected: Option<Line>, actual: &Lines) -> Option<Symptom> {
+fn judge_line(
+    part: Part,
+    expected: Option<Line>,
+    following: Option<Line>,
+    actual: &Lines,
+) -> Option<Symptom> {
     let expected = expected.expect("the reference has every part");
     let difference = match actual.first() {
-        Some(first) if first.text == expected.text => mismatch(None, Some(actual.clone().nth(1)?)),
+        Some(first) if first.text == expected.text => {
+            mismatch(following, Some(actual.clone().nth(1)?))
+        }
         first => mismatch(Some(expected), first),
     };
     let has_numbers =
@@ -190,12 +240,17 @@ fn first_wrong_turn(race: &Race, actual: &Lines) -> Option<Symptom> {
     for turn in race.turns() {
         let (line, claim) = claims.next()?;
         if let Some(symptom) = blame(&claim, &turn, earlier, &race.track) {
-            return Some(with_evidence(symptom, Some(turn), Some(line)));
+            return Some(with_evidence(symptom, turn, Some(line)));
         }
         earlier = [Some(turn), earlier[0]];
     }
     let ((line, _), last) = (claims.next()?, earlier[0]?);
-    Some(with_evidence(Symptom::in_turn(Clause::Finish, &last), None, Some(line)))
+    let winner = log::winner_line(last.player());
+    let evidence = Mismatch::new(line.number, Some(winner.as_bytes()), Some(line.text));
+    Some(Symptom {
+        evidence: vec![Evidence::Stdout(evidence), Evidence::Turn(last)],
+        ..Symptom::in_turn(Clause::Finish, &last)
+    })
 }
 
 /// A log that is right as far as it goes, but has only `played` turns.
@@ -205,25 +260,25 @@ fn early_end(race: &Race, played: usize, next: Option<Line>) -> Option<Symptom> 
         Some(last) => Symptom::in_turn(Clause::Finish, &last),
         None => Symptom::in_turn(Clause::TurnFormat, &missing),
     };
-    Some(with_evidence(symptom, Some(missing), next))
+    Some(with_evidence(symptom, missing, next))
 }
 
 /// The first line that has the right turn in the wrong bytes, or is no turn at all.
 fn first_misprint(race: &Race, actual: &Lines) -> Option<Symptom> {
     let mut pairs = race.turns().zip(actual.clone());
     let (turn, line) = pairs.find(|(turn, line)| turn.to_string().as_bytes() != line.text)?;
-    Some(with_evidence(Symptom::in_turn(Clause::TurnFormat, &turn), Some(turn), Some(line)))
+    Some(with_evidence(Symptom::in_turn(Clause::TurnFormat, &turn), turn, Some(line)))
 }
 
 /// Adds the line where the symptom shows, the turn to blame, and the turn that was `due` there.
-fn with_evidence(mut symptom: Symptom, due: Option<Turn>, actual: Option<Line>) -> Symptom {
-    let text = due.map(|turn| (turn.number as usize + 1, turn.to_string()));
-    let expected =
-        text.as_ref().map(|(number, text)| Line { number: *number, text: text.as_bytes() });
-    let mut turns = Vec::from_iter(symptom.turn.into_iter().chain(due));
-    turns.dedup_by_key(|turn| turn.number);
-    symptom.evidence.push(Evidence::Stdout(mismatch(expected, actual)));
-    symptom.evidence.extend(turns.into_iter().map(Evidence::Turn));
+fn with_evidence(mut symptom: Symptom, due: Turn, actual: Option<Line>) -> Symptom {
+    let text = due.to_string();
+    let expected = Line { number: due.number as usize + 1, text: text.as_bytes() };
+    symptom.evidence.push(Evidence::Stdout(mismatch(Some(expected), actual)));
+    symptom
+        .evidence
+        .extend(symptom.turn.filter(|turn| turn.number != due.number).map(Evidence::Turn));
+    symptom.evidence.push(Evidence::Turn(due));
     symptom
 }
 
@@ -235,9 +290,9 @@ mod tests {
     const LOG: &str = include_str!("../../../../fixtures/race/teleport-and-elimination.out");
 
     fn clauses(input: &str, end: End, stdout: &str) -> Vec<Clause> {
-        let case = Case::read("", input.as_bytes()).unwrap();
-        let run = Run { end, stdout: stdout.into(), stderr: Vec::new() };
-        judge(&case, &run, Strictness::Forgiving).iter().map(|symptom| symptom.clause).collect()
+        let case = Case::read(input.as_bytes()).unwrap();
+        let run = Run { stdout: stdout.into(), ..Run::without_output(end) };
+        judge(&case, &run, Strictness::Forgiving).0.iter().map(|symptom| symptom.clause).collect()
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::executable::Unusable;
 use crate::check::intake::HandedIn;
 use crate::check::intake::source::{SourceFile, Sources, is_c};
 
@@ -26,7 +25,7 @@ struct Candidate {
     text: String,
 }
 
-pub fn choose(handed_in: &HandedIn) -> Result<Choice, Unusable> {
+pub fn choose(handed_in: &HandedIn) -> Result<Choice, Vec<String>> {
     let files = handed_in
         .roots
         .iter()
@@ -38,7 +37,7 @@ pub fn choose(handed_in: &HandedIn) -> Result<Choice, Unusable> {
         files.retain(|(.., path)| is_c(path));
     }
     let read = files.iter().take(MOST_READ).filter_map(|&(index, root, path)| {
-        let text = SourceFile::read(&root.folder, path).ok()?.text();
+        let text = SourceFile::read(&root.folder, path).ok()?.text;
         let is_source =
             is_c(path) || (has_main(&text) && text.contains("#include") && !text.contains('\0'));
         is_source.then(|| Candidate {

@@ -8,11 +8,16 @@ use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::MEMORY_MIB;
 use crate::check::exec::runner::Runner;
+use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::tool::Tool;
+use crate::check::intake::source::{Edit, SourceFile, Sources};
+use crate::check::memory::warnings::{self, Warnings};
 use crate::text::shell_word;
 
 /// The default of gcc 12. In C23, a `bool` of one's own is an error.
 const DIALECT: &str = "-std=gnu17";
+/// What a program is called in its sandbox. No source has that name.
+pub const PROGRAM: &str = ".race";
 /// Flags that a path is joined to.
 const PATH_FLAGS: [&str; 5] = ["-I", "-L", "-B", "--sysroot=", ""];
 
@@ -60,6 +65,7 @@ impl Request {
     }
 }
 
+/// How every source is compiled.
 pub struct Recipe {
     pub compiler: Compiler,
     /// Ours come first, so that the teacher's win.
@@ -68,7 +74,7 @@ pub struct Recipe {
     /// The same without the flags that would get in the way of the memory pass.
     pub diagnostic: Tool,
     /// The shortest command that builds alike, for a student to paste.
-    pub advice: String,
+    advice: String,
 }
 
 impl Recipe {
@@ -108,7 +114,77 @@ impl Recipe {
         Ok(recipe)
     }
 
-    pub fn prove(&self, runner: &Runner) -> Result<(), HostError> {
+    /// Only the first of the `sources` is compiled, unless it needs the others. The inner error has
+    /// the compiler's messages.
+    pub fn compile(
+        &self,
+        runner: &Runner,
+        sources: &mut Sources,
+    ) -> Result<Result<Sandbox, Vec<String>>, HostError> {
+        let sandbox = sources.sandbox(runner, &[])?;
+        let link = |sources: &Sources| {
+            compiler::link(
+                runner,
+                &sandbox,
+                &with_units(&self.command, sources).with(["-lm"]),
+                PROGRAM,
+            )
+        };
+        let all = std::mem::replace(&mut sources.units, 1);
+        let mut output = link(sources)?;
+        if all > 1 && output.lines.iter().any(|line| line.contains("undefined reference")) {
+            sources.units = all;
+            output = link(sources)?;
+        }
+        if output.succeeded() {
+            return Ok(Ok(sandbox));
+        }
+        self.prove(runner)?;
+        Ok(Err(compiler::errors_first(&output)))
+    }
+
+    /// Builds an edited copy with `command`, which needs the `readable` paths. None if that fails.
+    pub fn compile_edited(
+        &self,
+        runner: &Runner,
+        command: &Tool,
+        sources: &Sources,
+        edits: &[Edit],
+        readable: &[&Path],
+    ) -> Result<Option<Sandbox>, HostError> {
+        let sandbox = sources.edited(edits).sandbox(runner, readable)?;
+        sandbox.folder.write(".repairs.h", include_str!("repairs.h"))?;
+        let command =
+            command.with(["-w", "-include", ".repairs.h"]).with(self.compiler.lenient_flags());
+        let output = compiler::link(
+            runner,
+            &sandbox,
+            &with_units(&command, sources).with(["-lm"]),
+            PROGRAM,
+        )?;
+        Ok(output.succeeded().then_some(sandbox))
+    }
+
+    /// The `sandbox` holds the `sources`.
+    pub fn warnings(
+        &self,
+        runner: &Runner,
+        sandbox: &Sandbox,
+        sources: &Sources,
+    ) -> Result<Warnings, HostError> {
+        let own_flags = warnings::GCC_FLAGS.iter().filter(|_| !self.compiler.is_clang);
+        let command = with_units(&self.diagnostic.with(warnings::FLAGS).with(own_flags), sources);
+        Ok(Warnings::parse(&command.run(runner, sandbox)?.lines, sources))
+    }
+
+    /// The command that leaves `a.out`. Each of the `flags` has a space before it.
+    pub fn for_student(&self, flags: &str, sources: &Sources) -> String {
+        let is_named_c = |file: &SourceFile| file.path.extension().is_some_and(|end| end == "c");
+        let language = if sources.unit_files().iter().all(is_named_c) { "" } else { " -x c" };
+        format!("{}{flags}{language} {} -lm", self.advice, sources.for_student())
+    }
+
+    fn prove(&self, runner: &Runner) -> Result<(), HostError> {
         compiler::prove(runner, &self.command, &sanitizer_options(), &[]).map(drop)
     }
 }
@@ -117,4 +193,8 @@ impl Recipe {
 pub fn sanitizer_options() -> [OsString; 2] {
     let address = format!("abort_on_error=1:detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}");
     [format!("ASAN_OPTIONS={address}").into(), "UBSAN_OPTIONS=abort_on_error=1".into()]
+}
+
+fn with_units(command: &Tool, sources: &Sources) -> Tool {
+    command.with(["-x", "c"]).with(sources.arguments()).with(["-x", "none"])
 }

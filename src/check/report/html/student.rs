@@ -2,7 +2,7 @@
 
 use super::{drawings, element, elements};
 use crate::check::intake::source::SourceLine;
-use crate::check::memory::RuntimeError;
+use crate::check::memory::error::RuntimeError;
 use crate::check::report::wording;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::graded::{Assignment, Fault, FaultId, Graded, Mark, Points, Tally};
@@ -67,7 +67,6 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
     let block = |tag: &str, lines: &[String]| {
         format!("<{tag}>{}</pre>", Vec::from_iter(lines.iter().map(|line| markup(line))).join("\n"))
     };
-    let sentences = || element("p", &wording::sentences(evidence).join(" "));
     match evidence {
         Evidence::Input(input) => {
             labelled("Input", &element("pre class=\"copy\"", &input.on_one_line()))
@@ -75,7 +74,8 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
         Evidence::Stdout(mismatch) => lines("Line", mismatch),
         Evidence::Stderr(mismatch) => lines("On stderr, line", mismatch),
         Evidence::Turn(turn) => {
-            sentences() + &input.map_or(String::new(), |input| drawings::track(input, turn))
+            element("p", &wording::turn(turn).join(" "))
+                + &input.map_or(String::new(), |input| drawings::track(input, turn))
         }
         Evidence::Error(error) => runtime_error(error),
         Evidence::Boards(boards) => {
@@ -90,8 +90,13 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
             beside([("The course's", element("pre", course)), ("Yours", element("pre", theirs))])
         }
         Evidence::Message(lines) => block("pre", lines) + "\n",
-        Evidence::Reproduce(lines) => labelled("To reproduce", &block("pre class=\"copy\"", lines)),
-        _ => sentences(),
+        Evidence::Reproduce(reproduce) => {
+            labelled("To reproduce", &element("pre class=\"copy\"", &reproduce.command))
+        }
+        Evidence::Status { expected, actual } => element("p", &wording::status(*expected, *actual)),
+        Evidence::Earlier(turn) => element("p", &wording::earlier(turn)),
+        Evidence::Cases(names) => element("p", &wording::cases(names)),
+        Evidence::Remark(remark) => element("p", &remark.to_string()),
     }
 }
 

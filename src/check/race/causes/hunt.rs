@@ -4,11 +4,17 @@
 //! reference plays thousands of races, and the program gets those with the most similar turn.
 //! Nothing here depends on the suite's seed.
 
+use std::collections::BTreeSet;
+
 use rand::{RngExt, SeedableRng};
 
-use super::case::Case;
-use super::suite;
+use super::group::group;
+use super::ledger::Instance;
 use crate::check::Random;
+use crate::check::race::cases::case::Case;
+use crate::check::race::cases::suite;
+use crate::check::race::judge::attempt::Attempt;
+use crate::check::race::judge::symptom::Part;
 use crate::check::results::input::Input;
 use crate::check::results::race_rubric::Scenario;
 use crate::race::track::OFF_TRACK;
@@ -22,6 +28,38 @@ const TRAITS: usize = 20;
 type Traits = [u8; TRAITS];
 /// A number for each value of each trait.
 type Table = [[f32; 256]; TRAITS];
+
+/// For each fault, races like those that show it, of the kinds that no fault has cost yet.
+pub fn lookalikes(attempts: &[Attempt]) -> Vec<Case> {
+    let instances = Instance::all(attempts);
+    let lost = BTreeSet::from_iter(
+        instances.iter().flat_map(|one| one.symptom.costs(&attempts[one.index].case)),
+    );
+    let open = Vec::from_iter(
+        Scenario::all().into_iter().filter(|one| one.judges_turns() && !lost.contains(one)),
+    );
+    let passing = attempts.iter().filter(|one| one.symptoms.is_empty() && !one.case.is_seeded);
+    let passing = Vec::from_iter(passing.map(|one| &one.case));
+
+    let mut cases = Vec::new();
+    for instances in group(instances, attempts).values().filter(|_| !open.is_empty()) {
+        let wrong_race = |Instance { index, symptom }: &Instance| {
+            let case = &attempts[*index].case;
+            let costs_turns =
+                matches!(symptom.part, Part::Run | Part::Turns) && !symptom.clause.is_refusal();
+            (costs_turns && case.race().is_some())
+                .then_some((case, symptom.turn.map(|turn| turn.number)))
+        };
+        let mut failing = Vec::from_iter(instances.iter().filter_map(wrong_race));
+        if failing.iter().any(|(case, _)| !case.is_seeded) {
+            failing.retain(|(case, _)| !case.is_seeded);
+        }
+        if !failing.is_empty() {
+            cases.extend(resembling(&failing, &passing, &open));
+        }
+    }
+    cases
+}
 
 /// The traits of each turn.
 fn traits(race: &Race) -> impl Iterator<Item = Traits> {
@@ -75,7 +113,7 @@ fn count<'a>(races: impl Iterator<Item = (&'a Race, Option<u64>)>) -> Table {
 }
 
 /// Races of the `wanted` kinds that resemble the `failing` ones, each given with its wrong turn.
-pub fn lookalikes(
+fn resembling(
     failing: &[(&Case, Option<u64>)],
     passing: &[&Case],
     wanted: &[Scenario],

@@ -1,0 +1,151 @@
+//! Tells what the memory pass and the compiler saw, and no repair settled: the line on which a run
+//! ended, and the errors that cost nothing.
+
+use std::mem::discriminant;
+
+use super::ledger::{Instance, Ledger};
+use super::memory_pass::MemoryPass;
+use super::reproduce;
+use crate::check::causes::Judged;
+use crate::check::memory::error::{Class, ErrorKind, RuntimeError};
+use crate::check::memory::suspects;
+use crate::check::memory::warnings::{LargeVariable, Warnings};
+use crate::check::race::judge::symptom::{Part, Spot, Symptom};
+use crate::check::race::judge::symptoms::accepted_anyway;
+use crate::check::results::evidence::Evidence;
+use crate::check::results::race_rubric::Clause;
+use crate::check::results::remark::Remark;
+
+/// Each crash or hang that the sanitized build has too, with the error that ended that run.
+pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
+    let seen = |instance: &Instance| pass.seen[instance.index].as_ref();
+    let stops_at_denial = |one: &Instance| {
+        let has_stopped =
+            one.symptom.part == Part::Run && ledger.attempts[one.index].case.race().is_some();
+        has_stopped
+            && seen(one).is_some_and(|seen| seen.was_denied && seen.attempt.run.stdout.is_empty())
+    };
+    let denied =
+        Vec::from_iter(ledger.open.iter().filter(|one| stops_at_denial(one)).map(|one| one.index));
+    let denied = ledger.take(|one| denied.contains(&one.index));
+    if let Some((_, example)) = ledger.example(&denied) {
+        ledger.add_with_cause(
+            Clause::Sandbox,
+            &denied,
+            &example,
+            vec![Evidence::Remark(Remark::Denied)],
+            None,
+        );
+    }
+
+    let ending = |instance: &Instance| {
+        let error = seen(instance)?.fatal_error()?;
+        let is_same_end = match error.kind.class() {
+            Class::Hang => instance.symptom.clause == Clause::Timeout,
+            // A program that runs out of memory may also give up.
+            _ => {
+                instance.symptom.clause == Clause::Crash
+                    || (error.kind == ErrorKind::MemoryLimit && instance.symptom.part == Part::Run)
+            }
+        };
+        is_same_end.then_some(error)
+    };
+    while let Some(error) = ledger.open.iter().find_map(ending) {
+        // The pass stops at the first hang, which stands for the rest.
+        let is_hang = error.kind.class() == Class::Hang;
+        let instances = ledger.take(|one| match ending(one) {
+            Some(other) => other.is_same(error),
+            None => is_hang && one.symptom.clause == Clause::Timeout && seen(one).is_none(),
+        });
+        let observed = instances.iter().filter(|one| ending(one).is_some());
+        let (index, example) = ledger.example(observed).expect("one has that ending");
+        let seen = pass.seen[index].as_ref().expect("it was observed");
+        let error = with_array(seen.fatal_error().unwrap_or(error), ledger.original.warnings);
+        let clause = if error.kind == ErrorKind::MemoryLimit {
+            Clause::MemoryLimit
+        } else {
+            example.symptom.clause
+        };
+
+        let on_same_line =
+            ledger.original.warnings.errors.iter().filter(|one| one.place == error.place);
+        let mut evidence =
+            Vec::from_iter([&error].into_iter().chain(on_same_line).cloned().map(Evidence::Error));
+        evidence.push(Evidence::Remark(Remark::LastTurn(seen.last_turn.clone())));
+        let command = reproduce::symptoms(ledger.repaired, clause, &[&example]);
+        ledger.add_with_cause(clause, &instances, &example, evidence, command);
+    }
+}
+
+/// The stack overflows where the function starts, and the compiler knows which array is to blame.
+fn with_array(error: &RuntimeError, warnings: &Warnings) -> RuntimeError {
+    let is_to_blame = |array: &&LargeVariable| {
+        let is_below = error.place.as_ref().is_some_and(|place| place.number <= array.line.number);
+        array.is_on_stack && is_below && error.kind == ErrorKind::StackOverflow(None)
+    };
+    match warnings.large.iter().find(is_to_blame) {
+        Some(array) => {
+            RuntimeError::at(ErrorKind::StackOverflow(Some(array.bytes)), Some(array.line.clone()))
+        }
+        None => error.clone(),
+    }
+}
+
+/// The errors that no fault has told.
+pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
+    if let Some(pass) = pass {
+        warn_of_errors(pass, ledger);
+        let unset = Vec::from_iter(
+            pass.unset.iter().filter(|(variable, _)| !ledger.has_told(&variable.error)),
+        );
+        if let Some(&&(_, index)) = unset.first() {
+            let case = ledger.case(index);
+            let mut evidence = vec![Evidence::Input(case.input.clone())];
+            evidence
+                .extend(unset.iter().map(|(variable, _)| Evidence::Error(variable.error.clone())));
+            evidence.extend(reproduce::unset_variable(ledger.repaired, case));
+            ledger.add(Clause::Undefined, &[], evidence);
+        }
+    }
+    let warnings =
+        ledger.original.warnings.errors.iter().filter(|warning| !ledger.has_told(warning));
+    let warnings = Vec::from_iter(warnings);
+    for alike in warnings.chunk_by(|one, next| discriminant(&one.kind) == discriminant(&next.kind))
+    {
+        let errors = alike.iter().map(|&warning| Evidence::Error(warning.clone()));
+        ledger.add(
+            Clause::Undefined,
+            &[],
+            errors.chain(reproduce::warnings(ledger.original)).collect(),
+        );
+    }
+}
+
+fn warn_of_errors(pass: &MemoryPass, ledger: &mut Ledger) {
+    let mut untold = Vec::new();
+    for index in pass.by_size() {
+        let Some(seen) = &pass.seen[index] else { continue };
+        // What a program does with input that it should have refused belongs to that fault.
+        if seen
+            .attempt
+            .case
+            .rejection()
+            .is_some_and(|rejection| ledger.has_fault(accepted_anyway(rejection)))
+        {
+            continue;
+        }
+        // Once that build alone has gone wrong, its errors say nothing about the program.
+        let own = seen.attempt.symptoms.iter().filter(|one| ledger.attempts[index].is_rid_of(one));
+        let errors = seen.errors_up_to(own.map(Symptom::spot).min().unwrap_or(Spot::END));
+        untold.extend(errors.filter(|error| error.place.is_some() && !error.kind.is_fatal()));
+    }
+    for mut errors in suspects::by_array(untold) {
+        errors.retain(|error| !ledger.has_told(error));
+        let cases = pass.showing(&mut errors, None);
+        let Some(first) = cases.first() else { continue };
+        let mut evidence = vec![Evidence::Input(first.input.clone())];
+        let command = reproduce::errors(ledger.repaired, &errors, &cases);
+        evidence.extend(errors.into_iter().map(Evidence::Error).chain(command));
+        ledger.add(Clause::Memory, &[], evidence);
+    }
+}

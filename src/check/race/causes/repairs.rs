@@ -1,0 +1,261 @@
+//! The table of repairs. To teach the grader a new cause, add a row.
+
+use super::setting::{InputOrder, Prompt};
+use super::version::{Repair, Version};
+use crate::check::causes::{Experiment, Judged, Repairable, Row};
+use crate::check::exec::host::HostError;
+use crate::check::intake::source::Edit;
+use crate::check::memory::error::{ErrorKind, RuntimeError};
+use crate::check::race::cases::case::Case;
+use crate::check::race::judge::attempt::Attempt;
+use crate::check::race::judge::symptom::{Part, Symptom};
+use crate::check::race::program::tokens::{self, Function, Token};
+use crate::check::results::race_rubric::Clause;
+
+type Experiments<'a> = Result<Vec<Experiment<Version<'a>>>, HostError>;
+
+/// What is tried in place of a missing return value, besides the function's parameters: false and
+/// true to a test, and "none" to a search.
+const VALUES: [&str; 3] = ["0", "1", "-1"];
+const MOST_FUNCTIONS: usize = 4;
+
+impl<'a> Version<'a> {
+    /// The narrowest repairs come first, since a wide one would also cure what they cure.
+    pub fn repairs() -> [Row<Self, Attempt>; 10] {
+        [
+            Self::input_order,
+            Self::surroundings,
+            Self::prompt,
+            Self::rand,
+            Self::narrow_product,
+            Self::void_main,
+            Self::missing_returns,
+            Self::more_memory,
+            Self::unset_variables,
+            Self::other_errors,
+        ]
+    }
+
+    /// Gives `s t n` in another order, if that starts a race which the right order does not.
+    fn input_order(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let has_wrong_start = |symptom: &Symptom| {
+            symptom.clause.is_refusal()
+                || matches!(symptom.clause, Clause::TunnelLine | Clause::Dice)
+        };
+        if self.setting.input_order.is_some()
+            || failing(attempts, |one| has_wrong_start(one) || one.part == Part::Run).is_empty()
+        {
+            return Ok(Vec::new());
+        }
+        let race = Case::read(b"4999 2 23  14 6  9 17").expect("it is a short race");
+        let time = self.program.terms.short_time();
+        let ordinary = self.try_on(&race, time)?.symptoms;
+        let mut repairs = Vec::new();
+        for order in InputOrder::OTHERS.into_iter().filter(|_| !ordinary.is_empty()) {
+            let repair = Repair::InputOrder(order);
+            let Some(reordered) = self.with(&repair)? else { continue };
+            let attempt = reordered.try_on(&race, time)?;
+            let has_tunnels = attempt.symptoms.iter().all(|one| one.clause != Clause::TunnelLine);
+            let starts = |one: &Symptom| {
+                (has_wrong_start(one) || one.part == Part::Run) && attempt.is_rid_of(one)
+            };
+            repairs.extend((has_tunnels && ordinary.iter().any(starts)).then_some(repair));
+        }
+        Ok(vec![Experiment { repairs, attempts: failing(attempts, |_| true) }])
+    }
+
+    /// Takes out what works only on the student's own computer.
+    fn surroundings(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        const WITHOUT_CALL: &str = "without this call";
+        const IN_OWN_FOLDER: &str = "if this file is in the current folder";
+        let tokens = self.tokens();
+        let calls = |function| tokens::calls(&tokens, function);
+        let temporary = tokens.iter().filter(|token| token.text.starts_with(b"\"/tmp/"));
+        let temporary =
+            temporary.map(|path| (*path, path.replaced(path.name().replacen("/tmp/", "", 1))));
+        let repairs = [
+            // What is left of each call is an expression that does nothing, or that gives a stream.
+            edit(self, Clause::System, WITHOUT_CALL, replacing(calls("system"), "!sizeof")),
+            edit(self, Clause::InputFile, WITHOUT_CALL, replacing(calls("freopen"), "")),
+            edit(
+                self,
+                Clause::InputFile,
+                WITHOUT_CALL,
+                replacing(calls("fopen"), "1 ? stdin : fopen"),
+            ),
+            edit(
+                self,
+                Clause::Sandbox,
+                IN_OWN_FOLDER,
+                replacing(calls("tmpfile"), "1 ? fopen(\"tmp\", \"w+\") : tmpfile"),
+            ),
+            edit(self, Clause::Sandbox, IN_OWN_FOLDER, temporary.collect()),
+        ];
+        let experiment =
+            |repair| Experiment { repairs: vec![repair], attempts: (0..attempts.len()).collect() };
+        Ok(repairs.into_iter().flatten().map(experiment).collect())
+    }
+
+    /// Drops the text ahead of the log.
+    fn prompt(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let prompt = Prompt::of(attempts).filter(|_| self.setting.prompt.is_none());
+        let repairs = Vec::from_iter(prompt.map(Repair::Prompt));
+        Ok(vec![Experiment { repairs, attempts: failing(attempts, |_| true) }])
+    }
+
+    /// Puts the course's generator in place of `rand()`.
+    fn rand(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let calls = tokens::calls(&self.tokens(), "rand");
+        let repairs = Vec::from_iter(edit(
+            self,
+            Clause::Rand,
+            "with the course's generator in place of this rand()",
+            replacing(calls, "course_rand"),
+        ));
+        Ok(vec![Experiment { repairs, attempts: with_doubtful_dice(attempts) }])
+    }
+
+    /// Makes the generator multiply in 64 bits.
+    fn narrow_product(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let factors = self.tokens().into_iter().filter(|token| token.is("16807")).collect();
+        let repairs = Vec::from_iter(edit(
+            self,
+            Clause::Overflow,
+            "if this 16807 becomes 16807LL",
+            replacing(factors, "16807LL"),
+        ));
+        Ok(vec![Experiment { repairs, attempts: with_doubtful_dice(attempts) }])
+    }
+
+    /// Makes it an `int main`.
+    fn void_main(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let functions = tokens::functions(&self.tokens());
+        let main = functions.iter().find(|one| one.name.is("main") && one.result.is("void"));
+        let repair = main.and_then(|main| {
+            let edits = [vec![main.result.replaced("int")], main.returning("0")].concat();
+            let error = RuntimeError::at(ErrorKind::VoidMain, self.line_of(&main.name));
+            new_edit(self, Clause::ExitStatus, vec![error], edits)
+        });
+        Ok(vec![Experiment {
+            repairs: Vec::from_iter(repair),
+            attempts: failing(attempts, |_| true),
+        }])
+    }
+
+    /// Gives a value to each function that the compiler says may return none. The cases that pass are
+    /// tried too, since a check that refuses everything would cure every input that should be refused.
+    fn missing_returns(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let functions = tokens::functions(&self.tokens());
+        let experiment = |function: &Function| {
+            let is_inside = |error: &&RuntimeError| {
+                let is_at = |token: &Token| {
+                    error.place.as_ref().is_some_and(|line| {
+                        line.number == token.line && Some(line) == self.line_of(token).as_ref()
+                    })
+                };
+                matches!(error.kind, ErrorKind::NoReturn(_)) && function.body.iter().any(is_at)
+            };
+            let errors = Vec::from_iter(self.warnings.errors.iter().filter(is_inside).cloned());
+            let is_used =
+                function.name.is("main") || functions.iter().any(|one| one.uses_value_of(function));
+            let values = VALUES
+                .map(String::from)
+                .into_iter()
+                .chain(function.parameters.iter().map(Token::name));
+            let repair = |value: String| {
+                new_edit(self, Clause::Undefined, errors.clone(), function.returning(&value))
+            };
+            (is_used && !errors.is_empty()).then(|| Experiment {
+                repairs: values.filter_map(repair).collect(),
+                attempts: (0..attempts.len()).collect(),
+            })
+        };
+        Ok(functions.iter().filter_map(experiment).take(MOST_FUNCTIONS).collect())
+    }
+
+    /// Raises the limit on memory.
+    fn more_memory(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let ends_early = |one: &Symptom| {
+            one.clause.is_refusal() || matches!(one.clause, Clause::Crash | Clause::ExitStatus)
+        };
+        let is_limited = !self.setting.has_more_memory && !self.setting.goes_past_errors;
+        let repairs = Vec::from_iter(is_limited.then_some(Repair::MoreMemory));
+        Ok(vec![Experiment { repairs, attempts: failing(attempts, ends_early) }])
+    }
+
+    /// Sets to zero each variable that is read before it is set.
+    fn unset_variables(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let is_open = self.setting.zeroed.is_empty() && !self.setting.goes_past_errors;
+        let Some(pass) =
+            self.memory_pass(attempts)?.filter(|pass| is_open && !pass.unset.is_empty())
+        else {
+            return Ok(Vec::new());
+        };
+        let variables = pass.unset.iter().map(|(variable, _)| variable.clone()).collect();
+        Ok(vec![Experiment {
+            repairs: vec![Repair::SetVariables(variables)],
+            attempts: pass.improved(attempts),
+        }])
+    }
+
+    /// Runs the sanitized build, in which an access just outside an array touches nothing else.
+    fn other_errors(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let Some(pass) = self.memory_pass(attempts)?.filter(|_| !self.setting.goes_past_errors)
+        else {
+            return Ok(Vec::new());
+        };
+        // Where a range is not checked, what lies outside an array refuses the input only by luck.
+        let lacks_check = |&index: &usize| {
+            attempts[index].symptoms.iter().any(|one| one.clause.is_missing_range_check())
+        };
+        let attempts =
+            pass.improved(attempts).into_iter().filter(|index| !lacks_check(index)).collect();
+        Ok(vec![Experiment { repairs: vec![Repair::GoPastErrors], attempts }])
+    }
+}
+
+/// The indices of the attempts with such a symptom.
+fn failing(attempts: &[Attempt], is_wanted: impl Fn(&Symptom) -> bool) -> Vec<usize> {
+    (0..attempts.len()).filter(|&index| attempts[index].symptoms.iter().any(&is_wanted)).collect()
+}
+
+/// A crash takes the dice with it, and may come from them.
+fn with_doubtful_dice(attempts: &[Attempt]) -> Vec<usize> {
+    let mut doubtful = failing(attempts, |one| one.clause == Clause::Dice || one.is_cut_short());
+    doubtful.retain(|&index| attempts[index].case.race().is_some());
+    doubtful
+}
+
+fn replacing<'t>(tokens: Vec<Token<'t>>, text: &str) -> Vec<(Token<'t>, Edit)> {
+    tokens.into_iter().map(|token| (token, token.replaced(text))).collect()
+}
+
+/// A repair that shows the line of each token that it edits. `how` completes "The fault goes away".
+fn edit(
+    version: &Version,
+    clause: Clause,
+    how: &'static str,
+    edits: Vec<(Token, Edit)>,
+) -> Option<Repair> {
+    let mut errors = Vec::new();
+    for (token, _) in &edits {
+        RuntimeError::at(ErrorKind::Repaired(how), version.line_of(token)).add_to(&mut errors);
+    }
+    new_edit(version, clause, errors, edits.into_iter().map(|(_, edit)| edit).collect())
+}
+
+/// None if there is nothing to edit, or if that place has been edited before.
+fn new_edit(
+    version: &Version,
+    clause: Clause,
+    errors: Vec<RuntimeError>,
+    edits: Vec<Edit>,
+) -> Option<Repair> {
+    let first = edits.first()?;
+    let is_new = version
+        .setting
+        .edits
+        .iter()
+        .all(|old| (old.file, &old.bytes) != (first.file, &first.bytes));
+    is_new.then_some(Repair::Source { clause, errors, edits })
+}

@@ -1,0 +1,125 @@
+//! The shell command that shows a fault again.
+//!
+//! A command can follow a repair of the input or of the build. It cannot follow an edit of the
+//! source, so a fault that shows only after one gets no command.
+
+use super::ledger::Example;
+use super::setting::Setting;
+use super::version::Version;
+use crate::check::exec::run::{MEMORY_MIB, STACK_MIB};
+use crate::check::memory::error::{ErrorKind, RuntimeError};
+use crate::check::memory::sanitizers::{self, GO_ON};
+use crate::check::race::cases::case::Case;
+use crate::check::race::program::executable::{Program, Source};
+use crate::check::results::evidence::{Evidence, Reproduce};
+use crate::check::results::race_rubric::Clause;
+
+/// What the `examples` show. `version` is the program in which the hidden ones do.
+pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Option<Evidence> {
+    // By hand there is no sandbox, and so no fault.
+    if clause == Clause::Sandbox {
+        return None;
+    }
+    let is_hidden = examples.iter().any(|one| one.is_hidden);
+    let setting = if is_hidden { version.setting.clone() } else { Setting::default() };
+    let mut command = Command::new(version, setting)?;
+    command.is_memory_limited = clause == Clause::MemoryLimit;
+    let mut evidence = examples.iter().flat_map(|one| &one.symptom.evidence);
+    command.shows_status = evidence.any(|one| matches!(one, Evidence::Status { .. }));
+    Some(command.on(examples.iter().map(|one| &one.case)))
+}
+
+/// The sanitizers' own reports of the `errors`, which the `cases` have among them.
+pub fn errors(version: &Version, errors: &[RuntimeError], cases: &[&Case]) -> Option<Evidence> {
+    let mut command =
+        Command::new(version, Setting { goes_past_errors: true, ..version.setting.clone() })?;
+    for error in errors {
+        match error.kind {
+            ErrorKind::ArrayLength(_) => command.flags += " -fsanitize=vla-bound",
+            ErrorKind::Overflow { .. } | ErrorKind::Shift => {
+                command.flags += " -fsanitize=signed-integer-overflow,shift"
+            }
+            _ => {}
+        }
+    }
+    Some(command.on(cases.iter().copied()))
+}
+
+/// A build that leaves no unset variable at zero.
+pub fn unset_variable(version: &Version, case: &Case) -> Option<Evidence> {
+    let setting = Setting { zeroed: Vec::new(), ..version.setting.clone() };
+    let mut command = Command::new(version, setting)?;
+    command.flags += &version.program.source?.recipe.compiler.fill_locals("pattern")?;
+    command.shows_status = true;
+    Some(command.on([case]))
+}
+
+pub fn warnings(version: &Version) -> Option<Evidence> {
+    let Source { recipe, sources } = version.program.source?;
+    Some(Evidence::Reproduce(Reproduce::command(recipe.for_student(" -Wall", sources))))
+}
+
+struct Command<'a> {
+    program: &'a Program<'a>,
+    setting: Setting,
+    flags: String,
+    is_memory_limited: bool,
+    shows_status: bool,
+}
+
+impl<'a> Command<'a> {
+    fn new(version: &'a Version, setting: Setting) -> Option<Self> {
+        let mut flags = String::new();
+        if let Some(Source { recipe, .. }) = version.program.source {
+            if setting.goes_past_errors {
+                flags += &format!(
+                    " -g -fsanitize={} -fsanitize-recover=all",
+                    sanitizers::checks(&recipe.compiler)
+                );
+            }
+            if !setting.zeroed.is_empty() {
+                flags += &recipe.compiler.fill_locals("zero")?;
+            }
+        }
+        let program = &*version.program;
+        setting.edits.is_empty().then_some(Self {
+            program,
+            setting,
+            flags,
+            is_memory_limited: false,
+            shows_status: false,
+        })
+    }
+
+    fn on<'c>(&self, cases: impl IntoIterator<Item = &'c Case>) -> Evidence {
+        let program = match self.program.source {
+            Some(_) if self.setting.goes_past_errors => format!("{GO_ON} ./a.out"),
+            Some(_) => "./a.out".into(),
+            None => self.program.as_typed(),
+        };
+        let typed = |case: &Case| self.setting.typed(&case.input).trim_end().replace('\n', " ");
+        let inputs = Vec::from_iter(cases.into_iter().map(typed));
+        let run = |input: &str| {
+            let mut run = format!("echo {input} | {program}");
+            if self.is_memory_limited {
+                run = format!(
+                    "(ulimit -s {}; ulimit -v {}; {run})",
+                    STACK_MIB << 10,
+                    MEMORY_MIB << 10
+                );
+            }
+            run + if self.shows_status { "; echo \" status $?\"" } else { "" }
+        };
+        let runs = match &inputs[..] {
+            [only] => run(only),
+            several => {
+                format!("for input in '{}'; do {}; echo; done", several.join("' '"), run("$input"))
+            }
+        };
+        let compile = self
+            .program
+            .source
+            .map(|Source { recipe, sources }| recipe.for_student(&self.flags, sources) + " && ");
+        Evidence::Reproduce(Reproduce::command(compile.unwrap_or_default() + &runs))
+    }
+}

@@ -1,0 +1,67 @@
+//! Runs a program on all the cases, without waiting out a hang again and again.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::executable::Program;
+use crate::check::exec::host::HostError;
+use crate::check::race::cases::case::Case;
+use crate::check::race::judge::attempt::Attempt;
+use crate::check::results::race_rubric::Scenario;
+
+/// A program that refuses its input does so within this part of the time limit.
+const REFUSAL_DIVISOR: u32 = 200;
+const LEAST_REFUSAL_TIME: Duration = Duration::from_millis(10);
+
+/// After a timeout, the later cases of that kind are left out, as their points are lost. Which
+/// cases count does not depend on the number of jobs.
+pub fn try_all(program: &Program, cases: &[Case]) -> Result<Vec<Attempt>, HostError> {
+    let first_timeouts = Scenario::all().map(|_| AtomicUsize::new(usize::MAX));
+    let counts = |index, case: &Case| index <= first_timeouts[case.kind as usize].load(Relaxed);
+    let attempt = |&(index, case): &(usize, &Case)| {
+        let attempt = counts(index, case)
+            .then(|| try_on(program, case, program.terms.timeout))
+            .transpose()?;
+        if attempt.as_ref().is_some_and(Attempt::was_costly) {
+            first_timeouts[case.kind as usize].fetch_min(index, Relaxed);
+        }
+        Ok::<_, HostError>((index, attempt))
+    };
+    // The first cases of all kinds go together, so that hangs wait out their limits side by side.
+    let mut kinds = BTreeSet::new();
+    let (firsts, others): (Vec<_>, Vec<_>) =
+        cases.iter().enumerate().partition(|(_, case)| kinds.insert(case.kind));
+    let mut attempts = program.runner.jobs.map_at_once(&firsts, attempt)?;
+    attempts.extend(program.runner.jobs.map(&others, attempt)?);
+    attempts.sort_by_key(|&(index, _)| index);
+
+    // Another job may have got further before it learnt of a timeout.
+    let (counted, left_out): (Vec<_>, Vec<_>) =
+        attempts.into_iter().partition(|&(index, _)| counts(index, &cases[index]));
+    let refused = refusals(program, left_out.iter().map(|&(index, _)| &cases[index]))?;
+    Ok(counted.into_iter().filter_map(|(_, attempt)| attempt).chain(refused).collect())
+}
+
+/// A hang is no refusal, so the legal inputs of scenarios 1 and 2 can still pass or fail.
+fn refusals<'a>(
+    program: &Program,
+    left_out: impl Iterator<Item = &'a Case>,
+) -> Result<Vec<Attempt>, HostError> {
+    let cases = Vec::from_iter(
+        left_out.filter(|case| case.race().is_some() && case.listed[0].judges_refusal()),
+    );
+    let time = (program.terms.timeout / REFUSAL_DIVISOR).max(LEAST_REFUSAL_TIME);
+    let mut attempts = program.runner.jobs.map(&cases, |case| try_on(program, case, time))?;
+    for attempt in &mut attempts {
+        attempt.symptoms.retain(|symptom| symptom.clause.is_refusal());
+        attempt.case.belongs.truncate(1);
+    }
+    Ok(attempts)
+}
+
+fn try_on(program: &Program, case: &Case, time: Duration) -> Result<Attempt, HostError> {
+    let run = program.run(case, &case.input.to_string(), program.limits(case, time))?;
+    Ok(Attempt::of(case, run, program.terms.strictness))
+}

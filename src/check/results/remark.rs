@@ -1,0 +1,83 @@
+//! The evidence that is one sentence, and reads the same in every report.
+
+use std::fmt;
+
+use super::input::Input;
+use crate::check::exec::run::End;
+use crate::race::input::Rejection;
+use crate::race::track::BadTunnel;
+use crate::text;
+
+#[derive(Clone)]
+pub enum Remark {
+    End(End),
+    /// The last turn that a program printed before it died, if any.
+    LastTurn(Option<Vec<u8>>),
+    /// The order in which a program must be given `s t n` to start the right race.
+    ReadsInOrder(&'static str),
+    TunnelEnd(TunnelEnd),
+    /// The errors that follow are not told apart by any run.
+    Candidates,
+    /// The errors that follow are not proven to cost anything.
+    SameArray,
+    CheckIndex,
+    NoLine,
+    Hidden,
+    Denied,
+}
+
+/// Which half of a rule about tunnels an input breaks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TunnelEnd {
+    EntranceTooLow,
+    EntranceTooHigh,
+    ExitTooLow,
+    ExitTooHigh,
+    ExitOnEarlierEntrance,
+    EntranceOnEarlierExit,
+}
+
+impl TunnelEnd {
+    pub fn of(rejection: &Rejection, input: &Input) -> Option<Self> {
+        let Rejection::Tunnel { bad, ordinal, tunnel, length } = *rejection else { return None };
+        let mut earlier = input.tunnels.iter().take(ordinal as usize - 1);
+        Some(match bad {
+            BadTunnel::Loop | BadTunnel::SharedEntrance => return None,
+            BadTunnel::Chained if earlier.any(|one| one.enter == tunnel.exit) => {
+                Self::ExitOnEarlierEntrance
+            }
+            BadTunnel::Chained => Self::EntranceOnEarlierExit,
+            _ if tunnel.enter < 1 => Self::EntranceTooLow,
+            _ if tunnel.enter > length - 2 => Self::EntranceTooHigh,
+            _ if tunnel.exit < 1 => Self::ExitTooLow,
+            _ => Self::ExitTooHigh,
+        })
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::End(end) => return write!(f, "The program {end}."),
+            Self::LastTurn(None) => "It had printed no turn yet.",
+            Self::LastTurn(Some(line)) => {
+                return write!(f, "The last turn that it printed: {:.80}", text::visible(line));
+            }
+            Self::ReadsInOrder(order) => {
+                return write!(f, "The program reads them as {order}: given in that order, it starts the right race.");
+            }
+            Self::TunnelEnd(TunnelEnd::EntranceTooLow) => "It accepts an entrance below 1.",
+            Self::TunnelEnd(TunnelEnd::EntranceTooHigh) => "It accepts an entrance above n-2.",
+            Self::TunnelEnd(TunnelEnd::ExitTooLow) => "It accepts an exit below 1.",
+            Self::TunnelEnd(TunnelEnd::ExitTooHigh) => "It accepts an exit above n-2.",
+            Self::TunnelEnd(TunnelEnd::ExitOnEarlierEntrance) => "It accepts an exit on an earlier tunnel's entrance.",
+            Self::TunnelEnd(TunnelEnd::EntranceOnEarlierExit) => "It accepts an entrance on an earlier tunnel's exit.",
+            Self::Candidates => "At least one of these lines is the cause. No case tells them apart, so mend them all.",
+            Self::SameArray => "These lines go out of bounds of the same array:",
+            Self::CheckIndex => "Use the item only when its index is at least 0 and below the size of the array.",
+Self::NoLine => "A build that lays out memory in another way gets this right, so the result depends on luck. No line is proven to be the cause.",
+            Self::Hidden => "Another fault hides this one. You will see it once that one is mended.",
+            Self::Denied => "The last system call that failed before the program stopped was one that the sandbox denies.",
+        })
+    }
+}
