@@ -24,6 +24,7 @@ mod memory;
 pub mod race;
 pub mod report;
 mod results;
+mod zip;
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
@@ -31,11 +32,13 @@ use std::time::Duration;
 
 use self::exec::host::HostError;
 use self::exec::runner::Runner;
+use self::intake::submission::Submission;
 use self::results::graded::{Assignment, Graded};
 use crate::text;
 
+pub use self::intake::Intake;
+pub use self::intake::archive::is_zip;
 pub use self::intake::source::is_c;
-pub use self::intake::{Intake, Submission};
 pub use self::results::graded::Report;
 
 /// Draws the generated cases. It is named, and not `SmallRng`, so that a seed keeps its meaning.
@@ -61,12 +64,15 @@ fn grade_class(
     let started = Mutex::new(0);
     let attempt = |submission: &Submission| match grade(submission) {
         Err(error) if runner.is_interrupted() => Err(error),
-        result => Ok(result),
+        result => Ok(result.map(|graded| Graded {
+            flags: [&submission.flags[..], &graded.flags].concat(),
+            ..graded
+        })),
     };
     let first_attempts = runner.jobs.map(submissions, |submission| {
         if let Ok(mut started) = started.lock() {
             *started += 1;
-            let name = text::quoted(submission.title());
+            let name = text::quoted(&submission.title);
             show_progress(&format!("checking {started} of {}: {name}", submissions.len()));
         }
         attempt(submission)

@@ -7,10 +7,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::nearest::nearest;
 use super::options::Opt;
 use crate::failure::Failure;
-use crate::text::{self, Strictness, quoted};
+use crate::text::{self, Strictness, did_you_mean, nearest, quoted};
 
 pub struct Command {
     /// Empty for the program's own job.
@@ -103,7 +102,9 @@ fn parse_option<'a>(
     let known = || command.options.iter().copied().flatten().chain(&[Opt::Help, Opt::Version]);
 
     let Some(&option) = known().find(|option| option.name() == name) else {
-        let advice = nearest(&name, known().map(|option| option.name())).unwrap_or_default();
+        let advice = nearest(&name, known().map(|option| option.name()))
+            .map(did_you_mean)
+            .unwrap_or_default();
         return Err(Failure::usage(format!("unknown option {}{advice}", quoted(&name))));
     };
     let value = match attached {

@@ -1,5 +1,6 @@
 //! What `race check` and `game check` share: their options, their reports and their status.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::args::{Args, Command};
@@ -7,8 +8,9 @@ use super::options::Opt;
 use super::report_files::ReportFiles;
 use super::streams;
 use crate::check::report::terminal;
-use crate::check::{Intake, Report, Settings};
+use crate::check::{Intake, Report, Settings, is_zip};
 use crate::failure::{Failure, IO_ERROR};
+use crate::text::shell_word;
 
 pub const OPTIONS: &[Opt] = &[
     Opt::Count,
@@ -52,18 +54,25 @@ pub fn run(
     grade: impl FnOnce(&Intake, &Settings) -> Result<Report, Failure>,
 ) -> Result<(), Failure> {
     let settings = settings(args)?;
-    let (intake, files) = match (args.path(Opt::Class), &args.operands[..]) {
-        (None, []) => return Err(Failure::usage(format!("{what} is missing"))),
-        (None, operands) => {
-            (Intake::Operands(operands.into()), ReportFiles::parse(args, operands)?)
+    let operands = match (args.path(Opt::Class), &args.operands[..]) {
+        (None, []) => vec![".".into()],
+        (None, [only]) if is_zip(only) => {
+            let name = shell_word(only.as_os_str());
+            return Err(Failure::usage(format!(
+                "to grade the class in a zip, write --class {name}"
+            )));
         }
-        (Some(path), []) => {
-            let files = ReportFiles::parse(args, std::slice::from_ref(&path))?;
-            (Intake::Class { path, reports: files.paths() }, files)
-        }
+        (None, operands) => operands.into(),
+        (Some(path), []) => vec![path],
         (Some(_), _) => {
             return Err(Failure::usage(format!("--class takes the place of each {what}")));
         }
+    };
+    let files = ReportFiles::parse(args, &operands)?;
+    let is_report = |path: &Path| files.is_report(path);
+    let intake = match args.path(Opt::Class) {
+        Some(path) => Intake::Class { path, is_report: &is_report },
+        None => Intake::Operands(operands),
     };
     let report = grade(&intake, &settings)?;
     let printed = streams::print_result(&terminal::render(&report));

@@ -3,7 +3,6 @@
 mod args;
 mod game;
 mod grading;
-mod nearest;
 mod options;
 mod pages;
 mod race;
@@ -17,11 +16,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use self::args::{Args, Command};
-use self::nearest::nearest;
 use self::options::Opt;
 use self::streams::print;
 use crate::failure::{self, Failure};
-use crate::text::quoted;
+use crate::text::{did_you_mean, nearest, quoted};
 
 const HELP: &str = "help";
 
@@ -76,7 +74,7 @@ impl Program<'_> {
     fn meant_by(&self, word: &OsStr) -> Option<String> {
         let typed = word.to_str().filter(|typed| !typed.contains(['-', '.', '/']))?;
         let names = self.commands.iter().map(|command| command.name).chain([HELP]);
-        nearest(typed, names).filter(|_| !Path::new(word).is_file())
+        nearest(typed, names).filter(|_| !Path::new(word).is_file()).map(did_you_mean)
     }
 
     fn help(&self, topic: Option<&OsString>) -> Result<(), Failure> {

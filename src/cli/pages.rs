@@ -50,7 +50,7 @@ impl Pages {
         Ok(())
     }
 
-    fn is_ours(&self, page: &Path) -> bool {
+    pub fn is_ours(&self, page: &Path) -> bool {
         let (path, signature) = (self.0.join(page), html::signature(page));
         let mut start = vec![0; signature.len()];
         path.is_file()

@@ -7,9 +7,11 @@ use std::path::PathBuf;
 use super::args::{Args, Command};
 use super::options::Opt;
 use super::streams;
+use crate::check::is_c;
 use crate::failure::{self, Failure};
 use crate::race::ending::DEFAULT_MAX_TURNS;
 use crate::race::{self, explain};
+use crate::text::shell_word;
 
 pub const MAIN: Command = Command {
     name: "",
@@ -32,10 +34,20 @@ impl Options {
 
 fn run(args: &Args) -> Result<(), Failure> {
     let options = Options::parse(args)?;
-    let source = streams::input(args.at_most(1)?.first().map(PathBuf::as_path))?;
+    let path = args.at_most(1)?.first().map(PathBuf::as_path);
+    let source = streams::input(path)?;
     let mut out = streams::stdout()?;
     let source = Advising { may_advise: source.is_terminal(), source };
-    play(&options, BufReader::new(source), &mut out)?;
+    play(&options, BufReader::new(source), &mut out).map_err(|failure| match path {
+        Some(path) if is_c(path) && failure.status != 0 => {
+            let name = shell_word(path.as_os_str());
+            Failure::new(
+                failure.status,
+                format!("{name} is a source, and no input. To grade it, run: race check {name}"),
+            )
+        }
+        _ => failure,
+    })?;
     // The log has no final newline, which would leave the shell's prompt on its last line.
     if !options.explains && out.is_terminal() {
         writeln!(out).map_err(Failure::stdout)?;

@@ -9,14 +9,14 @@ use super::args::Args;
 use super::options::Opt;
 use super::pages::Pages;
 use crate::check::report::{csv, html, json, junit, xlsx};
-use crate::check::{Report, is_c};
+use crate::check::{Report, is_c, is_zip};
 use crate::failure::Failure;
 use crate::{files, text};
 
 struct Format {
     option: Opt,
     extension: &'static str,
-    /// How a report of ours begins.
+    /// What a report of ours has in its first bytes.
     start: &'static str,
     render: fn(&Report) -> Vec<u8>,
 }
@@ -31,7 +31,7 @@ const FORMATS: [Format; 4] = [
     Format {
         option: Opt::Junit,
         extension: "xml",
-        start: "<?xml",
+        start: "<testsuites name=",
         render: |r| junit::render(r).into(),
     },
     Format {
@@ -40,8 +40,19 @@ const FORMATS: [Format; 4] = [
         start: "{\"version\"",
         render: |r| json::render(r).into(),
     },
-    Format { option: Opt::Xlsx, extension: "xlsx", start: "PK", render: xlsx::render },
+    Format {
+        option: Opt::Xlsx,
+        extension: "xlsx",
+        start: "[Content_Types].xml<?xml",
+        render: xlsx::render,
+    },
 ];
+
+impl Format {
+    fn is_in(&self, start: &[u8]) -> bool {
+        start.windows(self.start.len()).any(|bytes| bytes == self.start.as_bytes())
+    }
+}
 
 pub struct ReportFiles {
     files: Vec<(&'static Format, PathBuf)>,
@@ -90,9 +101,18 @@ impl ReportFiles {
         Ok(Self { files: chosen, pages: pages.map(Pages::at).transpose()? })
     }
 
-    pub fn paths(&self) -> Vec<PathBuf> {
-        let files = self.files.iter().map(|(_, path)| path.clone());
-        files.chain(self.pages.as_ref().map(|pages| pages.0.clone())).collect()
+    /// Whether `path` is a report of ours, from this run or from an earlier one.
+    pub fn is_report(&self, path: &Path) -> bool {
+        let own = self
+            .files
+            .iter()
+            .map(|(_, path)| path)
+            .chain(self.pages.as_ref().map(|pages| &pages.0));
+        let start = start_of(path);
+        let is_table = |format: &Format| format.is_in(&start);
+        own.into_iter().any(|own| is_one_file(own, path))
+            || (!is_c(path) && !is_zip(path) && FORMATS.iter().any(is_table))
+            || Pages(path.into()).is_ours(html::INDEX.as_ref())
     }
 
     /// One that fails does not keep the others from being written.
@@ -123,17 +143,22 @@ fn is_submission(format: &Format, path: &Path, submissions: &[PathBuf]) -> bool 
     if !path.is_file() || path.starts_with("/dev") {
         return false;
     }
-    let mut start = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    let start = start_of(path);
     // On a Windows drive, every file is executable.
-    let is_report = start.starts_with(format.start.as_bytes())
+    let is_report = format.is_in(&start)
         || path.extension().is_some_and(|extension| extension == format.extension);
     let is_executable = path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0);
     let is_program = start.starts_with(b"\x7fELF") || start.starts_with(b"#!");
-    let is_archive = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"));
     is_c(path)
         || is_program
-        || is_archive
+        || is_zip(path)
         || (is_executable && !is_report)
         || submissions.iter().any(|submission| is_one_file(submission, path))
+}
+
+fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    let file = files::ensure_regular(path).and_then(|()| File::open(path));
+    let _ = file.and_then(|file| file.take(64).read_to_end(&mut start));
+    start
 }

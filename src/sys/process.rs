@@ -196,7 +196,7 @@ impl Child<'_> {
             resource.limit(limit).map_err(|_| NoStart::Limit(resource))?;
         }
         if launch.drops_privileges {
-            sandbox::drop_privileges();
+            sandbox::drop_privileges()?;
         }
         launch.rules.map_or(Ok(()), Ruleset::enforce)?;
         sandbox::detach();

@@ -9,10 +9,19 @@ const WINDOWS_1250: &str = "\
     ŔÁÂĂÄĹĆÇČÉĘËĚÍÎĎĐŃŇÓÔŐÖ×ŘŮÚŰÜÝŢß\
     ŕáâăäĺćçčéęëěíîďđńňóôőö÷řůúűüýţ˙";
 
+/// The same for the names in a zip that Windows Explorer has made there.
+const CODE_PAGE_852: &str = "\
+    ÇüéâäůćçłëŐőîŹÄĆÉĹĺôöĽľŚśÖÜŤťŁ×č\
+    áíóúĄąŽžĘę¬źČş«»░▒▓│┤ÁÂĚŞ╣║╗╝Żż┐\
+    └┴┬├─┼Ăă╚╔╩╦╠═╬¤đĐĎËďŇÍÎě┘┌█▄ŢŮ▀\
+    ÓßÔŃńňŠšŔÚŕŰýÝţ´\u{ad}˝˛ˇ˘§÷¸°¨˙űŘř■\u{a0}";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Encoding {
     /// UTF-8, with Windows-1250 for each word that is not.
     Bytes,
+    /// UTF-8, with code page 852 for each word that is not.
+    Dos,
     Utf16Le,
     Utf16Be,
 }
@@ -48,6 +57,7 @@ pub type Spelled<'a> = (char, &'a [u8]);
 pub fn characters(bytes: &[u8], encoding: Encoding) -> Vec<Spelled<'_>> {
     match encoding {
         Encoding::Bytes => words(bytes, WINDOWS_1250),
+        Encoding::Dos => words(bytes, CODE_PAGE_852),
         Encoding::Utf16Le => units(bytes, u16::from_le_bytes),
         Encoding::Utf16Be => units(bytes, u16::from_be_bytes),
     }

@@ -5,6 +5,8 @@ mod compare;
 mod decode;
 mod escape;
 mod forgive;
+mod letters;
+mod nearest;
 mod width;
 
 pub use chars::{Chars, file_text};
@@ -12,4 +14,6 @@ pub use compare::{Mismatch, shared_start, visible};
 pub use decode::{Encoding, Spelled, characters, readable};
 pub use escape::{harmless, is_control, markup, path, quoted, shell_word};
 pub use forgive::{CleanLines, Forgiven, Strictness, cleaned};
+pub use letters::{composed, plain_letters};
+pub use nearest::{did_you_mean, nearest};
 pub use width::{padded, width};

@@ -178,7 +178,7 @@ impl Runner<'_> {
                 (Resource::FileSize, Some(job.limits.disk / 2)),
                 (Resource::OpenFiles, Some(OPEN_FILES)),
                 (Resource::Stack, Some(STACK_MIB * MIB)),
-                (Resource::AddressSpace, job.limits.memory),
+                (Resource::AddressSpace, job.limits.memory.map(within_own_limit)),
             ],
             altered_signals: &self.altered_signals,
             drops_privileges: self.policy.is_on,
@@ -314,4 +314,9 @@ impl Stream {
 
 fn cannot_run(cause: io::Error) -> HostError {
     HostError::cannot("run a program", cause)
+}
+
+/// A student's program must get all of its memory. A tool's limit is only a guard, and may be lower.
+fn within_own_limit(bytes: u64) -> u64 {
+    bytes.min(Resource::AddressSpace.hard_limit().unwrap_or(bytes).max(MEMORY_MIB * MIB))
 }

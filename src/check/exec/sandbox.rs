@@ -1,7 +1,7 @@
 //! What a program may touch: its own folder, and the system's files.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use super::host::HostError;
 use super::scratch::Scratch;
@@ -24,6 +24,9 @@ const SYSTEM_FILES: [&str; 10] = [
     "/nix/store",
 ];
 
+/// Makes the sandbox act as under an older kernel, so that the tests can try each. The report says so.
+const OLDER_LANDLOCK: &str = "CHECK_LANDLOCK_ABI";
+
 /// A folder for runs to start in, and the rules that keep them there.
 pub struct Sandbox {
     pub folder: Scratch,
@@ -33,7 +36,9 @@ pub struct Sandbox {
 pub struct Policy {
     pub is_on: bool,
     landlock_version: u32,
+    is_held_back: bool,
     has_seccomp: bool,
+    has_fixed_addresses: bool,
     system: Vec<PathBuf>,
 }
 
@@ -53,9 +58,16 @@ impl Policy {
         if is_on {
             sandbox::bound_privileges();
         }
+        let newest = if is_on { sandbox::landlock_version() } else { 0 };
+        let older = env::var(OLDER_LANDLOCK)
+            .ok()
+            .and_then(|version| version.parse().ok())
+            .filter(|&version| version < newest);
         Self {
             is_on,
-            landlock_version: if is_on { sandbox::landlock_version() } else { 0 },
+            landlock_version: older.unwrap_or(newest),
+            is_held_back: older.is_some(),
+            has_fixed_addresses: sandbox::fix_addresses(),
             has_seccomp: is_on && sandbox::deny_calls(),
             system,
         }
@@ -69,7 +81,8 @@ impl Policy {
             .map(PathBuf::as_path)
             .filter(|path| !readable.iter().any(|wider| path.starts_with(wider)));
         let readable = system.chain(readable.iter().copied().filter(|path| path.exists()));
-        let rules = (self.landlock_version > 0).then(|| Ruleset::new(folder.path(), readable));
+        let rules = (self.landlock_version > 0)
+            .then(|| Ruleset::new(self.landlock_version, folder.path(), readable));
         let rules =
             rules.transpose().map_err(|cause| HostError::cannot("set up a sandbox", cause))?;
         Ok(Sandbox { folder, rules })
@@ -83,11 +96,19 @@ impl Policy {
             (!self.has_seccomp, "the network, file modes and stray processes (no seccomp)"),
         ];
         let gaps = Vec::from_iter(gaps.iter().filter(|gap| gap.0).map(|gap| gap.1));
-        match gaps.is_empty() {
+        let mut text: String = match gaps.is_empty() {
             true => "Sandbox: on".into(),
             false if self.is_on => format!("Sandbox: partial. Not contained: {}", gaps.join("; ")),
             false => "Sandbox: off (--no-sandbox), so submissions are not contained".into(),
+        };
+        if self.is_held_back {
+            text +=
+                &format!(". {OLDER_LANDLOCK} holds Landlock at version {}", self.landlock_version);
         }
+        if !self.has_fixed_addresses {
+            text += ". This system refuses fixed addresses, so a memory error may act differently in each run";
+        }
+        text
     }
 }
 

@@ -13,6 +13,8 @@ use crate::sys::sandbox::set_mode;
 const PRIVATE: u32 = 0o700;
 
 pub struct Scratch {
+    root: PathBuf,
+    /// Where programs start: the root, or a folder in it.
     path: PathBuf,
     next_name: AtomicU64,
 }
@@ -35,7 +37,7 @@ impl Scratch {
 
     /// The bytes that it takes. An entry counts as at least 4 KiB, so that their number is bounded too.
     pub fn size(&self) -> u64 {
-        let (mut size, mut pending) = (0, vec![self.path.clone()]);
+        let (mut size, mut pending) = (0, vec![self.root.clone()]);
         while let Some(folder) = pending.pop() {
             let entries = fs::read_dir(&folder)
                 .or_else(|_| set_mode(&folder, PRIVATE).and_then(|()| fs::read_dir(&folder)));
@@ -65,11 +67,21 @@ impl Scratch {
         loop {
             let path = name(attempt);
             match DirBuilder::new().mode(PRIVATE).create(&path) {
-                Ok(()) => return Ok(Self { path, next_name: 0.into() }),
+                Ok(()) => return Ok(Self { root: path.clone(), path, next_name: 0.into() }),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
                 Err(cause) => return Err(HostError::file("create", &path, cause)),
             }
         }
+    }
+
+    /// Makes the folder `inner`, and starts programs there from now on.
+    pub fn enter(&mut self, inner: &Path) -> Result<(), HostError> {
+        self.path = self.root.join(inner).components().collect();
+        fs::create_dir_all(&self.path).map_err(|cause| HostError::file("create", &self.path, cause))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     pub fn path(&self) -> &Path {
@@ -88,9 +100,9 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if fs::remove_dir_all(&self.path).is_err() {
-            unlock(&self.path);
-            let _ = fs::remove_dir_all(&self.path);
+        if fs::remove_dir_all(&self.root).is_err() {
+            unlock(&self.root);
+            let _ = fs::remove_dir_all(&self.root);
         }
     }
 }

@@ -64,9 +64,10 @@ impl Tool {
     }
 
     pub fn run(&self, runner: &Runner, sandbox: &Sandbox) -> Result<Output, HostError> {
-        let temporary =
-            [OsStr::new("TMPDIR"), sandbox.folder.path().as_os_str()].join("=".as_ref());
-        let environment = &[&self.environment[..], &[temporary]].concat();
+        // ccache refuses a relative HOME, and its cache would be thrown away with the folder.
+        let own = ["TMPDIR", "HOME"]
+            .map(|name| [name.as_ref(), sandbox.folder.path().as_os_str()].join(OsStr::new("=")));
+        let environment = &[&self.environment[..], &own, &["CCACHE_DISABLE=1".into()]].concat();
         let job = Job { words: &self.words, environment, input: "", limits: self.limits };
         let run = runner.run(sandbox, &job)?;
 

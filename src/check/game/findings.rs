@@ -1,6 +1,6 @@
 //! What has been found about one project so far.
 
-use crate::check::Submission;
+use crate::check::intake::submission::Submission;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
 use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded};
@@ -10,6 +10,8 @@ pub struct Findings {
     faults: Vec<Fault>,
     skips: Vec<(Check, String)>,
     pub source: Option<String>,
+    /// From the README.
+    pub group: Option<String>,
     pub notes: Vec<String>,
     /// Reasons for the teacher to look at it.
     pub flags: Vec<String>,
@@ -19,6 +21,13 @@ impl Findings {
     pub fn fail(&mut self, check: Check, clause: Clause, evidence: Vec<Evidence>) {
         let costs = [CheckId::Game(check)].into();
         self.faults.push(Fault { id: FaultId::Game(check, clause), costs, evidence });
+    }
+
+    /// One fault that says why there is nothing to grade.
+    pub fn fail_all(&mut self, reasons: Vec<String>) {
+        let id = FaultId::Game(Check::Structure, Clause::NoSources);
+        let costs = Check::ALL.map(CheckId::Game).into();
+        self.faults.push(Fault { id, costs, evidence: vec![Evidence::Message(reasons)] });
     }
 
     /// One fault that lists the `lines`, if there are any.

@@ -1,5 +1,6 @@
 //! Takes one project through all the checks.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::calls::call::Call;
@@ -12,11 +13,12 @@ use super::project::build::Build;
 use super::project::find::Project;
 use super::project::link::Linked;
 use super::project::{analysis, make};
-use crate::check::Submission;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::install;
-use crate::check::intake::HandedIn;
+use crate::check::intake::archive::is_zip;
+use crate::check::intake::handed_in::HandedIn;
+use crate::check::intake::submission::Submission;
 use crate::check::memory::error::Class;
 use crate::check::memory::locate::Locator;
 use crate::check::results::evidence::{Evidence, Reproduce};
@@ -32,26 +34,32 @@ pub struct Grader<'a> {
 
 impl Grader<'_> {
     pub fn grade(&self, submission: &Submission) -> Result<Graded, HostError> {
-        let mut findings = Findings::default();
-        let handed_in = submission
-            .student
-            .as_ref()
-            .map(|_| HandedIn::by(self.runner, submission))
-            .transpose()?;
-        let project = match &handed_in {
-            Some(handed_in) => Project::among(handed_in, &mut findings),
-            None => Project::find(&submission.paths[0], true, &mut findings),
-        };
-        match project {
-            Some(project) => self.check(&project, &mut findings)?,
+        let (mut findings, mut submission) = (Findings::default(), submission.clone());
+        let is_operand = submission.student.is_none();
+        // A file stands for the project around it.
+        if is_operand && submission.paths[0].is_file() && !is_zip(&submission.paths[0]) {
+            submission.paths[0] = Path::new(".").join(submission.paths[0].with_file_name(""));
+        }
+        if let Some(absence) = &submission.absence {
+            findings.fail_all(vec![absence.clone()]);
+            return Ok(findings.graded(&submission));
+        }
+        let handed_in = HandedIn::by(self.runner, &submission)?;
+        match Project::find(
+            &handed_in,
+            is_operand.then_some(&submission.paths[0]).map(PathBuf::as_path),
+            &mut findings,
+        )? {
+            Some(project) => {
+                findings.flags.extend_from_slice(&handed_in.refusals);
+                self.check(&project, &mut findings)?;
+            }
             None => {
-                findings.flags.push("no sources were found".into());
-                Check::ALL[1..]
-                    .iter()
-                    .for_each(|&check| findings.fail(check, Clause::NoSources, Vec::new()));
+                findings.flags = handed_in.without_source()?;
+                findings.fail_all(findings.flags.clone());
             }
         }
-        Ok(findings.graded(submission))
+        Ok(findings.graded(&submission))
     }
 
     fn check(&self, project: &Project, findings: &mut Findings) -> Result<(), HostError> {

@@ -1,5 +1,6 @@
 //! The tools that this machine has, each proved on a known good program before any grading.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::calls::driver;
@@ -23,6 +24,8 @@ pub struct Machine {
     pub compiler: Option<(Compiler, Sandbox)>,
     /// Why the sanitizers cannot be used.
     pub obstacle: Option<String>,
+    /// The functions of the system that our driver uses.
+    pub driver_calls: BTreeSet<String>,
     pub versions: Vec<String>,
 }
 
@@ -38,12 +41,13 @@ impl Machine {
             valgrind,
             compiler: None,
             obstacle: None,
+            driver_calls: BTreeSet::new(),
             versions: Vec::new(),
         }
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        let helpers = ["cc", "addr2line"].map(Tool::find);
+        let helpers = ["cc", "addr2line", "unzip"].map(Tool::find);
         let all = [&self.gcc, &self.make, &self.nm, &self.cppcheck, &self.valgrind]
             .into_iter()
             .chain(&helpers);
@@ -60,6 +64,14 @@ impl Machine {
             )?;
             own.folder.write("ui.h", include_str!("../../capi/ui.h"))?;
             self.obstacle = sanitizers::obstacle(runner, &compiler, &compiler.tool, &own);
+            if let Some(nm) = &self.nm {
+                let command =
+                    nm.with(["-P", "-u", "driver.o", "k_driver.o", "hof_driver.o", "probe.o"]);
+                let lines = command.prove(runner, &own, "run nm")?.lines;
+                // The course's functions are weak there, and have another letter.
+                self.driver_calls =
+                    lines.iter().filter_map(|line| Some(line.split_once(" U")?.0.into())).collect();
+            }
             self.versions.push(compiler.version());
             self.compiler = Some((compiler, own));
         }

@@ -27,8 +27,8 @@ pub fn check(intake: &Intake, settings: &Settings) -> Result<Report, Failure> {
     let all_calls = counted(calls.iter().map(|(_, calls)| calls.len()).sum(), "call");
     let machine = Machine::find();
 
-    Runner::with(settings, &[machine.paths(), Vec::from_iter(intake.tools())].concat(), |runner| {
-        let (submissions, _unpacked) = intake.gather(runner)?;
+    Runner::with(settings, &machine.paths(), |runner| {
+        let gathered = intake.gather(runner)?;
         let machine = machine.prove(runner)?;
         let seconds = timeout.as_secs_f64();
         let mut setup = vec![
@@ -49,8 +49,10 @@ pub fn check(intake: &Intake, settings: &Settings) -> Result<Report, Failure> {
         if machine.compiler.as_ref().is_some_and(|(compiler, _)| compiler.is_clang) {
             setup.push("Note: this gcc is really clang, so its warnings fail no project".into());
         }
+        setup.extend(gathered.notes.iter().map(|note| format!("Note: {note}")));
         let grader = Grader { runner, machine, calls, timeout };
-        let class = grade_class(runner, Assignment::Game, &submissions, |one| grader.grade(one))?;
+        let class =
+            grade_class(runner, Assignment::Game, &gathered.submissions, |one| grader.grade(one))?;
         Ok(Report { assignment: Assignment::Game, setup, class })
     })
 }

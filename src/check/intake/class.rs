@@ -1,66 +1,137 @@
 //! The students in a class's folder.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::archive::is_zip;
+use super::moodle::{MoodleEntry, Owner};
 use super::source::is_c;
-use super::{Submission, is_litter};
+use super::submission::Submission;
+use super::tree::is_hidden;
 use crate::text;
 
-const MOODLE_MARK: &str = "_assignsubmission_";
+/// The names that one student gives to their own files and folders, less any extension.
+const OWN_NAMES: [&str; 8] = ["hof", "include", "k", "main", "ps2", "src", "ui", "z2"];
+/// The tables that a teacher keeps beside a class. No student hands in one of these alone.
+const TABLE_EXTENSIONS: [&str; 4] = ["csv", "json", "xlsx", "xml"];
 
-/// Each top-level entry is one student, in the order of their names.
-pub fn students(folder: &Path, reports: &[PathBuf]) -> io::Result<Vec<Submission>> {
-    let mut entries = entries(folder, reports)?;
+pub struct Class {
+    /// In the order of their names.
+    pub students: Vec<Submission>,
+    /// The entries that were taken for reports.
+    pub reports: Vec<String>,
+}
+
+/// Each entry at the top is one student.
+pub fn read(folder: &Path, is_report: &dyn Fn(&Path) -> bool) -> io::Result<Class> {
+    let is_no_student = |path: &PathBuf| {
+        let is_table = path.is_file()
+            && TABLE_EXTENSIONS.iter().any(|&end| path.extension() == Some(end.as_ref()));
+        owner(path).is_none() && (is_table || is_report(path))
+    };
+    let (mut reports, mut entries): (Vec<_>, Vec<_>) =
+        list(folder)?.into_iter().partition(is_no_student);
+    let mut doubt = None;
     while let [only] = &entries[..]
-        && is_wrapper(only)
+        && only.is_dir()
+        && !only.is_symlink()
+        && owner(only).is_none()
     {
-        entries = self::entries(only, reports)?;
-    }
-    let is_one_student =
-        |one: &PathBuf, other: &PathBuf| moodle(one).is_some_and(|id| Some(id) == moodle(other));
-    Ok(entries.chunk_by(is_one_student).map(submission).collect())
-}
-
-fn entries(folder: &Path, reports: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
-    let reports = Vec::from_iter(reports.iter().filter_map(|path| path.canonicalize().ok()));
-    let mut entries = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if !is_litter(&entry.file_name())
-            && !entry.path().canonicalize().is_ok_and(|real| reports.contains(&real))
-        {
-            entries.push(entry.path());
+        let (more, inner): (Vec<_>, Vec<_>) = list(only)?.into_iter().partition(is_no_student);
+        if !is_class(&inner) {
+            let is_plain = inner.len() < 2 || inner.iter().any(|path| has_own_name(path));
+            doubt = (!is_plain)
+                .then_some("this lone folder was taken for one student's, and not for a class");
+            break;
         }
+        reports.extend(more);
+        entries = inner;
     }
-    entries.sort();
-    Ok(entries)
+
+    entries.sort_by_cached_key(|path| (owner(path), path.clone()));
+    let is_one_student =
+        |one: &PathBuf, other: &PathBuf| owner(one).is_some_and(|one| Some(one) == owner(other));
+    let mut students = Vec::from_iter(entries.chunk_by(is_one_student).map(submission));
+    tell_apart(&mut students);
+    students.iter_mut().for_each(|student| student.flags.extend(doubt.map(String::from)));
+    students.sort_by_cached_key(|one| (text::plain_letters(&one.title), one.title.clone()));
+    let name = |path: &PathBuf| text::path(path.file_name().unwrap_or_default().as_ref());
+    Ok(Class { students, reports: reports.iter().map(name).collect() })
 }
 
-/// A lone folder is a class of one if Moodle named it, or if it is a K project itself.
-fn is_wrapper(path: &Path) -> bool {
-    let is_project = ["k.c", "ps2/k.c"].iter().any(|name| path.join(name).exists());
-    path.is_dir() && !path.is_symlink() && moodle(path).is_none() && !is_project
+fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    let mut paths = Vec::from_iter(
+        entries.iter().filter(|entry| !is_hidden(entry.file_name())).map(|entry| entry.path()),
+    );
+    paths.sort();
+    Ok(paths)
 }
 
-/// The full name and the number in `Full Name_123_assignsubmission_file`.
-fn moodle(entry: &Path) -> Option<(String, String)> {
-    let name = text::readable(entry.file_name()?.as_bytes());
-    let (student, number) = name.split_once(MOODLE_MARK)?.0.rsplit_once('_')?;
-    number.bytes().all(|byte| byte.is_ascii_digit()).then(|| (student.into(), number.into()))
+/// Whether these entries of a lone folder are students, and not the files of one.
+fn is_class(entries: &[PathBuf]) -> bool {
+    let could_be_student = |path: &&PathBuf| path.is_dir() || is_c(path) || is_zip(path);
+    let students = entries.iter().filter(could_be_student).count();
+    entries.iter().any(|path| owner(path).is_some())
+        || (!entries.iter().any(|path| has_own_name(path))
+            && (students > 1 || students == entries.len()))
+}
+
+fn has_own_name(path: &Path) -> bool {
+    OWN_NAMES.iter().any(|name| stem(path).eq_ignore_ascii_case(name))
+}
+
+fn owner(entry: &Path) -> Option<Owner> {
+    Some(MoodleEntry::parse(entry.file_name()?)?.owner)
 }
 
 fn submission(entries: &[PathBuf]) -> Submission {
-    let (name, stem) = (entries[0].file_name().unwrap_or_default(), stem(&entries[0]));
-    let student =
-        moodle(&entries[0]).map_or_else(|| text::readable(stem.as_bytes()), |(student, _)| student);
+    let (first, owner) = (&entries[0], owner(&entries[0]));
+    let student = match &owner {
+        Some(owner) => owner.name.clone(),
+        None => text::composed(text::readable(stem(first).as_encoded_bytes()).chars()),
+    };
+    let is_flat = MoodleEntry::parse(first.file_name().unwrap_or_default())
+        .is_some_and(|entry| !entry.rest.is_empty());
+    let is_nobodys = owner.as_ref().is_some_and(|owner| owner.number.is_none());
     Submission {
-        name: text::path(name.as_ref()),
+        name: text::path(first.file_name().unwrap_or_default().as_ref()),
+        title: student.clone(),
         student: Some(student),
-        stem,
+        page_folder: owner
+            .as_ref()
+            .filter(|_| is_flat)
+            .map_or_else(|| stem(first), |owner| owner.feedback_folder().into()),
+        owner,
         paths: entries.into(),
+        flags: Vec::from_iter(
+            is_nobodys
+                .then(|| "this is a team's entry, and it does not say who is in the team".into()),
+        ),
+        absence: None,
+    }
+}
+
+/// Namesakes get their numbers. Under blind marking, that is everyone.
+fn tell_apart(students: &mut [Submission]) {
+    let mut counts = BTreeMap::new();
+    for student in students.iter() {
+        *counts.entry(student.title.clone()).or_insert(0) += 1;
+    }
+    let is_blind = |name: &str| name == "Participant" || (counts.len() == 1 && counts[name] > 2);
+    for student in students {
+        let number = student.owner.as_ref().and_then(|owner| owner.number);
+        match number {
+            Some(number) if is_blind(&student.title) => {
+                student.title += &format!(" {number}");
+                student.student = Some(student.title.clone());
+            }
+            _ if counts[&student.title] == 1 => {}
+            Some(number) => student.title += &format!(" ({number})"),
+            None => student.title += &format!(" ({})", student.name),
+        }
     }
 }
 

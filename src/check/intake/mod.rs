@@ -1,84 +1,104 @@
 //! From the command line's operands, or from a class's download, to who is graded on which files.
 
-mod archive;
+pub mod archive;
 mod class;
-mod files;
+mod directory;
+pub mod handed_in;
+pub mod moodle;
 pub mod source;
-mod tree;
+pub mod submission;
+pub mod tree;
 
-use std::ffi::OsString;
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
+use self::archive::Unpacked;
+use self::source::is_c;
+use self::submission::Submission;
 use super::exec::runner::Runner;
-use super::exec::sandbox::Sandbox;
+use super::exec::tool::excerpt;
 use crate::failure::Failure;
 use crate::text;
 
-pub use self::files::HandedIn;
-pub use self::tree::{Tree, is_litter};
-
-pub enum Intake {
+pub enum Intake<'a> {
     Operands(Vec<PathBuf>),
-    /// A folder or a zip. The reports may lie in the folder, and are no students.
+    /// A folder or a zip. Reports may lie in the folder, and are no students.
     Class {
         path: PathBuf,
-        reports: Vec<PathBuf>,
+        is_report: &'a (dyn Fn(&Path) -> bool + Sync),
     },
 }
 
-#[derive(Clone)]
-pub struct Submission {
-    /// The operand, or the entry in the download.
-    pub name: String,
-    /// None for an operand.
-    pub student: Option<String>,
-    /// The name of the entry or the operand, less a file's extension.
-    pub stem: OsString,
-    /// An older Moodle gives a student an entry for each file.
-    pub paths: Vec<PathBuf>,
+pub struct Gathered {
+    pub submissions: Vec<Submission>,
+    /// On what was left out.
+    pub notes: Vec<String>,
+    _unpacked: Option<Unpacked>,
 }
 
-impl Submission {
-    fn operand(path: &Path) -> Self {
-        let real = path.canonicalize().ok().filter(|_| path.file_name().is_none());
-        let stem = class::stem(real.as_deref().unwrap_or(path));
-        Self { name: text::path(path), student: None, stem, paths: vec![path.into()] }
-    }
-
-    /// What a person calls it.
-    pub fn title(&self) -> &str {
-        self.student.as_ref().unwrap_or(&self.name)
-    }
-}
-
-impl Intake {
-    /// The submissions, and the sandbox that holds them if they were unpacked.
-    pub fn gather(&self, runner: &Runner) -> Result<(Vec<Submission>, Option<Sandbox>), Failure> {
-        let (path, reports) = match self {
+impl Intake<'_> {
+    pub fn gather(&self, runner: &Runner) -> Result<Gathered, Failure> {
+        let (path, is_report) = match self {
             Self::Operands(paths) => {
-                return Ok((paths.iter().map(|path| Submission::operand(path)).collect(), None));
+                let submissions = paths.iter().map(|path| operand(path)).collect();
+                return Ok(Gathered { submissions, notes: Vec::new(), _unpacked: None });
             }
-            Self::Class { path, reports } => (path, reports),
+            Self::Class { path, is_report } => (path, is_report),
         };
         let unusable =
             |reason| Failure::usage(format!("cannot use {}: {reason}", text::path(path)));
-        let is_folder =
-            path.metadata().map_err(|cause| Failure::file("read", path, cause))?.is_dir();
-        let unpacked = match is_folder {
+        let cannot_read = |cause| Failure::file("read", path, cause);
+        let unpacked = match path.metadata().map_err(cannot_read)?.is_dir() {
             true => None,
             false => Some(archive::unpack(runner, path, archive::CLASS)?.map_err(unusable)?),
         };
-        let folder = unpacked.as_ref().map_or(path.clone(), archive::contents);
-        let students = class::students(&folder, reports)
-            .map_err(|cause| Failure::file("read", path, cause))?;
-        if students.is_empty() {
-            return Err(unusable("it holds no submissions".into()));
+        let folder = unpacked.as_ref().map_or(path, |unpacked| &unpacked.folder);
+        let class = class::read(folder, is_report).map_err(cannot_read)?;
+        let skipped = unpacked.as_ref().map_or(&[][..], |unpacked| &unpacked.skipped);
+        if class.students.is_empty() {
+            let why = skipped.first().map_or(String::new(), |first| format!(", and {first}"));
+            return Err(unusable(format!("it holds no submissions{why}")));
         }
-        Ok((students, unpacked))
+        let mut notes = Vec::from_iter(
+            excerpt(skipped).iter().map(|why| format!("a part of the download was skipped: {why}")),
+        );
+        if !class.reports.is_empty() {
+            notes.push(format!("these are reports, and no students: {}", class.reports.join(", ")));
+        }
+        Ok(Gathered { submissions: class.students, notes, _unpacked: unpacked })
     }
+}
 
-    /// The tools that it may run.
-    pub fn tools(&self) -> Option<PathBuf> {
-        archive::unzip().filter(|_| matches!(self, Self::Class { .. })).map(|tool| tool.path())
+fn operand(path: &Path) -> Submission {
+    let real = path.canonicalize().ok().filter(|_| path.file_name().is_none());
+    let name = text::path(path);
+    let is_absent = path.metadata().is_err_and(|error| {
+        matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    });
+    Submission {
+        title: name.clone(),
+        name,
+        student: None,
+        owner: None,
+        page_folder: class::stem(real.as_deref().unwrap_or(path)),
+        paths: vec![path.into()],
+        flags: Vec::new(),
+        absence: is_absent.then(|| {
+            format!("there is no such file or folder{}", nearest_path(path).unwrap_or_default())
+        }),
     }
+}
+
+/// Advice on a path that is not there.
+fn nearest_path(path: &Path) -> Option<String> {
+    let entries = Path::new(".").join(path.parent()?).read_dir().ok()?.flatten();
+    let names =
+        BTreeSet::from_iter(entries.filter_map(|entry| entry.file_name().into_string().ok()));
+    let (typed, stem) = (path.file_name()?.to_str()?, class::stem(path));
+    let same_stem =
+        names.iter().filter(|name| class::stem(name.as_ref()).eq_ignore_ascii_case(&stem));
+    let same_stem = same_stem.min_by_key(|name| !is_c(name.as_ref())).map(String::as_str);
+    let name = same_stem.or_else(|| text::nearest(typed, names.iter().map(String::as_str)))?;
+    Some(text::did_you_mean(&text::path(&path.with_file_name(name))))
 }

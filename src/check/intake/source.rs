@@ -1,10 +1,12 @@
 //! A student's C files, read once. Tools only ever see copies of them.
 
-use std::ffi::{OsStr, OsString};
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use super::handed_in::HandedIn;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
@@ -12,7 +14,7 @@ use crate::check::exec::tool::PROC;
 use crate::files;
 use crate::text::{self, Encoding, shell_word};
 
-const SIZE_LIMIT_MIB: u64 = 16;
+pub const SIZE_LIMIT_MIB: u64 = 16;
 const MOST_FILES: usize = 100;
 
 #[derive(Clone)]
@@ -24,9 +26,13 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// No compiler reads UTF-16, so that is recoded. All else stays as it is.
-    pub fn read(folder: &Path, path: &Path) -> io::Result<Self> {
-        let mut bytes = files::read(&folder.join(path), SIZE_LIMIT_MIB)?;
+    /// Reads the file at `real`, and calls it `path`. None if it is too large to be a source. No
+    /// compiler reads UTF-16, so that is recoded, and all else stays as it is.
+    pub fn read(real: &Path, path: &Path) -> Result<Option<Self>, HostError> {
+        let mut bytes = match files::read(real, SIZE_LIMIT_MIB) {
+            Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => return Ok(None),
+            read => read.map_err(|cause| HostError::file("read", real, cause))?,
+        };
         match bytes[..] {
             [1..0x80, 0, _, 0, ..] => drop(bytes.splice(..0, [0xff, 0xfe])),
             [0, 1..0x80, 0, ..] => drop(bytes.splice(..0, [0xfe, 0xff])),
@@ -35,7 +41,7 @@ impl SourceFile {
         if Encoding::of(&bytes) != Encoding::Bytes {
             bytes = text::file_text(&bytes).into();
         }
-        Ok(Self { path: path.into(), text: text::file_text(&bytes), bytes })
+        Ok(Some(Self { path: path.into(), text: text::file_text(&bytes), bytes }))
     }
 
     pub fn copy_to(&self, folder: &Path) -> Result<(), HostError> {
@@ -45,11 +51,11 @@ impl SourceFile {
         written.map_err(|cause| HostError::file("write", &path, cause))
     }
 
-    /// The names in its `#include "..."` lines.
+    /// The names in its `#include` lines.
     pub fn includes(&self) -> Vec<PathBuf> {
         let included = |line: &str| {
             let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-            Some(rest.trim_start().strip_prefix('"')?.split('"').next()?.into())
+            Some(rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?.into())
         };
         self.text.lines().filter_map(included).collect()
     }
@@ -86,33 +92,75 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// So many of the first files are compiled, and the rest are included.
     pub units: usize,
+    /// The folder of the first file in the student's tree. All other paths here start from it.
+    pub home: PathBuf,
+    /// The folders with headers that the student's own build must have been told of.
+    header_folders: BTreeSet<PathBuf>,
     /// Where the files are, for a command that a person will type.
     pub shown_folder: PathBuf,
 }
 
 impl Sources {
-    /// Reads the `units` in `folder`, and what they include from there, if it `may_include` that.
-    pub fn read(
-        folder: &Path,
-        units: &[&OsStr],
-        may_include: impl Fn(&Path) -> bool,
-    ) -> io::Result<Self> {
-        let read = |name: &&OsStr| SourceFile::read(folder, Path::new(name));
-        let mut files = units.iter().map(read).collect::<io::Result<Vec<_>>>()?;
+    /// Reads the `units`, and whatever of the student's they include.
+    pub fn read(handed_in: &HandedIn, units: &[&PathBuf]) -> Result<Self, HostError> {
+        let home = units[0].with_file_name("");
+        let mut all = Self {
+            files: Vec::new(),
+            units: 0,
+            home,
+            header_folders: BTreeSet::new(),
+            shown_folder: PathBuf::new(),
+        };
+        units.iter().try_for_each(|name| all.add(handed_in, name))?;
+        all.units = all.files.len();
         let mut next = 0;
-        while let Some(file) = files.get(next).filter(|_| next < MOST_FILES) {
-            let beside = file.path.with_file_name("");
-            for path in file.includes().iter().map(|name| beside.join(name)) {
-                let path =
-                    PathBuf::from_iter(path.components().filter(|part| part.as_os_str() != "."));
-                let is_new = files.iter().all(|file| file.path != path);
-                if is_new && may_include(&path) && is_within(folder, &path) {
-                    files.extend(SourceFile::read(folder, &path).ok());
+        while let Some(file) = all.files.get(next).filter(|_| next < MOST_FILES) {
+            let beside = all.home.join(file.path.with_file_name(""));
+            for name in file.includes() {
+                if let Some(path) =
+                    resolved(&beside.join(&name)).filter(|path| handed_in.find(path).is_some())
+                {
+                    all.add(handed_in, &path)?;
+                } else if let Some(path) = handed_in
+                    .visible()
+                    .filter(|path| path.ends_with(&name))
+                    .min_by_key(|path| all.relative(path).components().count())
+                {
+                    all.add(handed_in, path)?;
+                    let folder = path.ancestors().nth(name.components().count()).unwrap_or(path);
+                    all.header_folders.insert(Path::new(".").join(all.relative(folder)));
                 }
             }
             next += 1;
         }
-        Ok(Self { files, units: units.len(), shown_folder: PathBuf::new() })
+        Ok(all)
+    }
+
+    fn add(&mut self, handed_in: &HandedIn, name: &Path) -> Result<(), HostError> {
+        let path = self.relative(name);
+        if let Some(real) =
+            handed_in.find(name).filter(|_| self.files.iter().all(|file| file.path != path))
+        {
+            self.files.extend(SourceFile::read(&real, &path)?);
+        }
+        Ok(())
+    }
+
+    /// The way from [`Self::home`] to a path of the student's tree.
+    pub fn relative(&self, name: &Path) -> PathBuf {
+        let shared = self
+            .home
+            .components()
+            .zip(name.components())
+            .take_while(|(one, other)| one == other)
+            .count();
+        let up = self.home.components().skip(shared).map(|_| Component::ParentDir);
+        up.chain(name.components().skip(shared)).collect()
+    }
+
+    /// The system's own headers still come first.
+    pub fn header_flags(&self) -> Vec<OsString> {
+        self.header_folders.iter().flat_map(|folder| ["-idirafter".into(), folder.into()]).collect()
     }
 
     pub fn unit_files(&self) -> &[SourceFile] {
@@ -127,7 +175,11 @@ impl Sources {
     /// The same for a shell.
     pub fn for_student(&self) -> String {
         let word = |file: &SourceFile| shell_word(&argument(&self.shown_folder.join(&file.path)));
-        Vec::from_iter(self.unit_files().iter().map(word)).join(" ")
+        let headers = self
+            .header_folders
+            .iter()
+            .map(|folder| format!("-I {}", shell_word(self.shown_folder.join(folder).as_os_str())));
+        Vec::from_iter(headers.chain(self.unit_files().iter().map(word))).join(" ")
     }
 
     /// None unless `file`, as a tool names it, is one of these.
@@ -164,7 +216,8 @@ impl Sources {
 
     /// A sandbox with a copy of the files, from which tools can also read the `readable` paths.
     pub fn sandbox(&self, runner: &Runner, readable: &[&Path]) -> Result<Sandbox, HostError> {
-        let sandbox = runner.sandbox(&[readable, &[PROC.as_ref()]].concat())?;
+        let mut sandbox = runner.sandbox(&[readable, &[PROC.as_ref()]].concat())?;
+        sandbox.folder.enter(&self.home)?;
         self.files.iter().try_for_each(|file| file.copy_to(sandbox.folder.path()))?;
         Ok(sandbox)
     }
@@ -172,7 +225,13 @@ impl Sources {
     #[cfg(test)]
     pub fn of_text(text: &str) -> Self {
         let file = SourceFile { path: "a.c".into(), bytes: text.into(), text: text.into() };
-        Self { files: vec![file], units: 1, shown_folder: PathBuf::new() }
+        Self {
+            files: vec![file],
+            units: 1,
+            home: PathBuf::new(),
+            header_folders: BTreeSet::new(),
+            shown_folder: PathBuf::new(),
+        }
     }
 }
 
@@ -182,13 +241,18 @@ pub fn argument(path: &Path) -> OsString {
     if is_odd { Path::new(".").join(path).into() } else { path.into() }
 }
 
-/// Whether `path` leads to something below `folder`, and not to a classmate by `..` or a link.
-pub fn is_within(folder: &Path, path: &Path) -> bool {
-    let descends = path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
-    match [folder.join("."), folder.join(path)].map(|path| path.canonicalize()) {
-        [Ok(folder), Ok(real)] => descends && real.starts_with(folder),
-        _ => false,
+/// Without `.` and `..`. None if it leaves the student's tree.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => plain.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if plain.pop() => {}
+            _ => return None,
+        }
     }
+    Some(plain)
 }
 
 /// Whether a file's name says that it is C, however Windows or an IDE has named it.

@@ -1,48 +1,96 @@
-//! Lists what a student handed in, without the litter.
+//! Lists a folder, without the litter.
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::collections::VecDeque;
+use std::path::{Component, Path, PathBuf};
 
-use super::source::is_within;
+use crate::check::exec::host::HostError;
 
-const MOST_DEPTH: usize = 16;
-const MOST_FILES: usize = 20_000;
+pub const MOST_DEPTH: usize = 16;
+const MOST_ENTRIES: usize = 20_000;
 
 /// What systems, editors and build tools leave behind. CMake's folders hold test programs of its own.
-pub fn is_litter(name: &OsStr) -> bool {
-    const NAMES: [&str; 4] = ["__MACOSX", "CMakeFiles", "Thumbs.db", "desktop.ini"];
-    let name = name.to_string_lossy();
-    name.starts_with(['.', '~'])
-        || NAMES.contains(&&*name)
-        || name.ends_with(":Zone.Identifier")
-        || name.starts_with("CMakeC")
+const LITTER: [&str; 12] = [
+    "__MACOSX",
+    ".cache",
+    ".ccls-cache",
+    ".DS_Store",
+    ".git",
+    ".idea",
+    ".vs",
+    ".vscode",
+    "CMakeFiles",
+    "desktop.ini",
+    "node_modules",
+    "Thumbs.db",
+];
+
+/// Whether no build could want anything at this path.
+pub fn is_litter(path: impl AsRef<Path>) -> bool {
+    any_part(path.as_ref(), |name| {
+        LITTER.contains(&name)
+            || name.ends_with(":Zone.Identifier")
+            || ["._", "~", "CMakeC"].iter().any(|start| name.starts_with(start))
+    })
 }
 
+/// A hidden file is no student and no source, but a build may read it.
+pub fn is_hidden(path: impl AsRef<Path>) -> bool {
+    is_litter(&path) || any_part(path.as_ref(), |name| name.starts_with('.'))
+}
+
+fn any_part(path: &Path, is_such: impl Fn(&str) -> bool) -> bool {
+    path.components()
+        .any(|part| matches!(part, Component::Normal(name) if is_such(&name.to_string_lossy())))
+}
+
+/// Whether `path` leads to something below `folder`, and not to a classmate by `..` or a link.
+pub fn is_within(folder: &Path, path: &Path) -> bool {
+    let descends = path.components().all(|part| matches!(part, Component::Normal(_)));
+    match [folder.join("."), folder.join(path)].map(|path| path.canonicalize()) {
+        [Ok(folder), Ok(real)] => descends && real.starts_with(folder),
+        _ => false,
+    }
+}
+
+/// All paths are from the root.
 #[derive(Default)]
 pub struct Tree {
-    /// Regular files, as sorted paths from the root.
     pub files: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     /// Whether a link that leads outside, or more than the limits allow, was left out.
     pub is_partial: bool,
+    /// Of a folder that could not be listed.
+    pub error: Option<HostError>,
 }
 
 impl Tree {
     pub fn below(root: &Path) -> Self {
-        let (mut tree, mut pending) = (Self::default(), vec![PathBuf::new()]);
-        while let Some(folder) = pending.pop() {
-            let entries = root.join(&folder).read_dir().into_iter().flatten().flatten();
-            for entry in entries.filter(|entry| !is_litter(&entry.file_name())) {
+        let (mut tree, mut pending) = (Self::default(), VecDeque::from([PathBuf::new()]));
+        while let Some(folder) = pending.pop_front() {
+            let entries = root.join(&folder).read_dir();
+            let entries = entries.map_err(|cause| {
+                tree.error = Some(HostError::file("read", &root.join(&folder), cause))
+            });
+            for entry in entries
+                .into_iter()
+                .flatten()
+                .flatten()
+                .filter(|entry| !is_litter(entry.file_name()))
+            {
                 let (path, Ok(kind)) = (folder.join(entry.file_name()), entry.file_type()) else {
                     continue;
                 };
-                let is_file =
-                    kind.is_file() || (is_within(root, &path) && root.join(&path).is_file());
-                if kind.is_dir() && path.components().count() < MOST_DEPTH {
-                    pending.push(path);
-                } else if is_file && tree.files.len() < MOST_FILES {
+                let has_room = tree.files.len() + tree.folders.len() < MOST_ENTRIES;
+                let is_file = kind.is_file()
+                    || (kind.is_symlink() && is_within(root, &path) && root.join(&path).is_file());
+                if has_room && kind.is_dir() && path.components().count() < MOST_DEPTH {
+                    // Hidden folders get the room that the others leave.
+                    pending.insert(if is_hidden(&path) { pending.len() } else { 0 }, path.clone());
+                    tree.folders.push(path);
+                } else if has_room && is_file {
                     tree.files.push(path);
                 } else {
-                    tree.is_partial = true;
+                    tree.is_partial |= !is_hidden(&path);
                 }
             }
         }

@@ -13,17 +13,20 @@ use super::program::choose::{Choice, choose};
 use super::program::executable::{Program, Source, Terms};
 use super::program::recipe::Recipe;
 use crate::check::counted;
+use crate::check::exec::compiler;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
+use crate::check::intake::archive::is_zip;
+use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::source::{Sources, is_c};
-use crate::check::intake::{HandedIn, Submission};
+use crate::check::intake::submission::Submission;
 use crate::check::memory::error::ErrorKind;
 use crate::check::memory::warnings::Warnings;
 use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Outcome};
+use crate::check::results::habit::habit;
 use crate::check::results::race_rubric::{Clause, Scenario};
-use crate::files;
-use crate::text::{self, Forgiven};
+use crate::text::Forgiven;
 
 pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,
@@ -40,42 +43,32 @@ pub struct Grader<'a> {
 
 impl Grader<'_> {
     pub fn grade(&self, submission: &Submission) -> Result<Graded, HostError> {
-        let path = &submission.paths[0];
-        if submission.student.is_some() {
-            return self.grade_student(submission);
+        let (path, is_operand) = (&submission.paths[0], submission.student.is_none());
+        if let Some(absence) = &submission.absence {
+            return Ok(self.unusable(submission, vec![absence.clone()]));
         }
-        if let Err(cause) = files::ensure_regular(path).and_then(|()| path.canonicalize()) {
-            return Ok(self
-                .unusable(submission, vec![format!("Cannot open {}: {cause}", text::path(path))]));
-        }
-        if !is_c(path) {
+        if is_operand && is_ready_made(path) {
             let program = Program::ready_made(self.runner, self.terms, path);
             return self.grade_program(submission, program, &Warnings::default());
         }
-        // Any other C file beside it is a classmate's.
-        let is_header = |path: &Path| path.extension().is_some_and(|extension| extension == "h");
-        match Sources::read(
-            &path.with_file_name(""),
-            &[path.file_name().unwrap_or_default()],
-            is_header,
-        ) {
-            Ok(mut sources) => {
-                sources.shown_folder = path.with_file_name("");
-                self.grade_sources(submission, sources)
-            }
-            Err(cause) => Err(HostError::file("read", path, cause)),
-        }
-    }
-
-    fn grade_student(&self, submission: &Submission) -> Result<Graded, HostError> {
-        let handed_in = HandedIn::by(self.runner, submission)?;
-        let Choice { name, sources, doubt } = match choose(&handed_in) {
-            Ok(choice) => choice,
-            Err(reasons) => {
-                return Ok(Graded { flags: reasons.clone(), ..self.unusable(submission, reasons) });
-            }
+        let recipe = self.recipe.as_ref().expect("there is a recipe if there is a source");
+        let is_lone = is_operand && is_c(path) && !path.is_dir();
+        let handed_in = if is_lone {
+            HandedIn::lone_source(path)
+        } else {
+            HandedIn::by(self.runner, submission)?
         };
-        let mut graded = Graded { source: Some(name), ..self.grade_sources(submission, sources)? };
+        let Some(Choice { name, mut sources, doubt }) = choose(self.runner, recipe, &handed_in)?
+        else {
+            let reasons = handed_in.without_source()?;
+            return Ok(Graded { flags: reasons.clone(), ..self.unusable(submission, reasons) });
+        };
+        if is_operand {
+            let folder = if is_lone { path.with_file_name("") } else { path.join(&sources.home) };
+            sources.shown_folder = folder.strip_prefix(".").unwrap_or(&folder).into();
+        }
+        let mut graded = self.grade_sources(submission, recipe, sources)?;
+        graded.source = (!is_lone).then_some(name);
         graded.flags.extend(doubt.into_iter().chain(handed_in.refusals));
         Ok(graded)
     }
@@ -83,15 +76,20 @@ impl Grader<'_> {
     fn grade_sources(
         &self,
         submission: &Submission,
+        recipe: &Recipe,
         mut sources: Sources,
     ) -> Result<Graded, HostError> {
-        let recipe = self.recipe.as_ref().expect("there is a recipe if there is a source");
         let sandbox = match recipe.compile(self.runner, &mut sources)? {
             Ok(sandbox) => sandbox,
-            Err(messages) => {
-                let mut graded = self.unusable(submission, messages);
+            Err(output) => {
+                let mut graded = self.unusable(submission, compiler::errors_first(&output));
                 let command = Reproduce::command(recipe.for_student("", &sources));
                 graded.faults[0].evidence.push(Evidence::Reproduce(command));
+                let habit = habit(&sources.files[0].path, &output.lines);
+                graded.flags.push(format!(
+                    "it never ran, since {}",
+                    habit.unwrap_or("it does not compile")
+                ));
                 return Ok(graded);
             }
         };
@@ -153,12 +151,18 @@ impl Grader<'_> {
     }
 }
 
+/// Whether an operand is a program already, and no source or folder of sources.
+pub fn is_ready_made(operand: &Path) -> bool {
+    !is_c(operand) && !is_zip(operand) && !operand.is_dir()
+}
+
 /// Why the program might have earned the points elsewhere that this fault cost it here.
 fn flag(fault: &Fault) -> Option<&'static str> {
     const CHANCE: &str = "undefined behaviour decided the mark, which another compiler may change";
     match fault.id {
         _ if fault.costs.is_empty() => None,
         FaultId::Race(Clause::Memory | Clause::Undefined) => Some(CHANCE),
+        FaultId::Race(Clause::Compile) => Some("it never ran, since it is no program"),
         FaultId::Race(Clause::System) => {
             Some("it calls system() for a command that only the student's computer has")
         }

@@ -9,12 +9,12 @@ mod grade;
 mod judge;
 mod program;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::cases::case::Case;
 use self::cases::{folder, suite};
 use self::causes::sanitized::Sanitizers;
-use self::grade::Grader;
+use self::grade::{Grader, is_ready_made};
 use self::judge::symptom::Symptom;
 use self::program::executable::Terms;
 use self::program::recipe::{Recipe, Request};
@@ -23,7 +23,7 @@ use super::exec::runner::Runner;
 use super::exec::tool::Tool;
 use super::results::evidence::Evidence;
 use super::results::graded::{Assignment, Fault, FaultId};
-use super::{Intake, Report, Settings, counted, grade_class, is_c};
+use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
 use crate::text::{self, Forgiven, Strictness};
 
@@ -39,17 +39,18 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
         (settings, options);
     let (has_source, has_executable) = match intake {
         Intake::Operands(paths) => {
-            (paths.iter().any(|path| is_c(path)), !paths.iter().all(|path| is_c(path)))
+            let is_program = |path: &PathBuf| is_ready_made(path);
+            (
+                !paths.iter().all(is_program),
+                paths.iter().any(|path| path.exists() && is_program(path)),
+            )
         }
         Intake::Class { .. } => (true, false),
     };
     let request = has_source.then(Request::from_environment).transpose()?;
-    let helpers = Tool::find("addr2line").into_iter().map(|tool| tool.path());
-    let tools = &Vec::from_iter(
-        helpers
-            .chain(intake.tools())
-            .chain(request.iter().flat_map(|request| request.paths.clone())),
-    );
+    let helpers = ["addr2line", "unzip"].into_iter().filter_map(Tool::find).map(|tool| tool.path());
+    let tools =
+        &Vec::from_iter(helpers.chain(request.iter().flat_map(|request| request.paths.clone())));
 
     Runner::with(settings, tools, |runner| {
         let (origin, (cases, mut notes)) = match folder {
@@ -74,7 +75,8 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
             ),
         ];
         runner.prove()?;
-        let (submissions, _unpacked) = intake.gather(runner)?;
+        let gathered = intake.gather(runner)?;
+        notes.extend_from_slice(&gathered.notes);
         let recipe = request.as_ref().map(|request| Recipe::new(runner, request)).transpose()?;
         if let Some((request, Recipe { compiler, own_flags, .. })) =
             request.as_ref().zip(recipe.as_ref())
@@ -113,7 +115,8 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
             names_cases: folder.is_some(),
             terms: Terms { timeout, strictness },
         };
-        let class = grade_class(runner, Assignment::Race, &submissions, |one| grader.grade(one))?;
+        let class =
+            grade_class(runner, Assignment::Race, &gathered.submissions, |one| grader.grade(one))?;
         Ok(Report { assignment: Assignment::Race, setup, class })
     })
 }

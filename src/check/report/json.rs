@@ -80,7 +80,7 @@ pub fn render(report: &Report) -> String {
 fn submission(graded: &Graded) -> Json {
     object! {
         "submission": graded.submission.name.as_str(),
-        "student": graded.submission.title(),
+        "student": graded.submission.student.as_ref().unwrap_or(&graded.submission.name).as_str(),
         "source": graded.source.as_deref(),
         "graded": graded.host_error.is_none(),
         "points": graded.points().map(|points| points.earned),

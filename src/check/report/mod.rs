@@ -9,4 +9,3 @@ mod summary;
 pub mod terminal;
 mod wording;
 pub mod xlsx;
-mod zip;

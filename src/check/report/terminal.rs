@@ -54,7 +54,7 @@ pub fn comparison(faults: &[Fault], note: Option<String>) -> String {
 }
 
 fn submission(graded: &Graded) -> Vec<String> {
-    let heading = format!("{}: {}", graded.submission.title(), wording::headline(graded));
+    let heading = format!("{}: {}", graded.submission.title, wording::headline(graded));
     let row = |check: &Mark| {
         let title = match check.id {
             CheckId::Race(scenario) => format!("{:>2} {}", scenario.number(), scenario.title()),

@@ -1,8 +1,9 @@
 //! The CSV's columns as a workbook, in which a number is a number under any locale.
 
 use super::sheet::{self, Cell};
-use super::{summary, zip};
+use super::summary;
 use crate::check::Report;
+use crate::check::zip;
 use crate::text::markup;
 
 const SCHEMAS: &str = "http://schemas.openxmlformats.org";
@@ -39,7 +40,7 @@ pub fn render(report: &Report) -> Vec<u8> {
         );
     let defaults = r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>"#;
     let sheets = r#"<sheets><sheet name="Marks" sheetId="1" r:id="worksheet"/></sheets>"#;
-    zip::archive(&[
+    zip::archive([
         (
             "[Content_Types].xml",
             xml(format!(

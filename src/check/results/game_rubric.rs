@@ -106,7 +106,6 @@ macro_rules! clauses {
 }
 
 clauses! {
-    NoFolder(cause: String): "cannot open the folder: {cause}";
     NoSources: "there are no sources";
     WrongFolder(folder: String): "the sources are in {folder}, and not in ps2/";
     SeveralFolders(all: String, graded: String): "there are sources in {all}, and none in ps2/ at the root; {graded} was graded";

@@ -6,8 +6,8 @@ use super::evidence::Evidence;
 use super::game_rubric;
 use super::input::Input;
 use super::race_rubric::{self, Scenario};
-use crate::check::Submission;
 use crate::check::exec::host::HostError;
+use crate::check::intake::submission::Submission;
 use crate::check::memory::error::RuntimeError;
 
 #[derive(Clone, Copy, PartialEq)]

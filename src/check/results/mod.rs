@@ -4,6 +4,7 @@
 pub mod evidence;
 pub mod game_rubric;
 pub mod graded;
+pub mod habit;
 pub mod input;
 pub mod race_rubric;
 pub mod remark;

@@ -7,7 +7,7 @@ use std::{fs, io};
 pub enum Ruleset {}
 
 impl Ruleset {
-    pub fn new<'a>(_: &Path, _: impl Iterator<Item = &'a Path>) -> io::Result<Self> {
+    pub fn new<'a>(_: u32, _: &Path, _: impl Iterator<Item = &'a Path>) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -35,6 +35,12 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
 
 pub fn detach() {}
 
-pub fn drop_privileges() {}
+pub fn drop_privileges() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn fix_addresses() -> bool {
+    false
+}
 
 pub fn bound_privileges() {}

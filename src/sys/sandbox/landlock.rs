@@ -26,9 +26,13 @@ pub fn landlock_version() -> u32 {
 pub struct Ruleset(OwnedFd);
 
 impl Ruleset {
-    /// Denies all but the use of one folder, and reading and running what is below `readable`.
-    pub fn new<'a>(own: &Path, readable: impl Iterator<Item = &'a Path>) -> io::Result<Self> {
-        let version = landlock_version();
+    /// Denies all but the use of one folder, and reading and running what is below `readable`. It
+    /// uses nothing that came after `version`.
+    pub fn new<'a>(
+        version: u32,
+        own: &Path,
+        readable: impl Iterator<Item = &'a Path>,
+    ) -> io::Result<Self> {
         let known_rights = match version {
             ..=1 => 13,
             2 => 14,

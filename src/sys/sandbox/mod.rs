@@ -17,10 +17,15 @@ pub fn detach() {
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
         // Its orphans stay its own, where they can be counted.
         libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
-        // With fixed addresses, a bad memory access does the same in every run.
-        libc::personality(libc::ADDR_NO_RANDOMIZE as _);
         libc::syscall(libc::SYS_close_range, 3, libc::c_uint::MAX, CLOSE_ON_EXEC);
     }
+}
+
+/// With fixed addresses, a bad memory access does the same in every run. It holds for all that this
+/// thread starts. False if the system refuses, as a container may.
+pub fn fix_addresses() -> bool {
+    // SAFETY: it touches no memory.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) != -1 }
 }
 
 /// Keeps root's programs from regaining at `execve` what [`drop_privileges`] takes. The mere attempt
@@ -33,7 +38,7 @@ pub fn bound_privileges() {
 }
 
 /// Leaves root no privilege but that of opening other users' files, which Landlock governs.
-pub fn drop_privileges() {
+pub fn drop_privileges() -> std::io::Result<()> {
     const VERSION_3: u32 = 0x2008_0522;
     let (mut header, mut sets) = ([VERSION_3, 0], [0_u32; 6]);
     // SAFETY: both calls take a header of two words, and two triples of capability sets.
@@ -42,7 +47,8 @@ pub fn drop_privileges() {
         libc::syscall(libc::SYS_capget, &raw mut header, &raw mut sets);
         let kept = [sets[0] & 1 << DAC_OVERRIDE, sets[1] & 1 << DAC_OVERRIDE, 0, 0, 0, 0];
         if kept != sets {
-            libc::syscall(libc::SYS_capset, &raw mut header, &raw const kept);
+            super::checked(libc::syscall(libc::SYS_capset, &raw mut header, &raw const kept) as _)?;
         }
     }
+    Ok(())
 }

@@ -30,8 +30,8 @@ const DENIED: &[c_long] = &[
     SYS_fchmod, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_truncate, SYS_fallocate, FILE_SETATTR,
     SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SETXATTRAT,
     SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, REMOVEXATTRAT,
-    // The network, and a way to make calls that no filter sees.
-    SYS_socket, SYS_connect, SYS_io_uring_setup,
+    // The network, and ways to make calls whose arguments no filter sees.
+    SYS_socket, SYS_connect, SYS_io_uring_setup, SYS_openat2,
     // Leaving the process group that will be killed, and reaching into other processes.
     SYS_setsid, SYS_unshare, SYS_setns, SYS_setpriority, SYS_sched_setaffinity, SYS_sched_setattr,
     SYS_sched_setscheduler, SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev,
@@ -51,6 +51,13 @@ const ARCHITECTURE: (u32, &[c_long]) =
 /// Its number for auditing, and older calls that it has besides.
 #[cfg(target_arch = "aarch64")]
 const ARCHITECTURE: (u32, &[c_long]) = (0xc000_00b7, &[]);
+
+/// The calls that open a file, each with the argument that holds its flags.
+const OPENS: &[(c_long, u32)] = &[
+    (SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 1),
+];
 
 /// Binds this thread, and the threads and programs that it starts. False if the kernel cannot.
 pub fn deny_calls() -> bool {
@@ -97,6 +104,27 @@ fn filter() -> Vec<sock_filter> {
     for (call, index) in DENIED_FOR_OTHERS {
         filter.extend(allow_only_with(call, index, 0));
     }
+    let masked = |index, mask: c_int| {
+        [argument(index, 0), step(BPF_ALU | BPF_AND | BPF_K, mask as u32, 0, 0)]
+    };
+    // Landlock governs truncation only from version 3, and never an open in access mode 3, which is
+    // for neither reading nor writing. So only an open for writing may truncate.
+    for &(call, flags) in OPENS {
+        filter.push(skip_unless(call as u32, 9));
+        filter.extend(masked(flags, O_TRUNC | 3));
+        for value in [3, O_TRUNC | 3, O_TRUNC | O_RDONLY] {
+            filter.extend([skip_unless(value as u32, 1), deny]);
+        }
+        filter.push(allow);
+    }
+    // A pair of datagram sockets can still send to any address, so only a pair of streams is allowed.
+    filter.extend([
+        skip_unless(SYS_socketpair as u32, 7),
+        argument(0, 0),
+        skip_unless(AF_UNIX as u32, 4),
+    ]);
+    filter.extend(masked(1, !(SOCK_CLOEXEC | SOCK_NONBLOCK)));
+    filter.extend([skip_unless(SOCK_STREAM as u32, 1), allow, deny]);
     filter
         .extend([skip_unless(SYS_ioctl as u32, 1 + 2 * DENIED_IOCTLS.len() as u8), argument(1, 0)]);
     filter.extend(DENIED_IOCTLS.into_iter().flat_map(|request| [skip_unless(request, 1), deny]));

@@ -13,6 +13,7 @@ use crate::check::game::machine::Machine;
 use crate::check::intake::source::{SourceFile, argument};
 use crate::check::memory::sanitizers::DEBUG_FLAGS;
 use crate::check::results::game_rubric::{Check, Clause};
+use crate::check::results::habit::habit;
 
 pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
 /// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
@@ -21,7 +22,7 @@ const LENIENT_DIALECTS: [&str; 2] = ["-std=gnu11", "-std=c11"];
 
 pub struct Build<'a> {
     pub runner: &'a Runner<'a>,
-    pub project: &'a Project,
+    pub project: &'a Project<'a>,
     pub compiler: &'a Compiler,
     pub machine: &'a Machine,
     /// Our driver's objects, and our headers for a project that lacks its own.
@@ -123,8 +124,8 @@ impl<'a> Build<'a> {
         }
         if build.has_compile_fault || build.has_link_fault {
             compiler::prove(runner, &build.strict(), &[], &[])?;
-            build.rename_namesakes()?;
         }
+        build.rename_namesakes()?;
         Ok(build)
     }
 
@@ -163,29 +164,38 @@ impl<'a> Build<'a> {
         Ok(linked)
     }
 
-    /// Two modules may each have a helper of one name. For the tests, each keeps its own.
+    /// A helper may be named like one in another module, or like a function of the system that our
+    /// driver calls, such as `fork`. For the tests, each gets a name of its own.
     fn rename_namesakes(&mut self) -> Result<(), HostError> {
-        for index in 1..self.units.len() {
-            let (earlier, unit) = (&self.units[..index], &self.units[index]);
-            let is_helper =
-                |name: &str| name != "main" && Check::ALL.iter().all(|check| check.name() != name);
-            let is_taken = |&(name, kind): &(&str, char)| {
-                "BDRT".contains(kind) && earlier.iter().any(|other| other.has(name, kind))
+        let defines = |unit: &Unit, name: &str| "BDRT".chars().any(|kind| unit.has(name, kind));
+        let is_own = |name: &str| self.units.iter().any(|unit| defines(unit, name));
+        let renamings = |(index, unit): (usize, &Unit)| {
+            let new_name = |(name, _): (&str, char)| {
+                let is_helper =
+                    name != "main" && Check::ALL.iter().all(|check| check.name() != name);
+                if is_helper
+                    && defines(unit, name)
+                    && self.units[..index].iter().any(|other| defines(other, name))
+                {
+                    Some(format!("-D{name}={name}_{index}"))
+                } else {
+                    (is_own(name) && self.machine.driver_calls.contains(name))
+                        .then(|| format!("-D{name}={name}_0"))
+                }
             };
-            let clashing = unit.symbols().filter(is_taken).filter(|(name, _)| is_helper(name));
-            let renamings =
-                Vec::from_iter(clashing.map(|(name, _)| format!("-D{name}={name}_{index}")));
-            let source = unit.source.clone();
-            if let Some(object) =
-                self.units[index].object.as_mut().filter(|_| !renamings.is_empty())
-            {
-                object.command = object.command.with(renamings);
-                object
-                    .command
-                    .with(["-o", &object.name, "-c"])
-                    .with([source])
-                    .run(self.runner, &self.sandbox)?;
-            }
+            Vec::from_iter(unit.symbols().filter_map(new_name))
+        };
+        let renamings = Vec::from_iter(self.units.iter().enumerate().map(renamings));
+        for (unit, renamings) in
+            self.units.iter_mut().zip(renamings).filter(|(_, all)| !all.is_empty())
+        {
+            let Some(object) = &mut unit.object else { continue };
+            object.command = object.command.with(renamings);
+            object
+                .command
+                .with(["-w", "-o", &object.name, "-c"])
+                .with([&unit.source])
+                .run(self.runner, &self.sandbox)?;
         }
         Ok(())
     }
@@ -198,6 +208,11 @@ impl<'a> Build<'a> {
                 continue;
             }
             self.has_compile_fault = true;
+            if unit.object.is_none() && ["k.c", "hof.c"].contains(&&*unit.name) {
+                let habit =
+                    habit(unit.name.as_ref(), &complaint.lines).unwrap_or("it does not compile");
+                findings.flags.push(format!("{} never ran, since {habit}", unit.name));
+            }
             if self.compiler.is_clang && unit.object.is_some() {
                 let reason = format!(
                     "gcc is clang here, whose warnings on {} may not be the course's",
@@ -229,6 +244,7 @@ impl<'a> Build<'a> {
             .tool
             .with(SAME_EVERYWHERE)
             .with(DEBUG_FLAGS)
+            .with(self.project.sources.header_flags())
             .with(self.compiler.is_clang.then_some("-Qunused-arguments"))
     }
 

@@ -13,10 +13,11 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::run::{End, MIB};
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
+use crate::check::exec::scratch::Scratch;
 use crate::check::exec::tool::{Output, PROC, Tool, excerpt, install};
 use crate::check::game::findings::Findings;
-use crate::check::intake::Tree;
 use crate::check::intake::source::SourceFile;
+use crate::check::intake::tree::Tree;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
 use crate::sys::sandbox::set_mode;
@@ -41,8 +42,9 @@ struct Makefile<'a> {
 
 pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, HostError> {
     let runner = build.runner;
-    let sandbox = runner.sandbox(&[PROC.as_ref()])?;
-    let original = copy_files(&project.folder, sandbox.folder.path())?;
+    let mut sandbox = runner.sandbox(&[PROC.as_ref()])?;
+    sandbox.folder.enter(&project.sources.home)?;
+    let original = copy_files(project, &sandbox.folder)?;
     if !["Makefile", "makefile", "GNUmakefile"]
         .iter()
         .any(|name| original.contains(Path::new(name)))
@@ -71,24 +73,36 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, 
     Ok(makefile.findings)
 }
 
-/// Leaves out what an earlier build left, which would make a broken rule look done.
-fn copy_files(from: &Path, to: &Path) -> Result<BTreeSet<PathBuf>, HostError> {
-    let mut files = Tree::below(from).files;
-    files.sort_by_key(|path| {
-        (path.components().count(), from.join(path).metadata().map_or(0, |file| file.len()))
+/// Copies the student's whole tree, the project's own folder first, and returns the paths from there.
+/// It leaves out what an earlier build left, which would make a broken rule look done.
+fn copy_files(project: &Project, to: &Scratch) -> Result<BTreeSet<PathBuf>, HostError> {
+    let Project { handed_in, sources } = project;
+    for folder in &handed_in.folders {
+        let path = to.root().join(folder);
+        fs::create_dir_all(&path).map_err(|cause| HostError::file("create", &path, cause))?;
+    }
+    let mut files = Vec::from_iter(&handed_in.files);
+    files.sort_by_cached_key(|(name, real)| {
+        (
+            !name.starts_with(&sources.home),
+            name.components().count(),
+            real.metadata().map_or(0, |file| file.len()),
+        )
     });
     let (mut copied, mut bytes) = (BTreeSet::new(), 0);
-    for path in
-        files.into_iter().filter(|path| path != Path::new("game") && !is_product(&from.join(path)))
-    {
-        let Ok(file) = SourceFile::read(from, &path) else { continue };
+    for (name, real) in files {
+        let path = sources.relative(name);
+        if path == Path::new("game") || is_product(real) {
+            continue;
+        }
+        let Some(file) = SourceFile::read(real, &path)? else { continue };
         bytes += file.bytes.len().max(4096) as u64;
         if bytes > COPIED_BYTES {
             break;
         }
-        file.copy_to(to)?;
+        file.copy_to(to.path())?;
         // A recipe may run a script of the project.
-        let _ = set_mode(&to.join(&path), 0o755);
+        let _ = set_mode(&to.path().join(&path), 0o755);
         copied.insert(path);
     }
     Ok(copied)
@@ -127,15 +141,20 @@ impl Makefile<'_> {
             output = self.make.with([target]).run(self.runner, &self.sandbox)?;
         }
         // Whether this machine's cppcheck is there, or knows an option, is not the student's doing.
-        let cannot_analyse =
-            ["cppcheck: No such file", "cppcheck: not found", "cppcheck: error: unrecognized"];
-        if cannot_analyse.iter().any(|words| says(&output, words)) {
-            let machine = self.path(".tools");
-            let stand_in = fs::create_dir_all(&machine)
-                .and_then(|()| std::os::unix::fs::symlink("/bin/true", machine.join("cppcheck")));
+        // Each shell has its own words for a command that is missing.
+        let cannot_analyse = |line: &String| {
+            line.contains("cppcheck")
+                && ["not found", "No such file", "error: unrecognized"]
+                    .iter()
+                    .any(|words| line.contains(words))
+        };
+        if !output.succeeded() && output.lines.iter().any(cannot_analyse) {
+            let tools = self.path(".tools");
+            let stand_in = fs::create_dir_all(&tools)
+                .and_then(|()| std::os::unix::fs::symlink("/bin/true", tools.join("cppcheck")));
             if let (Ok(()), Some(path)) = (stand_in, self.make.environment.first_mut()) {
                 let folders = path.to_string_lossy().replacen("PATH=", "", 1);
-                *path = OsString::from(format!("PATH={}:{folders}", machine.display()));
+                *path = OsString::from(format!("PATH={}:{folders}", tools.display()));
                 self.findings.notes.push(
                     "make ran without its cppcheck step, which this machine cannot run".into(),
                 );

@@ -2,11 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::check::intake::HandedIn;
+use super::recipe::Recipe;
+use crate::check::exec::host::HostError;
+use crate::check::exec::runner::Runner;
+use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::source::{SourceFile, Sources, is_c};
+use crate::text;
 
-/// No more files than this are read to find the source.
+/// No more files than this are read to find the source, and no more are put to the compiler.
 const MOST_READ: usize = 200;
+const MOST_PROGRAMS: usize = 20;
 const MOST_HELPERS: usize = 20;
 const NAMED: usize = 5;
 
@@ -18,89 +23,66 @@ pub struct Choice {
     pub doubt: Option<String>,
 }
 
-struct Candidate {
-    root: usize,
-    name: String,
-    path: PathBuf,
-    text: String,
-}
-
-pub fn choose(handed_in: &HandedIn) -> Result<Choice, Vec<String>> {
-    let files = handed_in
-        .roots
-        .iter()
-        .enumerate()
-        .flat_map(|(index, root)| root.files.iter().map(move |path| (index, root, path)));
-    let mut files = Vec::from_iter(files);
-    // A source may have lost its extension.
-    if files.iter().any(|(.., path)| is_c(path)) {
-        files.retain(|(.., path)| is_c(path));
-    }
-    let read = files.iter().take(MOST_READ).filter_map(|&(index, root, path)| {
-        let text = SourceFile::read(&root.folder, path).ok()?.text;
-        let is_source =
-            is_c(path) || (has_main(&text) && text.contains("#include") && !text.contains('\0'));
-        is_source.then(|| Candidate {
-            root: index,
-            name: root.name_of(path),
-            path: path.clone(),
-            text,
-        })
+/// None if there is no source.
+pub fn choose(
+    runner: &Runner,
+    recipe: &Recipe,
+    handed_in: &HandedIn,
+) -> Result<Option<Choice>, HostError> {
+    let mut files = candidates(handed_in)?;
+    files.sort_by_cached_key(|file| {
+        let name = file.path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        (!file.text.contains("TUNNELS"), !name.starts_with("z2."), file.path.components().count())
     });
-    let (mut programs, mut helpers): (Vec<_>, Vec<_>) = read.partition(|file| has_main(&file.text));
+    let (mut programs, mut helpers) = (Vec::new(), Vec::new());
+    for file in &files {
+        let is_asked =
+            files.len() > 1 && file.text.contains("main") && programs.len() < MOST_PROGRAMS;
+        match is_asked && recipe.has_main(runner, &Sources::read(handed_in, &[&file.path])?)? {
+            true => programs.push(file),
+            false => helpers.push(file),
+        }
+    }
     if programs.is_empty() {
         std::mem::swap(&mut programs, &mut helpers);
     }
-    programs.sort_by_cached_key(|file| {
-        let is_named_so = file
-            .path
-            .file_name()
-            .is_some_and(|name| name.to_ascii_lowercase().to_string_lossy().starts_with("z2."));
-        (!file.text.contains("TUNNELS"), !is_named_so, file.root, file.path.components().count())
-    });
-    let Some(best) = programs.first() else {
-        let found =
-            Vec::from_iter(files.iter().take(NAMED).map(|(_, root, path)| root.name_of(path)));
-        let what = if found.is_empty() { "no files".into() } else { found.join(", ") };
-        return Err([
-            &handed_in.refusals[..],
-            &[format!("No C source was found; there is only: {what}")],
-        ]
-        .concat());
+    let Some(best) = programs.first() else { return Ok(None) };
+
+    let own = Sources::read(handed_in, &[&best.path])?;
+    let is_helper = |file: &&&SourceFile| {
+        let has_header =
+            own.files.iter().any(|header| header.path.file_stem() == file.path.file_stem());
+        file.path.parent() == best.path.parent() || has_header
     };
+    let units = [best].into_iter().chain(helpers.iter().filter(is_helper).take(MOST_HELPERS));
+    let sources = Sources::read(handed_in, &Vec::from_iter(units.map(|file| &file.path)))?;
 
-    let (root, beside) = (&handed_in.roots[best.root], best.path.with_file_name(""));
-    let helpers = helpers
-        .iter()
-        .filter(|file| file.root == best.root && file.path.parent() == best.path.parent());
-    let units = [best]
-        .into_iter()
-        .chain(helpers.take(MOST_HELPERS))
-        .filter_map(|file| file.path.file_name());
-    let is_own = |path: &Path| root.files.contains(&beside.join(path));
-    let sources = Sources::read(&root.folder.join(&beside), &Vec::from_iter(units), is_own);
-    let sources = sources.map_err(|cause| vec![format!("Cannot open {}: {cause}", best.name)])?;
-
-    let others = Vec::from_iter(
-        programs.iter().filter(|other| other.text != best.text).map(|other| other.name.as_str()),
-    );
+    let name = text::path(&best.path);
+    let others = programs.iter().filter(|other| other.text != best.text);
+    let others = Vec::from_iter(others.map(|other| text::path(&other.path)));
     let more = if others.len() > NAMED { ", ..." } else { "" };
-    let doubt = format!(
-        "several files could be meant: {} was graded, and not {}{more}",
-        best.name,
-        others[..others.len().min(NAMED)].join(", ")
-    );
-    Ok(Choice { name: best.name.clone(), sources, doubt: (!others.is_empty()).then_some(doubt) })
+    let named = others[..others.len().min(NAMED)].join(", ");
+    let doubt = format!("several files could be meant: {name} was graded, and not {named}{more}");
+    Ok(Some(Choice { name, sources, doubt: (!others.is_empty()).then_some(doubt) }))
 }
 
-fn has_main(text: &str) -> bool {
-    let is_definition = |(at, name): (usize, &str)| {
-        let (before, after) = (&text[..at], &text[at + name.len()..]);
-        let is_comment = before.rsplit('\n').next().is_some_and(|line| line.contains("//"))
-            || before.rfind("/*") > before.rfind("*/");
-        !before.ends_with(|c: char| c.is_alphanumeric() || c == '_')
-            && after.trim_start().starts_with('(')
-            && !is_comment
+/// The C files, or else the files that look like one which has lost its extension.
+fn candidates(handed_in: &HandedIn) -> Result<Vec<SourceFile>, HostError> {
+    let read = |name: &PathBuf| SourceFile::read(&handed_in.files[name], name);
+    let named = handed_in.visible().filter(|name| is_c(name)).take(MOST_READ);
+    let named =
+        Vec::from_iter(named.map(read).collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+    if !named.is_empty() {
+        return Ok(named);
+    }
+    let is_page = |name: &Path| name.extension().is_some_and(|end| end == "html");
+    let others = handed_in.visible().filter(|name| !is_page(name)).take(MOST_READ);
+    let is_source = |file: &SourceFile| {
+        file.text.contains("#include") && file.text.contains("main") && !file.text.contains('\0')
     };
-    text.match_indices("main").any(is_definition)
+    others
+        .map(read)
+        .filter_map(Result::transpose)
+        .filter(|file| file.as_ref().is_ok_and(is_source) || file.is_err())
+        .collect()
 }

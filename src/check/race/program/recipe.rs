@@ -9,7 +9,7 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::run::MEMORY_MIB;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
-use crate::check::exec::tool::Tool;
+use crate::check::exec::tool::{Output, Tool};
 use crate::check::intake::source::{Edit, SourceFile, Sources};
 use crate::check::memory::warnings::{self, Warnings};
 use crate::text::shell_word;
@@ -114,13 +114,21 @@ impl Recipe {
         Ok(recipe)
     }
 
+    /// Asks the compiler, which no comment or macro misleads. A file that it refuses may have one.
+    pub fn has_main(&self, runner: &Runner, sources: &Sources) -> Result<bool, HostError> {
+        let command = with_units(&self.diagnostic.with(["-w", "-S", "-o", "-"]), sources);
+        let output = command.run(runner, &sources.sandbox(runner, &[])?)?;
+        let is_label = |line: &String| line.trim_start_matches('_').starts_with("main:");
+        Ok(!output.succeeded() || output.lines.iter().any(is_label))
+    }
+
     /// Only the first of the `sources` is compiled, unless it needs the others. The inner error has
     /// the compiler's messages.
     pub fn compile(
         &self,
         runner: &Runner,
         sources: &mut Sources,
-    ) -> Result<Result<Sandbox, Vec<String>>, HostError> {
+    ) -> Result<Result<Sandbox, Output>, HostError> {
         let sandbox = sources.sandbox(runner, &[])?;
         let link = |sources: &Sources| {
             compiler::link(
@@ -140,7 +148,7 @@ impl Recipe {
             return Ok(Ok(sandbox));
         }
         self.prove(runner)?;
-        Ok(Err(compiler::errors_first(&output)))
+        Ok(Err(output))
     }
 
     /// Builds an edited copy with `command`, which needs the `readable` paths. None if that fails.
@@ -196,5 +204,9 @@ pub fn sanitizer_options() -> [OsString; 2] {
 }
 
 fn with_units(command: &Tool, sources: &Sources) -> Tool {
-    command.with(["-x", "c"]).with(sources.arguments()).with(["-x", "none"])
+    command
+        .with(sources.header_flags())
+        .with(["-x", "c"])
+        .with(sources.arguments())
+        .with(["-x", "none"])
 }

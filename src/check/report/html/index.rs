@@ -42,7 +42,7 @@ fn link(graded: &Graded, page: &Path) -> String {
         _ => format!("%{byte:02X}"),
     };
     let target = String::from_iter(page.as_os_str().as_encoded_bytes().iter().map(encoded));
-    format!("<a href=\"{target}\">{}</a>", markup(graded.submission.title()))
+    format!("<a href=\"{target}\">{}</a>", markup(&graded.submission.title))
 }
 
 fn table(assignment: Assignment, class: &[(&Graded, &PathBuf)]) -> String {

@@ -31,7 +31,7 @@ pub fn render(report: &Report) -> impl Iterator<Item = (PathBuf, String)> {
     let students = report.class.iter().zip(paths).map(|(graded, path)| {
         let text = page(
             &path,
-            graded.submission.title(),
+            &graded.submission.title,
             "narrow",
             &student::body(report.assignment, graded),
         );
@@ -50,7 +50,7 @@ fn student_paths(report: &Report) -> Vec<PathBuf> {
         let free = [stem.clone()].into_iter().chain(numbered).find(|name| taken.insert(key(name)));
         Path::new(&free.expect("some number is free")).join(STUDENT_PAGE)
     };
-    report.class.iter().map(|graded| path(&graded.submission.stem)).collect()
+    report.class.iter().map(|graded| path(&graded.submission.page_folder)).collect()
 }
 
 fn page(path: &Path, title: &str, width: &str, body: &str) -> String {

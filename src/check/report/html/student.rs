@@ -11,7 +11,7 @@ use crate::text::{Mismatch, markup, shared_start};
 
 pub fn body(assignment: Assignment, graded: &Graded) -> String {
     let source = graded.source.iter().map(|source| format!(". Graded: {source}"));
-    let mut html = element("h1", graded.submission.title());
+    let mut html = element("h1", &graded.submission.title);
     html += &element(
         "p class=\"faint\"",
         &String::from_iter([assignment.title().into()].into_iter().chain(source)),

@@ -1,7 +1,12 @@
-//! Guesses what a mistyped command or option was meant to be.
+//! Guesses what a mistyped word was meant to be.
 
-/// The end of an error message that offers the nearest of the `known` words, if one is near.
-pub fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+/// The end of an error message that offers `word`.
+pub fn did_you_mean(word: &str) -> String {
+    format!(": did you mean \"{word}\"?")
+}
+
+/// The nearest of the `known` words, if one is near.
+pub fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.trim_start_matches('-').to_ascii_lowercase();
     let rate = |word: &'a str| {
         let bare = word.trim_start_matches('-');
@@ -9,7 +14,7 @@ pub fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<
         let slips = if is_start { 1 } else { slips(typed.as_bytes(), bare.as_bytes()) };
         (3 * slips <= bare.len() + 1).then_some((slips, word))
     };
-    known.filter_map(rate).min().map(|(_, word)| format!(": did you mean \"{word}\"?"))
+    known.filter_map(rate).min().map(|(_, word)| word)
 }
 
 /// How many letters must be added, dropped, changed or exchanged with a neighbour.

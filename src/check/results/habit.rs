@@ -1,0 +1,27 @@
+//! Habits of other systems that keep a source from compiling here.
+
+use std::path::Path;
+
+/// Words in the compiler's messages, and what they show.
+const HABITS: [(&str, &str); 7] = [
+    ("conio.h", "it includes conio.h, which only Windows has"),
+    ("windows.h", "it includes windows.h, which only Windows has"),
+    ("stdafx.h", "it includes stdafx.h, which only Visual Studio makes"),
+    ("scanf_s", "it calls scanf_s, which only Microsoft's compiler has"),
+    ("printf_s", "it calls printf_s, which only Microsoft's compiler has"),
+    ("cpy_s", "it calls a function that ends in _s, which only Microsoft's compiler has"),
+    ("fopen_s", "it calls fopen_s, which only Microsoft's compiler has"),
+];
+
+/// The habit behind the compiler's `messages` about `file`, if there is one.
+pub fn habit(file: &Path, messages: &[String]) -> Option<&'static str> {
+    let is_failure =
+        |line: &&String| line.contains("error") || line.contains("undefined reference");
+    let failures =
+        String::from_iter(messages.iter().filter(is_failure).map(|line| line.to_lowercase()));
+    let known = HABITS.iter().find(|(words, _)| failures.contains(words)).map(|(_, habit)| *habit);
+    let name = file.to_string_lossy().to_lowercase();
+    let is_cpp = [".cpp", ".cc"].iter().any(|end| name.trim_end_matches(".txt").ends_with(end));
+    known
+        .or(is_cpp.then_some("it is a .cpp file and was built as C, which the assignment asks for"))
+}
