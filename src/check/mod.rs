@@ -10,9 +10,13 @@
 //! | run | One execution of a program: its output, and how it ended |
 //! | rule, clause | A name that reports show, such as `swap`; one way to break it |
 //! | symptom | One thing that is wrong in one run |
+//! | attempt | One case or call, with its run and its symptoms |
+//! | repair | A change of a program or of its surroundings, made to see which symptoms vanish |
+//! | version | A program with the repairs that have been kept |
 //! | fault | The symptoms that have one cause, told once |
 //! | evidence | A value that shows a fault: two lines, three boards, a line of source |
-//! | check | What passes or fails as a whole: a scenario of the race, or a check of K |
+//! | check, mark | What passes or fails as a whole, such as a scenario of the race; its result |
+//! | edge | A case of the built-in suite that no seed changes |
 //! | graded | All the results of one submission, which the reports only render |
 //! | host error | A failure of this machine, which is never a submission's fault |
 
@@ -33,13 +37,15 @@ use std::time::Duration;
 use self::exec::host::HostError;
 use self::exec::runner::Runner;
 use self::intake::submission::Submission;
-use self::results::graded::{Assignment, Graded};
+use self::results::graded::Graded;
 use crate::text;
 
 pub use self::intake::Intake;
 pub use self::intake::archive::is_zip;
 pub use self::intake::source::is_c;
-pub use self::results::graded::Report;
+pub use self::intake::worksheet::Worksheet;
+pub use self::results::graded::{Assignment, Report};
+pub use self::results::marking::Marking;
 
 /// Draws the generated cases. It is named, and not `SmallRng`, so that a seed keeps its meaning.
 type Random = rand::rngs::Xoshiro256PlusPlus;
@@ -58,9 +64,11 @@ pub struct Settings {
 fn grade_class(
     runner: &Runner,
     assignment: Assignment,
+    marking: &Marking,
+    setup: Vec<String>,
     submissions: &[Submission],
     grade: impl Fn(&Submission) -> Result<Graded, HostError> + Sync,
-) -> Result<Vec<Graded>, HostError> {
+) -> Result<Report, HostError> {
     let started = Mutex::new(0);
     let attempt = |submission: &Submission| match grade(submission) {
         Err(error) if runner.is_interrupted() => Err(error),
@@ -83,7 +91,13 @@ fn grade_class(
         let last = if first.is_ok() { first } else { attempt(submission)? };
         Ok(last.unwrap_or_else(|error| Graded::not_at_all(submission, assignment, error)))
     };
-    submissions.iter().zip(first_attempts?).map(settle).collect()
+    let mut class = submissions
+        .iter()
+        .zip(first_attempts?)
+        .map(settle)
+        .collect::<Result<Vec<_>, HostError>>()?;
+    class.iter_mut().for_each(|graded| marking.apply(graded));
+    Ok(Report { assignment, setup, marking: marking.clone(), class, gradebook: Vec::new() })
 }
 
 /// Rewrites one line of a terminal, with no escape sequence that a dumb one would print.

@@ -66,13 +66,13 @@ impl<W: Write> Writer<W> {
 }
 
 /// An archive of texts, each with its name.
-pub fn archive<'a>(files: impl IntoIterator<Item = (&'a str, String)>) -> Vec<u8> {
+pub fn archive(files: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> Vec<u8> {
     let mut writer = Writer::new(Vec::new());
     for (name, text) in files {
         let bytes = text.len() as u64;
         let contents =
             Contents { method: STORED, crc: crc32(0, text.as_bytes()), packed_bytes: bytes, bytes };
-        writer.add(name, contents, text.as_bytes()).expect("a vector takes any write");
+        writer.add(name.as_ref(), contents, text.as_bytes()).expect("a vector takes any write");
     }
     writer.finish().expect("a vector takes any write")
 }

@@ -1,12 +1,15 @@
 //! What `race check` and `game check` share: their options, their reports and their status.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
 use super::args::{Args, Command};
-use super::options::Opt;
+use super::options::{GRADEBOOK_OPTIONS, Opt};
 use super::report_files::ReportFiles;
 use super::streams;
+use crate::check::Assignment;
+use crate::check::Marking;
 use crate::check::report::terminal;
 use crate::check::{Intake, Report, Settings, is_zip};
 use crate::failure::{Failure, IO_ERROR};
@@ -29,8 +32,8 @@ pub const OPTIONS: &[Opt] = &[
 pub const GAME_CHECK: Command = Command {
     name: "check",
     help: include_str!("help/game-check.txt"),
-    options: &[OPTIONS],
-    run: |args| run(args, "FOLDER", crate::check::game::check),
+    options: &[OPTIONS, GRADEBOOK_OPTIONS],
+    run: |args| run(args, Assignment::Game, crate::check::game::check),
 };
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 2.0;
@@ -47,13 +50,16 @@ pub fn settings(args: &Args) -> Result<Settings, Failure> {
     })
 }
 
-/// Grades the class or the operands, each of which is a `what`, and delivers the reports.
+/// Grades the class or the operands, and delivers the reports.
 pub fn run(
     args: &Args,
-    what: &str,
-    grade: impl FnOnce(&Intake, &Settings) -> Result<Report, Failure>,
+    assignment: Assignment,
+    grade: impl FnOnce(&Intake, &Settings, &Marking) -> Result<Report, Failure>,
 ) -> Result<(), Failure> {
     let settings = settings(args)?;
+    let weights = args.value(Opt::Points).map(OsStr::to_string_lossy);
+    let marking = Marking::new(assignment, weights.as_deref(), args.has(Opt::Partial))
+        .map_err(|reason| Failure::usage(format!("--points: {reason}")))?;
     let operands = match (args.path(Opt::Class), &args.operands[..]) {
         (None, []) => vec![".".into()],
         (None, [only]) if is_zip(only) => {
@@ -65,16 +71,18 @@ pub fn run(
         (None, operands) => operands.into(),
         (Some(path), []) => vec![path],
         (Some(_), _) => {
-            return Err(Failure::usage(format!("--class takes the place of each {what}")));
+            return Err(Failure::usage("--class takes the place of all other paths to grade"));
         }
     };
     let files = ReportFiles::parse(args, &operands)?;
+    let worksheet = files.upload.worksheet.as_ref();
     let is_report = |path: &Path| files.is_report(path);
     let intake = match args.path(Opt::Class) {
-        Some(path) => Intake::Class { path, is_report: &is_report },
+        Some(path) => Intake::Class { path, is_report: &is_report, worksheet },
         None => Intake::Operands(operands),
     };
-    let report = grade(&intake, &settings)?;
+    let mut report = grade(&intake, &settings, &marking)?;
+    report.gradebook = files.upload.remarks(&report);
     let printed = streams::print_result(&terminal::render(&report));
     files.write(&report)?;
     printed?;

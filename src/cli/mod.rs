@@ -9,6 +9,7 @@ mod race;
 mod race_check;
 mod report_files;
 mod streams;
+mod upload;
 mod verify;
 
 use std::ffi::{OsStr, OsString};

@@ -18,16 +18,23 @@ pub enum Opt {
     Name,
     NoMemory,
     NoSandbox,
+    Partial,
     Plain,
+    Points,
     Save,
     Scores,
     Seed,
     Strict,
     Timeout,
+    Upload,
     Version,
+    Worksheet,
     WriteMissing,
     Xlsx,
 }
+
+/// With any of these, a grader's CSV has the columns for a gradebook too.
+pub const GRADEBOOK_OPTIONS: &[Opt] = &[Opt::Points, Opt::Partial, Opt::Worksheet, Opt::Upload];
 
 impl Opt {
     pub fn name(self) -> &'static str {
@@ -46,13 +53,17 @@ impl Opt {
             Self::Name => "--name",
             Self::NoMemory => "--no-memory",
             Self::NoSandbox => "--no-sandbox",
+            Self::Partial => "--partial",
             Self::Plain => "--plain",
+            Self::Points => "--points",
             Self::Save => "--save",
             Self::Scores => "--scores",
             Self::Seed => "--seed",
             Self::Strict => "--strict",
             Self::Timeout => "--timeout",
+            Self::Upload => "--upload",
             Self::Version => "--version",
+            Self::Worksheet => "--worksheet",
             Self::WriteMissing => "--write-missing",
             Self::Xlsx => "--xlsx",
         }
@@ -63,7 +74,15 @@ impl Opt {
         use Opt::*;
         matches!(
             self,
-            Explain | Help | NoMemory | NoSandbox | Plain | Strict | Version | WriteMissing
+            Explain
+                | Help
+                | NoMemory
+                | NoSandbox
+                | Partial
+                | Plain
+                | Strict
+                | Version
+                | WriteMissing
         )
     }
 }

@@ -1,12 +1,11 @@
-//! The folder of `--html`: replaces our pages in it, and touches nothing else.
+//! The folder of `--html`: replaces the pages of the students in this run, and touches nothing else.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::check::Report;
-use crate::check::report::html::{self, INDEX, STUDENT_PAGE};
+use crate::check::report::html::{self, EarlierPage, INDEX, STUDENT_PAGE};
 use crate::failure::Failure;
 use crate::{files, text};
 
@@ -17,37 +16,32 @@ impl Pages {
     pub fn at(folder: PathBuf) -> Result<Self, Failure> {
         let pages = Self(folder);
         pages.ensure_no_stranger(INDEX.as_ref())?;
-        let existing = pages.0.ancestors().find(|folder| folder.exists()).unwrap_or(".".as_ref());
-        let probe = existing.join(format!(".feedback-{}", std::process::id()));
-        files::ensure_writable(&probe)
+        files::ensure_writable_folder(&pages.0)
             .map_err(|cause| Failure::file("write in", &pages.0, cause))?;
         Ok(pages)
     }
 
     pub fn write(&self, report: &Report) -> Result<(), Failure> {
-        let mut written = BTreeSet::new();
-        for (page, text) in html::render(report) {
+        for (page, text) in html::render(report, &self.earlier()) {
             self.ensure_no_stranger(&page)?;
             let path = self.0.join(&page);
             let folder = fs::create_dir_all(path.with_file_name(""));
             let whole = folder.and_then(|()| files::write_whole(&path, text.as_bytes()));
             whole.map_err(|cause| Failure::file("write", &path, cause))?;
-            written.insert(page);
-        }
-        self.remove_stale(&written).map_err(|cause| Failure::file("tidy", &self.0, cause))
-    }
-
-    fn remove_stale(&self, written: &BTreeSet<PathBuf>) -> io::Result<()> {
-        for entry in fs::read_dir(&self.0)? {
-            let entry = entry?;
-            let page = Path::new(&entry.file_name()).join(STUDENT_PAGE);
-            if entry.file_type()?.is_dir() && !written.contains(&page) && self.is_ours(&page) {
-                fs::remove_file(self.0.join(page))?;
-                // This fails if the teacher has put anything else there.
-                let _ = fs::remove_dir(entry.path());
-            }
         }
         Ok(())
+    }
+
+    /// The students' pages that are there already.
+    fn earlier(&self) -> Vec<EarlierPage> {
+        const LARGEST_PAGE_MIB: u64 = 64;
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        let paths = entries.map(|entry| Path::new(&entry.file_name()).join(STUDENT_PAGE));
+        let read = |path: PathBuf| {
+            let bytes = files::read(&self.0.join(&path), LARGEST_PAGE_MIB).ok()?;
+            Some(EarlierPage::new(path, &String::from_utf8_lossy(&bytes)))
+        };
+        paths.filter(|path| self.is_ours(path)).filter_map(read).collect()
     }
 
     pub fn is_ours(&self, page: &Path) -> bool {

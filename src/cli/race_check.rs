@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::args::{Args, Command};
 use super::grading;
-use super::options::Opt;
+use super::options::{GRADEBOOK_OPTIONS, Opt};
 use super::streams::{self, is_stdin};
+use crate::check::Assignment;
 use crate::check::race;
 use crate::check::race::cases::{folder, suite};
 use crate::check::report::terminal;
@@ -15,7 +16,7 @@ use crate::files;
 pub const CHECK: Command = Command {
     name: "check",
     help: include_str!("help/race-check.txt"),
-    options: &[grading::OPTIONS, &[Opt::Cases, Opt::Strict, Opt::NoMemory]],
+    options: &[grading::OPTIONS, GRADEBOOK_OPTIONS, &[Opt::Cases, Opt::Strict, Opt::NoMemory]],
     run: check,
 };
 
@@ -40,10 +41,11 @@ fn check(args: &Args) -> Result<(), Failure> {
             "--count and --seed shape the built-in suite, which --cases replaces",
         ));
     }
-    grading::run(args, "SUBMISSION", |intake, settings| {
+    grading::run(args, Assignment::Race, |intake, settings, marking| {
         race::check(
             intake,
             settings,
+            marking,
             &race::Options {
                 folder: folder.as_deref(),
                 strictness: args.strictness(),

@@ -6,13 +6,16 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::args::Args;
-use super::options::Opt;
+use super::options::{GRADEBOOK_OPTIONS, Opt};
 use super::pages::Pages;
+use super::upload::Upload;
+use crate::check::report::upload::FEEDBACK;
 use crate::check::report::{csv, html, json, junit, xlsx};
 use crate::check::{Report, is_c, is_zip};
 use crate::failure::Failure;
 use crate::{files, text};
 
+#[derive(Clone, Copy)]
 struct Format {
     option: Opt,
     extension: &'static str,
@@ -55,22 +58,32 @@ impl Format {
 }
 
 pub struct ReportFiles {
-    files: Vec<(&'static Format, PathBuf)>,
+    files: Vec<(Format, PathBuf)>,
     pages: Option<Pages>,
+    pub upload: Upload,
 }
 
 impl ReportFiles {
     /// Finds out before the grading, and without changing anything, that they can be written.
     pub fn parse(args: &Args, submissions: &[PathBuf]) -> Result<Self, Failure> {
-        let chosen = FORMATS.iter().filter_map(|format| Some((format, args.path(format.option)?)));
-        let chosen = Vec::from_iter(chosen);
-        for (index, (format, path)) in chosen.iter().enumerate() {
-            if let Some((other, _)) =
-                chosen[..index].iter().find(|other| is_one_file(&other.1, path))
-            {
-                let options = format!("{} and {}", other.option, format.option);
-                return Err(Failure::usage(format!("{options} name the same file")));
-            }
+        let mut formats = FORMATS;
+        if GRADEBOOK_OPTIONS.iter().any(|&option| args.has(option)) {
+            formats[0].render = |report| csv::render_all(report).into();
+        }
+        let files = Vec::from_iter(
+            formats.into_iter().filter_map(|format| Some((format, args.path(format.option)?))),
+        );
+        let upload = Upload::parse(args)?;
+        let pages = args.path(Opt::Html);
+
+        let mut paths =
+            Vec::from_iter(files.iter().map(|(format, path)| (format.option, path.clone())));
+        paths.extend(upload.paths().into_iter().map(|path| (Opt::Upload, path)));
+        paths.extend(pages.iter().flat_map(|folder| {
+            [(Opt::Html, folder.clone()), (Opt::Html, folder.join(html::INDEX))]
+        }));
+        ensure_distinct(&paths, args)?;
+        for (format, path) in &files {
             if is_submission(format, path, submissions) {
                 let (option, path) = (format.option, text::path(path));
                 return Err(Failure::usage(format!(
@@ -79,26 +92,16 @@ impl ReportFiles {
             }
             files::ensure_writable(path).map_err(|cause| Failure::file("write", path, cause))?;
         }
-        let pages = args.path(Opt::Html);
-        if let Some(folder) = &pages {
-            let index = folder.join(html::INDEX);
-            let clashes =
-                |(_, path): &&(_, PathBuf)| is_one_file(path, folder) || is_one_file(path, &index);
-            if let Some((other, _)) = chosen.iter().find(clashes) {
-                return Err(Failure::usage(format!(
-                    "{} and --html name the same file",
-                    other.option
-                )));
-            } else if folder.is_file()
-                || submissions.iter().any(|submission| is_one_file(submission, folder))
-            {
-                return Err(Failure::usage(format!(
-                    "--html needs a folder of its own, and not {}",
-                    text::path(folder)
-                )));
-            }
+        let is_taken = |folder: &&PathBuf| {
+            folder.is_file() || submissions.iter().any(|submission| is_one_file(submission, folder))
+        };
+        if let Some(folder) = pages.as_ref().filter(is_taken) {
+            return Err(Failure::usage(format!(
+                "--html needs a folder of its own, and not {}",
+                text::path(folder)
+            )));
         }
-        Ok(Self { files: chosen, pages: pages.map(Pages::at).transpose()? })
+        Ok(Self { files, pages: pages.map(Pages::at).transpose()?, upload })
     }
 
     /// Whether `path` is a report of ours, from this run or from an earlier one.
@@ -107,24 +110,45 @@ impl ReportFiles {
             .files
             .iter()
             .map(|(_, path)| path)
-            .chain(self.pages.as_ref().map(|pages| &pages.0));
+            .chain(self.pages.as_ref().map(|pages| &pages.0))
+            .chain(&self.upload.folder);
         let start = start_of(path);
         let is_table = |format: &Format| format.is_in(&start);
         own.into_iter().any(|own| is_one_file(own, path))
             || (!is_c(path) && !is_zip(path) && FORMATS.iter().any(is_table))
+            || [path, &path.join(FEEDBACK)]
+                .iter()
+                .any(|zip| zip.ends_with(FEEDBACK) && zip.is_file())
             || Pages(path.into()).is_ours(html::INDEX.as_ref())
     }
 
     /// One that fails does not keep the others from being written.
     pub fn write(&self, report: &Report) -> Result<(), Failure> {
-        let write = |(format, path): &(&Format, PathBuf)| {
+        let write = |(format, path): &(Format, PathBuf)| {
             files::write_whole(path, &(format.render)(report))
                 .map_err(|cause| Failure::file("write", path, cause))
         };
-        let results =
-            self.files.iter().map(write).chain(self.pages.iter().map(|pages| pages.write(report)));
-        Vec::from_iter(results).into_iter().collect()
+        let mut results = Vec::from_iter(self.files.iter().map(write));
+        results.extend(self.pages.iter().map(|pages| pages.write(report)));
+        results.push(self.upload.write(report));
+        results.into_iter().collect()
     }
+}
+
+/// No two of the `paths` to write may be one file, and none may be what came from Moodle.
+fn ensure_distinct(paths: &[(Opt, PathBuf)], args: &Args) -> Result<(), Failure> {
+    for (index, (option, path)) in paths.iter().enumerate() {
+        let is_this = |other: Option<PathBuf>| other.is_some_and(|other| is_one_file(&other, path));
+        let shown = text::path(path);
+        if let Some((other, _)) = paths[..index].iter().find(|other| is_one_file(&other.1, path)) {
+            return Err(Failure::usage(format!("{other} and {option} name the same file")));
+        } else if is_this(args.path(Opt::Worksheet)) {
+            return Err(Failure::usage(format!("{option} would overwrite the worksheet {shown}")));
+        } else if *option == Opt::Upload && is_this(args.path(Opt::Class)) {
+            return Err(Failure::usage(format!("{option} would overwrite the download {shown}")));
+        }
+    }
+    Ok(())
 }
 
 fn is_one_file(one: &Path, other: &Path) -> bool {

@@ -63,6 +63,12 @@ pub fn ensure_writable(path: &Path) -> io::Result<()> {
     }
 }
 
+/// The same for the files in a folder, which need not exist yet.
+pub fn ensure_writable_folder(folder: &Path) -> io::Result<()> {
+    let existing = folder.ancestors().find(|folder| folder.exists()).unwrap_or(".".as_ref());
+    ensure_writable(&existing.join(format!(".probe-{}", std::process::id())))
+}
+
 /// Writes all of `contents`, or leaves the old file as it was.
 pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     match is_stream(path) {

@@ -1,32 +1,19 @@
 //! `--class`: from a download to marks and feedback.
 
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Read};
 
 use serde_json::Value;
-use zip::write::SimpleFileOptions;
 
 use crate::race_planted::source_with;
 use crate::support::{
     C_PROJECT_FILES, Folder, RACE, csv_rows, fixture_text, has_tool, run, saved_forms,
 };
+use crate::zips::UNIX;
 
 const HOSTILE: &str = "=1+1 <img src=x>";
 
-/// An entry whose contents start with "->" is a link.
 fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, contents) in entries {
-        let options = SimpleFileOptions::default();
-        match contents.strip_prefix(b"->") {
-            Some(target) => {
-                zip.add_symlink(name, str::from_utf8(target).unwrap(), options).unwrap()
-            }
-            None => {
-                zip.start_file(name, options).map(|()| zip.write_all(contents).unwrap()).unwrap()
-            }
-        }
-    }
-    zip.finish().unwrap().into_inner()
+    UNIX.zip(entries)
 }
 
 fn download() -> Vec<u8> {

@@ -2,6 +2,7 @@
 
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixDatagram;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::{fs, io};
@@ -49,27 +50,36 @@ fn only_its_own_folder_is_open_to_a_program_and_a_denial_is_no_crash() {
     folder.write("a.c", fixture_text("c/trespasser.c"));
     let (decoy, port) = (folder.path("nested/decoy"), listener.local_addr().unwrap().port());
     let flags = format!("-DDECOY={decoy:?} -DPORT={port} -DNEIGHBOUR={}", neighbour.id());
-    let check = |options: &str| {
-        run(
-            folder
-                .command(RACE, &format!("check --count 1 --no-memory a.c {options}"))
-                .env("CFLAGS", &flags),
-            "",
-        )
-        .out
+    let mailbox = UnixDatagram::bind(decoy.join("mailbox")).unwrap();
+    mailbox.set_nonblocking(true).unwrap();
+    let check = |options: &str, landlock: u32| {
+        let mut command =
+            folder.command(RACE, &format!("check --count 1 --no-memory a.c {options}"));
+        run(command.env("CFLAGS", &flags).env("CHECK_LANDLOCK_ABI", landlock.to_string()), "").out
     };
 
-    let report = check("");
-    assert!(report.contains("\"ynnnnnnnnnn\""), "{report}");
-    assert_eq!(folder.names_in("nested/decoy"), decoys);
+    for landlock in 1..=6 {
+        let report = check("", landlock);
+        // The last attempt is a signal, which an older Landlock lets through.
+        let (signal, statement) =
+            if landlock < 6 { ('y', "Not contained: signals") } else { ('n', "Sandbox: on") };
+        assert!(
+            report.contains(&format!("\"y{}{signal}\"", "n".repeat(12)))
+                && report.contains(statement),
+            "{report}"
+        );
+    }
+    assert_eq!(folder.names_in("nested/decoy"), ["mailbox", "read", "remove", "write"]);
+    assert_eq!(mailbox.recv(&mut [0]).unwrap_err().kind(), io::ErrorKind::WouldBlock);
     assert_eq!(folder.read("nested/decoy/write"), "decoy");
     assert_ne!(decoy.join("read").metadata().unwrap().permissions().mode() & 0o777, 0o777);
     assert_eq!(listener.accept().unwrap_err().kind(), io::ErrorKind::WouldBlock);
 
     // The same attempts do work without the sandbox.
-    let report = check("--no-sandbox");
+    let report = check("--no-sandbox", 6);
     assert!(report.contains("Sandbox: off") && report.contains("\"yyyyy"), "{report}");
     assert!(folder.read("nested/decoy/write").is_empty() && listener.accept().is_ok());
+    assert!(mailbox.recv(&mut [0]).is_ok());
     neighbour.kill().unwrap();
     neighbour.wait().unwrap();
 }

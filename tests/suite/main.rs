@@ -9,10 +9,14 @@ mod command_line;
 #[cfg(target_os = "linux")]
 mod containment;
 #[cfg(target_os = "linux")]
+mod downloads;
+#[cfg(target_os = "linux")]
 mod fair_marks;
 mod fixtures;
 #[cfg(target_os = "linux")]
 mod game_check;
+#[cfg(target_os = "linux")]
+mod hosts;
 mod planted;
 mod pty;
 mod race;
@@ -27,3 +31,5 @@ mod score_file;
 mod support;
 mod terminal;
 mod verify;
+#[cfg(target_os = "linux")]
+mod zips;

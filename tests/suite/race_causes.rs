@@ -9,7 +9,7 @@ use crate::support::{Folder, RACE, csv_rows, fixture_text, has_tool, report_on, 
 fn planted_share(share: usize) {
     let (folder, faults) = (Folder::new(), Planted::all("race-causes"));
     let faults = Vec::from_iter(faults.iter().skip(share).step_by(2));
-    let mut arguments = "check --count 40 --timeout 0.3 --csv c --json j".to_owned();
+    let mut arguments = "check --count 77 --timeout 0.3 --csv c --json j".to_owned();
     for (index, fault) in faults.iter().enumerate() {
         folder.write(&format!("{index}.c"), source_with(&fault.fields[0]));
         arguments += &format!(" {index}.c");

@@ -66,6 +66,7 @@ fn hostile_text_stays_text_in_all_three_reports_and_they_agree() {
 fn each_kind_of_broken_program_is_named_and_stops_no_other() {
     let folder = Folder::new();
     folder.write("notes.txt", "not a program");
+    std::fs::create_dir(folder.path("empty")).unwrap();
     folder.write(
         "greedy.c",
         "#include <stdlib.h>\nint main(void) { *(volatile char *)malloc(1 << 30) = 1; }",
@@ -77,7 +78,7 @@ fn each_kind_of_broken_program_is_named_and_stops_no_other() {
     script(&folder, "chatty", &format!("'{RACE}' && echo debug >&2"));
     let found = rules(
         &folder,
-        "--count 10 --timeout 0.5 notes.txt . greedy.c flood flood-stderr silent-hang litter chatty",
+        "--count 10 --timeout 0.5 notes.txt empty greedy.c flood flood-stderr silent-hang litter chatty",
     );
     assert_eq!(
         found,
@@ -106,7 +107,6 @@ fn a_report_never_replaces_a_submission_and_a_bad_path_is_found_first() {
     let ran = folder.race("check --junit no/where a.c", "");
     ran.says(74, "cannot write no/where");
     assert_eq!(ran.out, "");
-    folder.race("check", "").says(64, "SUBMISSION is missing");
     folder.race("check --timeout nan a.c", "").says(64, "--timeout");
 }
 

@@ -46,7 +46,7 @@ fn a_seed_always_gives_the_same_files_and_nothing_is_overwritten() {
     folder.race("cases two --seed 2", "").ok();
     folder.race("cases one --seed 2", "").says(64, "exists already");
     assert_eq!(digest_of("one", false), "afb83a89e1908e50");
-    assert_eq!(digest_of("one", true), "3fc7adb12bdf10bb");
+    assert_eq!(digest_of("one", true), "d136bd819cb4abcc");
     assert_eq!(digest_of("two", true), digest_of("one", true));
     assert_ne!(digest_of("two", false), digest_of("one", false));
 }

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::calls::call::Call;
 use super::calls::driver::{Driver, Mode};
-use super::calls::functions::{self, Tested};
-use super::calls::memory;
-use super::findings::Findings;
+use super::calls::memory::{self, Errors};
+use super::calls::repairs::Version;
+use super::calls::{faults, functions, share};
+use super::findings::{Findings, Score};
 use super::machine::Machine;
 use super::project::build::Build;
 use super::project::find::Project;
@@ -19,16 +20,14 @@ use crate::check::exec::tool::install;
 use crate::check::intake::archive::is_zip;
 use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::submission::Submission;
-use crate::check::memory::error::Class;
 use crate::check::memory::locate::Locator;
-use crate::check::results::evidence::{Evidence, Reproduce};
-use crate::check::results::game_rubric::{Check, Clause, Module};
-use crate::check::results::graded::Graded;
+use crate::check::results::game_rubric::{Check, Module};
+use crate::check::results::graded::{Graded, Tally};
 
 pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,
     pub machine: Machine,
-    pub calls: Vec<(Check, Vec<Call>)>,
+    pub calls: Vec<Vec<Call>>,
     pub timeout: Duration,
 }
 
@@ -91,13 +90,15 @@ impl Grader<'_> {
     fn test(&self, build: &Build) -> Result<Findings, HostError> {
         let (runner, mut findings) = (self.runner, Findings::default());
         let Some(linked) = Linked::new(build, &mut findings)? else {
-            findings.skip(Check::Memory, "no function could be run");
+            findings.forfeit(Check::Memory, "no function could be run");
             return Ok(findings);
         };
-        for module in [Module::K, Module::Hof] {
+        for module in Module::ALL {
             if !module.functions().iter().any(|function| linked.callable.contains(function)) {
-                findings
-                    .skip(Check::Memory, format!("the functions of {module}.c could not be run"));
+                findings.forfeit(
+                    Check::Memory,
+                    format!("the functions of {module}.c could not be run"),
+                );
             }
         }
         let score_file = &linked.score_file;
@@ -106,89 +107,48 @@ impl Grader<'_> {
                 "HOF_FILE is {score_file:?}; the tests put a file of their own in its place"
             ));
         }
-        let plain = Driver {
-            runner,
-            path: &linked.plain,
-            mode: Mode::Plain,
-            score_file,
-            timeout: self.timeout,
+        let plain =
+            Driver { runner, path: linked.plain.clone(), mode: Mode::Plain, timeout: self.timeout };
+        let original = Version::original(&linked, plain.clone());
+        let callable = Vec::from_iter(
+            self.calls.iter().filter(|calls| linked.callable.contains(&calls[0].function())),
+        );
+        let test = |calls: &&Vec<Call>| {
+            functions::test(
+                &original,
+                &Vec::from_iter(calls.iter().map(|call| call.with_file(score_file))),
+            )
         };
-        let callable =
-            Vec::from_iter(self.calls.iter().filter(|(check, _)| linked.callable.contains(check)));
-        let test = |(function, calls): &&(Check, Vec<Call>)| {
-            functions::test(&plain, calls, build.is_nearly_empty(*function))
-        };
-        let (tested, path) = runner.jobs.join(
+        let (tested, sanitized) = runner.jobs.join(
             || runner.jobs.map(&callable, test),
-            || Ok(if self.machine.obstacle.is_none() { linked.sanitized(build)? } else { None }),
+            || Ok(if self.machine.obstacle.is_none() { linked.sanitized()? } else { None }),
         )?;
-        let sanitized = path.as_ref().map(|path| Driver { path, mode: Mode::Sanitized, ..plain });
 
-        for (&&(function, _), tested) in callable.iter().zip(&tested) {
-            report(function, tested, build, [Some(&plain), sanitized.as_ref()], &mut findings)?;
+        let errors = match sanitized {
+            Some(path) => {
+                let locator = Locator::new(runner, path.clone(), &build.project.sources);
+                let driver = Driver { path, mode: Mode::Sanitized, ..plain };
+                runner.jobs.map(&tested, |one| Errors::find(&driver, &locator, one))?
+            }
+            None => {
+                findings.skip(
+                    Check::Memory,
+                    self.machine.obstacle.as_deref().unwrap_or("the sanitized build does not link"),
+                );
+                tested.iter().map(|_| Errors::default()).collect()
+            }
+        };
+        for (one, errors) in tested.iter().zip(&errors) {
+            faults::tell(one, errors, &mut findings)?;
+            let passed = one.attempts.iter().filter(|attempt| attempt.symptoms.is_empty()).count();
+            let tally = Tally { passed, cases: one.attempts.len() };
+            findings.scores.push(Score {
+                function: one.function,
+                tally,
+                share: share::of(one.function, &one.attempts),
+            });
         }
-        let calls =
-            Vec::from_iter(tested.iter().map(|tested| (&tested.returned[..], &tested.crashed[..])));
-        findings.merge(memory::check(build, &plain, sanitized.as_ref(), &calls)?);
+        memory::tell(&original, &tested, &errors, &mut findings)?;
         Ok(findings)
     }
-}
-
-/// Adds a function's faults, each crash and hang with its line.
-fn report(
-    function: Check,
-    tested: &Tested,
-    build: &Build,
-    [plain, sanitized]: [Option<&Driver>; 2],
-    findings: &mut Findings,
-) -> Result<(), HostError> {
-    let error_in = |driver: &Driver, log: &str| {
-        let errors = Locator::new(build.runner, driver.path.clone(), &build.project.sources)
-            .errors(&[log])?
-            .remove(0);
-        Ok::<_, HostError>(errors.into_iter().rfind(|error| error.place.is_some()))
-    };
-    let when_sanitized = |call: &Call| {
-        let Some(driver) = sanitized else { return Ok(None) };
-        let batch = driver.run_within(std::slice::from_ref(call), driver.timeout)?;
-        batch.replies.first().map_or(Ok(None), |reply| error_in(driver, &reply.log))
-    };
-    let mut crash_lines = Vec::new();
-    for ((clause, evidence), example) in &tested.faults {
-        let mut evidence = evidence.clone();
-        if let Some((call, log)) = example {
-            let error = match clause {
-                // Only the sanitized build can tell a loop's line the same each time.
-                Clause::Hangs => {
-                    when_sanitized(call)?.filter(|error| error.kind.class() == Class::Hang)
-                }
-                Clause::Crashes => {
-                    match plain.map(|plain| error_in(plain, log)).transpose()?.flatten() {
-                        None => when_sanitized(call)?,
-                        found => found,
-                    }
-                }
-                _ => None,
-            };
-            if *clause == Clause::Crashes {
-                let line = error.as_ref().and_then(|error| error.place.clone());
-                if crash_lines.contains(&line) {
-                    continue;
-                }
-                crash_lines.push(line);
-            }
-            evidence.splice(..0, error.map(Evidence::Error));
-            evidence.push(Evidence::Reproduce(Reproduce {
-                command: call.in_c().join(" "),
-                statements: call.in_c(),
-            }));
-        }
-        findings.fail(function, clause.clone(), evidence);
-    }
-    if tested.is_sampled {
-        findings
-            .notes
-            .push(format!("{} is slow, and got only a sample of its calls", function.name()));
-    }
-    Ok(())
 }

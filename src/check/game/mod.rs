@@ -1,8 +1,7 @@
 //! `game check`: the K assignment's five checks, on a student's C project.
 //!
-//! `project` finds it, `build` compiles it, and `make`, `interface` and `analysis` inspect it. Then
-//! `functions` and `memory` put the `*_calls` to it through the `driver`, and the `*_judge`s read the
-//! answers. `grade` goes through these steps.
+//! `project/` finds it, builds it and inspects its files. `calls/` puts calls to its functions and
+//! says what is wrong with the answers. `grade` goes through these steps, and gathers the `findings`.
 
 mod calls;
 mod findings;
@@ -17,14 +16,15 @@ use self::project::build::COURSE_FLAGS;
 use super::exec::run::MEMORY_MIB;
 use super::exec::runner::Runner;
 use super::results::graded::Assignment;
+use super::results::marking::Marking;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
 
-pub fn check(intake: &Intake, settings: &Settings) -> Result<Report, Failure> {
+pub fn check(intake: &Intake, settings: &Settings, marking: &Marking) -> Result<Report, Failure> {
     let Settings { count, seed, timeout, .. } = *settings;
     let random_boards = count.unwrap_or(k_calls::DEFAULT_RANDOM_BOARDS);
     let calls = call::all(random_boards, seed);
-    let all_calls = counted(calls.iter().map(|(_, calls)| calls.len()).sum(), "call");
+    let all_calls = counted(calls.iter().map(Vec::len).sum(), "call");
     let machine = Machine::find();
 
     Runner::with(settings, &machine.paths(), |runner| {
@@ -51,8 +51,8 @@ pub fn check(intake: &Intake, settings: &Settings) -> Result<Report, Failure> {
         }
         setup.extend(gathered.notes.iter().map(|note| format!("Note: {note}")));
         let grader = Grader { runner, machine, calls, timeout };
-        let class =
-            grade_class(runner, Assignment::Game, &gathered.submissions, |one| grader.grade(one))?;
-        Ok(Report { assignment: Assignment::Game, setup, class })
+        Ok(grade_class(runner, Assignment::Game, marking, setup, &gathered.submissions, |one| {
+            grader.grade(one)
+        })?)
     })
 }

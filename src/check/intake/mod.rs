@@ -7,7 +7,9 @@ pub mod handed_in;
 pub mod moodle;
 pub mod source;
 pub mod submission;
+mod table;
 pub mod tree;
+pub mod worksheet;
 
 use std::collections::BTreeSet;
 use std::io;
@@ -16,6 +18,7 @@ use std::path::{Path, PathBuf};
 use self::archive::Unpacked;
 use self::source::is_c;
 use self::submission::Submission;
+use self::worksheet::Worksheet;
 use super::exec::runner::Runner;
 use super::exec::tool::excerpt;
 use crate::failure::Failure;
@@ -27,6 +30,7 @@ pub enum Intake<'a> {
     Class {
         path: PathBuf,
         is_report: &'a (dyn Fn(&Path) -> bool + Sync),
+        worksheet: Option<&'a Worksheet>,
     },
 }
 
@@ -39,12 +43,12 @@ pub struct Gathered {
 
 impl Intake<'_> {
     pub fn gather(&self, runner: &Runner) -> Result<Gathered, Failure> {
-        let (path, is_report) = match self {
+        let (path, is_report, worksheet) = match self {
             Self::Operands(paths) => {
                 let submissions = paths.iter().map(|path| operand(path)).collect();
                 return Ok(Gathered { submissions, notes: Vec::new(), _unpacked: None });
             }
-            Self::Class { path, is_report } => (path, is_report),
+            Self::Class { path, is_report, worksheet } => (path, is_report, worksheet),
         };
         let unusable =
             |reason| Failure::usage(format!("cannot use {}: {reason}", text::path(path)));
@@ -59,6 +63,13 @@ impl Intake<'_> {
         if class.students.is_empty() {
             let why = skipped.first().map_or(String::new(), |first| format!(", and {first}"));
             return Err(unusable(format!("it holds no submissions{why}")));
+        }
+        if worksheet.is_some_and(|sheet| {
+            !class.students.iter().any(|one| sheet.rows.iter().any(|row| row.is_for(one)))
+        }) {
+            return Err(unusable(
+                "none of its students has a row in the worksheet, with the same number and name. Both must come from one assignment in Moodle, and teams cannot be matched".into(),
+            ));
         }
         let mut notes = Vec::from_iter(
             excerpt(skipped).iter().map(|why| format!("a part of the download was skipped: {why}")),

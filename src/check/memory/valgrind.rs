@@ -16,6 +16,8 @@ pub fn command(valgrind: &Tool, tracks_origins: bool) -> Tool {
     let quiet = ["-q", "--xml=yes", "--xml-fd=2", "--vgdb=no", "--read-inline-info=no"];
     valgrind
         .with(quiet)
+        // An overrun of a list must land between the blocks, or it would take valgrind down.
+        .with(["--redzone-size=1024"])
         .with(["--num-callers=24", "--show-leak-kinds=all"])
         .with(tracks_origins.then_some("--track-origins=yes"))
 }

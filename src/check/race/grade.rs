@@ -23,7 +23,7 @@ use crate::check::intake::submission::Submission;
 use crate::check::memory::error::ErrorKind;
 use crate::check::memory::warnings::Warnings;
 use crate::check::results::evidence::{Evidence, Reproduce};
-use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Outcome};
+use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Outcome, Skip};
 use crate::check::results::habit::habit;
 use crate::check::results::race_rubric::{Clause, Scenario};
 use crate::text::Forgiven;
@@ -118,6 +118,7 @@ impl Grader<'_> {
         for (mark, scenario) in graded.marks.iter_mut().zip(Scenario::all()) {
             if scoring.is_lost(scenario) {
                 mark.outcome = Outcome::Fail;
+                mark.share = scoring.share(scenario, self.cases, &attempts);
             }
             mark.tally =
                 mark.skip.is_none().then(|| scoring.tally(scenario, self.cases, &attempts));
@@ -137,7 +138,7 @@ impl Grader<'_> {
     fn unusable(&self, submission: &Submission, lines: Vec<String>) -> Graded {
         let costs = self.scenarios().into_iter().map(CheckId::Race).collect();
         let (id, evidence) = (FaultId::Race(Clause::Compile), vec![Evidence::Message(lines)]);
-        self.graded(submission, vec![Fault { id, costs, evidence }])
+        self.graded(submission, vec![Fault::new(id, costs, evidence)])
     }
 
     fn scenarios(&self) -> BTreeSet<Scenario> {
@@ -146,7 +147,7 @@ impl Grader<'_> {
 
     fn graded(&self, submission: &Submission, faults: Vec<Fault>) -> Graded {
         let checks = Vec::from_iter(self.scenarios().into_iter().map(CheckId::Race));
-        let skip = |check| (!checks.contains(&check)).then(|| "no cases".into());
+        let skip = |check| (!checks.contains(&check)).then_some(Skip::NoCases);
         Graded::new(submission, Assignment::Race, faults, skip)
     }
 }

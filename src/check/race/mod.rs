@@ -23,6 +23,7 @@ use super::exec::runner::Runner;
 use super::exec::tool::Tool;
 use super::results::evidence::Evidence;
 use super::results::graded::{Assignment, Fault, FaultId};
+use super::results::marking::Marking;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
 use crate::text::{self, Forgiven, Strictness};
@@ -34,7 +35,12 @@ pub struct Options<'a> {
     pub has_memory_pass: bool,
 }
 
-pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<Report, Failure> {
+pub fn check(
+    intake: &Intake,
+    settings: &Settings,
+    marking: &Marking,
+    options: &Options,
+) -> Result<Report, Failure> {
     let (&Settings { count, seed, timeout, .. }, &Options { folder, strictness, has_memory_pass }) =
         (settings, options);
     let (has_source, has_executable) = match intake {
@@ -115,9 +121,9 @@ pub fn check(intake: &Intake, settings: &Settings, options: &Options) -> Result<
             names_cases: folder.is_some(),
             terms: Terms { timeout, strictness },
         };
-        let class =
-            grade_class(runner, Assignment::Race, &gathered.submissions, |one| grader.grade(one))?;
-        Ok(Report { assignment: Assignment::Race, setup, class })
+        Ok(grade_class(runner, Assignment::Race, marking, setup, &gathered.submissions, |one| {
+            grader.grade(one)
+        })?)
     })
 }
 
@@ -134,10 +140,9 @@ pub fn compare(
     symptoms.retain(|symptom| !symptom.is_consequence);
     symptoms.sort_by_key(|symptom| symptom.clause);
     let note = Forgiven::note(&forgiven).filter(|_| symptoms.is_empty());
-    let fault = |symptom: Symptom| Fault {
-        id: FaultId::Race(symptom.clause),
-        costs: [].into(),
-        evidence: [vec![Evidence::Input(case.input.clone())], symptom.evidence].concat(),
+    let fault = |symptom: Symptom| {
+        let evidence = [vec![Evidence::Input(case.input.clone())], symptom.evidence].concat();
+        Fault::new(FaultId::Race(symptom.clause), [].into(), evidence)
     };
     Ok((symptoms.into_iter().map(fault).collect(), note))
 }

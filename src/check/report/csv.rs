@@ -1,12 +1,20 @@
 //! The report for a spreadsheet.
 
-use super::sheet::{self, Cell};
+use super::sheet::{self, Cell, Columns};
 use crate::check::Report;
 use crate::text::harmless;
 
 pub fn render(report: &Report) -> String {
+    lines(&sheet::rows(report, Columns::Basic))
+}
+
+pub fn render_all(report: &Report) -> String {
+    lines(&sheet::rows(report, Columns::All))
+}
+
+fn lines(rows: &[Vec<Cell>]) -> String {
     let line = |row: &Vec<Cell>| Vec::from_iter(row.iter().map(|cell| field(&cell.text())));
-    sheet::rows(report).iter().map(|row| line(row).join(",") + "\n").collect()
+    rows.iter().map(|row| line(row).join(",") + "\n").collect()
 }
 
 fn field(cell: &str) -> String {
@@ -15,6 +23,14 @@ fn field(cell: &str) -> String {
     if text.starts_with(['=', '+', '-', '@']) {
         text.insert(0, '\'');
     }
-    // A Slovak spreadsheet splits at semicolons.
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    quoted(&text)
+}
+
+/// In quotes if it needs them. A Slovak spreadsheet splits at semicolons too.
+pub fn quoted(text: &str) -> String {
+    if text.contains([',', ';', '"', '\n']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text.into()
+    }
 }

@@ -6,7 +6,7 @@ use super::summary;
 use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::results::evidence::{Evidence, List};
-use crate::check::results::graded::{Fault, Graded, Mark};
+use crate::check::results::graded::{Fault, Graded, Mark, Skip};
 use crate::game::k::Game;
 use crate::race::turn::Turn;
 use crate::text::{self, Mismatch};
@@ -73,6 +73,7 @@ pub fn render(report: &Report) -> String {
         "command": report.assignment.command(),
         "setup": strings(&report.setup),
         "submissions": list(report.class.iter().map(submission)),
+        "gradebook": strings(&report.gradebook),
     };
     document.0 + "\n"
 }
@@ -89,6 +90,8 @@ fn submission(graded: &Graded) -> Json {
         "faults": list(graded.faults.iter().map(fault)),
         "notes": strings(&graded.notes),
         "flags": strings(&summary::doubts(graded)),
+        "look": summary::doubts(graded).join("; "),
+        "group": graded.group.as_deref(),
     }
 }
 
@@ -101,7 +104,7 @@ fn check(check: &Mark) -> Json {
         "possible": check.points().map(|points| points.possible),
         "passed": check.tally.map(|tally| tally.passed),
         "cases": check.tally.map(|tally| tally.cases),
-        "skipped": check.skip.as_deref(),
+        "skipped": check.skip.as_ref().map(Skip::reason),
     }
 }
 
@@ -109,8 +112,9 @@ fn fault(fault: &Fault) -> Json {
     object! {
         "rule": fault.id.rule(),
         "message": fault.id.sentence(),
-        "costs": list(fault.costs.iter().map(|check| check.key())),
+        "costs": list(fault.all_costs().iter().map(|check| check.key())),
         "evidence": list(fault.evidence.iter().map(evidence)),
+        "also": list(fault.also.iter().map(self::fault)),
     }
 }
 

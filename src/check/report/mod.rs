@@ -7,5 +7,6 @@ pub mod junit;
 mod sheet;
 mod summary;
 pub mod terminal;
+pub mod upload;
 mod wording;
 pub mod xlsx;

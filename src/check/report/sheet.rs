@@ -1,5 +1,6 @@
 //! The class as rows and columns.
 
+use super::summary;
 use crate::check::Report;
 use crate::check::results::graded::{Assignment, Fault, Graded, Outcome, Points};
 
@@ -17,16 +18,23 @@ impl Cell {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Columns {
+    Basic,
+    /// With those for a gradebook at the end.
+    All,
+}
+
 /// The headings, then a row for each submission.
-pub fn rows(report: &Report) -> Vec<Vec<Cell>> {
-    let columns = |graded| columns(report.assignment, graded).into_iter();
+pub fn rows(report: &Report, wanted: Columns) -> Vec<Vec<Cell>> {
+    let columns = |graded| columns(report.assignment, graded, wanted).into_iter();
     let headings = columns(&report.class[0]).map(|(heading, _)| Cell::Text(heading)).collect();
     let class = report.class.iter().map(|graded| columns(graded).map(|(_, cell)| cell).collect());
     [headings].into_iter().chain(class).collect()
 }
 
 /// Programs read these, so a new column goes at the end.
-fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
+fn columns(assignment: Assignment, graded: &Graded, wanted: Columns) -> Vec<(String, Cell)> {
     let text = |text: &str| Cell::Text(text.into());
     let number = |points: Option<Points>| points.map_or(text(""), |p| Cell::Number(p.earned));
     let checks = graded.marks.iter();
@@ -47,6 +55,13 @@ fn columns(assignment: Assignment, graded: &Graded) -> Vec<(String, Cell)> {
     row.extend(
         graded.submission.student.as_deref().map(|student| ("student".into(), text(student))),
     );
+    if wanted == Columns::All {
+        row.extend(
+            (assignment == Assignment::Game).then(|| ("points".into(), number(graded.points()))),
+        );
+        row.push(("look".into(), text(&summary::doubts(graded).join("; "))));
+        row.push(("group".into(), text(graded.group.as_deref().unwrap_or_default())));
+    }
     row
 }
 

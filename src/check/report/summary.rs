@@ -1,22 +1,53 @@
 //! What the class as a whole got wrong.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::check::Report;
 use crate::check::results::graded::{Fault, Graded};
 
-/// For each `key`, how many submissions have a fault with it that cost something. The most first.
-pub fn tally<K: Ord>(report: &Report, key: impl Fn(&Fault) -> K) -> Vec<(K, usize)> {
-    let mut counts = BTreeMap::new();
-    for graded in &report.class {
-        let costly = graded.faults.iter().filter(|fault| !fault.costs.is_empty());
-        BTreeSet::from_iter(costly.map(&key))
-            .into_iter()
-            .for_each(|key| *counts.entry(key).or_insert(0) += 1);
+/// Students, each by their index in the class.
+pub type Students = BTreeSet<usize>;
+
+pub struct BrokenRule {
+    pub rule: &'static str,
+    pub students: Students,
+    /// Each way in which it was broken, the commonest first.
+    pub wordings: Vec<(String, Students)>,
+}
+
+/// The rules that cost someone points, the commonest first.
+pub fn faults(report: &Report) -> Vec<BrokenRule> {
+    by_rule(report, |fault| !fault.costs.is_empty())
+}
+
+pub fn warnings(report: &Report) -> Vec<BrokenRule> {
+    by_rule(report, |fault| fault.costs.is_empty())
+}
+
+fn by_rule(report: &Report, counts: fn(&Fault) -> bool) -> Vec<BrokenRule> {
+    let mut rules: BTreeMap<&str, BTreeMap<String, Students>> = BTreeMap::new();
+    for (student, graded) in report.class.iter().enumerate() {
+        for fault in graded.parts().filter(|fault| counts(fault)) {
+            for rule in fault.rules() {
+                rules
+                    .entry(rule)
+                    .or_default()
+                    .entry(fault.id.sentence())
+                    .or_default()
+                    .insert(student);
+            }
+        }
     }
-    let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counts
+    let broken = |(rule, wordings): (_, BTreeMap<String, Students>)| {
+        let students = wordings.values().flatten().copied().collect();
+        let mut wordings = Vec::from_iter(wordings);
+        wordings.sort_by_key(|(_, students)| Reverse(students.len()));
+        BrokenRule { rule, students, wordings }
+    };
+    let mut all = Vec::from_iter(rules.into_iter().map(broken));
+    all.sort_by_key(|rule| Reverse(rule.students.len()));
+    all
 }
 
 /// Why the teacher should look at a submission before signing its mark.

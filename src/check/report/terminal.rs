@@ -1,47 +1,93 @@
 //! The report for a person at a terminal.
 
-use super::{sheet, summary, wording};
+use super::summary::{self, BrokenRule};
+use super::wording;
 use crate::check::Report;
 use crate::check::intake::source::SourceLine;
+use crate::check::intake::submission::Submission;
 use crate::check::results::evidence::{Evidence, Reproduce};
-use crate::check::results::game_rubric as game;
-use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Points, Tally};
+use crate::check::results::graded::{
+    CheckId, Fault, FaultId, Graded, Mark, Outcome, Points, Tally,
+};
 use crate::check::results::race_rubric::Rule;
 use crate::game::k::Game;
 use crate::game::ui;
 use crate::text::{self, harmless};
 
+const COLUMNS: usize = 100;
+
 pub fn render(report: &Report) -> String {
+    if let [only] = &report.class[..]
+        && only.submission.absence.is_some()
+    {
+        return join(&submission(only)[1..]);
+    }
     let mut lines = report.setup.clone();
     lines.extend(report.class.iter().flat_map(submission));
-    lines.extend(
-        wording::explain_hint(&report.class).into_iter().flat_map(|hint| ["".into(), hint]),
-    );
+    lines.extend(hint(report).into_iter().flat_map(|hint| ["".into(), hint.into()]));
     if report.class.len() > 1 || report.class[0].submission.student.is_some() {
-        lines.extend(class(report));
+        lines.extend(section("Class", class(report)));
+        let count =
+            |broken: &BrokenRule| vec![broken.rule.into(), broken.students.len().to_string()];
+        lines.extend(section(
+            "Students who broke each rule",
+            table(summary::faults(report).iter().map(count)),
+        ));
     }
+    lines.extend(section(
+        "Before you upload",
+        report.gradebook.iter().map(|line| format!("  {line}.")).collect(),
+    ));
     join(&lines)
 }
 
-fn class(report: &Report) -> Vec<String> {
-    let mut lines = vec!["".into(), "Class".into()];
-    let mut rows = Vec::from_iter(
-        sheet::rows(report).iter().map(|row| Vec::from_iter(row.iter().map(sheet::Cell::text))),
-    );
-    for (row, graded) in rows[1..].iter_mut().zip(&report.class) {
-        row.push(if summary::doubts(graded).is_empty() { "" } else { "<- needs a look" }.into());
-    }
-    rows[0].push(String::new());
-    lines.extend(table(rows.into_iter()));
+fn hint(report: &Report) -> Option<&'static str> {
+    let mut evidence =
+        report.class.iter().flat_map(Graded::parts).flat_map(|fault| &fault.evidence);
+    evidence.find_map(|evidence| match evidence {
+        Evidence::Input(_) => {
+            Some("To see any race told turn by turn: echo INPUT | race --explain")
+        }
+        Evidence::Reproduce(reproduce) if !reproduce.statements.is_empty() => Some(
+            "With --html DIR, each fault comes with one command that builds and runs its example.",
+        ),
+        _ => None,
+    })
+}
 
-    let broken = summary::tally(report, |fault| fault.id.rule());
-    if !broken.is_empty() {
-        lines.extend(["".into(), "Students who broke each rule".into()]);
-        lines.extend(table(
-            broken.iter().map(|(rule, count)| vec![rule.to_string(), count.to_string()]),
-        ));
+/// Nothing if there are no `lines`.
+fn section(heading: &str, lines: Vec<String>) -> Vec<String> {
+    if lines.is_empty() { lines } else { [vec!["".into(), heading.into()], lines].concat() }
+}
+
+fn class(report: &Report) -> Vec<String> {
+    const NAME_COLUMNS: usize = 36;
+    let row = |graded: &Graded| {
+        let points =
+            graded.points().map(|Points { earned, possible }| format!("{earned} of {possible}"));
+        let mut rules = Vec::new();
+        for rule in graded.parts().filter(|fault| !fault.costs.is_empty()).flat_map(Fault::rules) {
+            rules.extend((!rules.contains(&rule)).then_some(rule));
+        }
+        vec![
+            shortened(&harmless(&graded.submission.title), NAME_COLUMNS),
+            points.unwrap_or(Outcome::NotGraded.word().into()),
+            if summary::doubts(graded).is_empty() { "" } else { "needs a look" }.into(),
+            rules.join(", "),
+        ]
+    };
+    let headings = ["student", "points", "", "broken rules"].map(String::from).into();
+    let lines = table([headings].into_iter().chain(report.class.iter().map(row)));
+    lines.iter().map(|line| text::cut(line.trim_end(), COLUMNS)).collect()
+}
+
+/// Without its middle, since paths and namesakes differ at either end.
+fn shortened(name: &str, columns: usize) -> String {
+    if text::width(name) <= columns {
+        return name.into();
     }
-    lines
+    let end = text::cut(&String::from_iter(name.chars().rev()), columns / 2);
+    text::cut(name, columns / 2) + &String::from_iter(end.trim_end_matches('.').chars().rev())
 }
 
 /// The result of `race compare`.
@@ -49,12 +95,15 @@ pub fn comparison(faults: &[Fault], note: Option<String>) -> String {
     let result = if faults.is_empty() { "correct" } else { "wrong" };
     let mut lines = vec![format!("The output is {result}.")];
     lines.extend(note.map(|note| format!("  Note: {note}")));
-    lines.extend(faults.iter().flat_map(|one| fault("Fault", one)));
+    lines.extend(faults.iter().flat_map(|one| part("Fault", one)));
     join(&lines)
 }
 
 fn submission(graded: &Graded) -> Vec<String> {
-    let heading = format!("{}: {}", graded.submission.title, wording::headline(graded));
+    let Submission { title, absence, .. } = &graded.submission;
+    if let Some(absence) = absence {
+        return vec!["".into(), format!("{title}: {absence}")];
+    }
     let row = |check: &Mark| {
         let title = match check.id {
             CheckId::Race(scenario) => format!("{:>2} {}", scenario.number(), scenario.title()),
@@ -62,70 +111,30 @@ fn submission(graded: &Graded) -> Vec<String> {
         };
         vec![check.outcome.word().into(), title, result(graded, check)]
     };
-    let mut lines = vec!["".into(), heading];
+    let mut lines = vec!["".into(), format!("{title}: {}", wording::headline(graded))];
     lines.extend(graded.source.iter().map(|source| format!("  Graded: {source}")));
-    lines.extend(table(graded.marks.iter().filter(|_| graded.host_error.is_none()).map(row)));
-    lines.extend(graded.notes.iter().map(|note| format!("  Note: {note}")));
-    lines.extend(graded.flags.iter().map(|flag| format!("  Needs a look: {flag}")));
-    match graded.faults.first().map(|fault| &fault.id) {
-        Some(FaultId::Game(..)) => {
-            lines.extend(graded.marks.iter().flat_map(|check| digest(graded, check)))
-        }
-        _ => lines.extend(graded.faults.iter().flat_map(|one| fault(wording::severity(one), one))),
+    if graded.host_error.is_none() && !graded.never_ran() {
+        lines.extend(table(graded.marks.iter().map(row)));
     }
-    lines
-}
-
-/// The faults of one check of K: the most basic in full, and a line for each of the others.
-fn digest(graded: &Graded, check: &Mark) -> Vec<String> {
-    const MESSAGE_LINES: usize = 3;
-    const MEMORY_ERRORS: usize = 3;
-    let faults = Vec::from_iter(graded.faults_of(check.id));
-    let mut lines = Vec::new();
-    for (index, one) in faults.iter().enumerate() {
-        let mut details = details(one);
-        match (&one.id, one.evidence.first()) {
-            // It is told in full beside its check.
-            (_, None) if faults.len() == 1 => continue,
-            (FaultId::Game(game::Check::Structure, _), _) => {}
-            (_, Some(Evidence::Message(_))) if details.len() > MESSAGE_LINES => {
-                details.truncate(if index == 0 { MESSAGE_LINES } else { 1 });
-            }
-            (FaultId::Game(game::Check::Memory, _), Some(Evidence::Error(error)))
-                if index >= MEMORY_ERRORS =>
-            {
-                let place =
-                    error.place.iter().map(|line| format!(", {}:{}", line.file, line.number));
-                lines.push(format!("    Also: {}{}", one.id.sentence(), String::from_iter(place)));
-                continue;
-            }
-            (FaultId::Game(game::Check::Memory, _), Some(error))
-                if index > 0 || one.evidence.len() > 1 =>
-            {
-                details = evidence(error)
-            }
-            (_, Some(error @ Evidence::Error(_))) if index > 0 => details = evidence(error),
-            (_, Some(Evidence::Message(_))) => {}
-            _ if index > 0 => {
-                lines.push(format!("    Also: {}", one.id.sentence()));
-                continue;
-            }
-            _ => {}
-        }
-        lines.push(format!("  Fault: {}", wording::title(&one.id)));
-        lines.extend(details.iter().map(|line| format!("    {line}")));
+    lines.extend(
+        wording::left_out(graded).iter().chain(&graded.notes).map(|note| format!("  Note: {note}")),
+    );
+    lines.extend(graded.flags.iter().map(|flag| format!("  Needs a look: {flag}")));
+    for fault in &graded.faults {
+        lines.extend(part(wording::severity(fault), fault));
+        lines.extend(fault.also.iter().flat_map(|also| part("Also", also).split_off(1)));
     }
     lines
 }
 
 pub fn result(graded: &Graded, check: &Mark) -> String {
-    let points = |Points { earned, possible }| format!("{earned:>3} of {possible:<3}  ");
+    let points = |Points { earned, possible }| format!("{earned:>4} of {possible:<4}  ");
     let tally = |Tally { passed, cases }| format!("{passed:>3} of {cases:>3} cases passed  ");
     let figures = check.points().map(points).into_iter().chain(check.tally.map(tally));
     figures.chain([wording::remark(graded, check)]).collect()
 }
 
-fn fault(severity: &str, fault: &Fault) -> Vec<String> {
+fn part(severity: &str, fault: &Fault) -> Vec<String> {
     let details = details(fault).into_iter().map(|line| format!("    {line}"));
     let heading = format!("  {severity}: {}", wording::title(&fault.id));
     ["".into(), heading].into_iter().chain(details).collect()
@@ -161,7 +170,13 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
                     .map(String::from)
                     .collect()
             };
-            let columns = boards.labelled().map(|(label, game)| (label, picture(&game)));
+            let columns = [
+                ("given", Some(boards.given)),
+                ("expected", boards.expected),
+                ("actual", boards.actual),
+            ]
+            .into_iter()
+            .filter_map(|(label, game)| Some((label, picture(&game?))));
             [vec![wording::returned(boards)], side_by_side(&Vec::from_iter(columns))].concat()
         }
         Evidence::Players { expected, actual } => {
@@ -179,7 +194,7 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
             side_by_side(&[("expected", excerpt(expected)), ("actual", excerpt(actual))])
         }
         Evidence::Message(lines) => lines.clone(),
-        Evidence::Reproduce(Reproduce { command, statements }) if statements.is_empty() => {
+        Evidence::Reproduce(Reproduce { command, statements, .. }) if statements.is_empty() => {
             vec![format!("To reproduce: {command}")]
         }
         Evidence::Reproduce(Reproduce { statements, .. }) => {

@@ -3,7 +3,9 @@
 use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::results::evidence::{Boards, List, Row};
+use crate::check::results::game_rubric::Check;
 use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome, Points};
+use crate::check::results::marking::Marking;
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
 use crate::race::turn::Turn;
@@ -12,12 +14,28 @@ pub fn headline(graded: &Graded) -> String {
     if let Some(error) = &graded.host_error {
         return format!("not graded, through a fault of this machine: {}", error.0);
     }
-    if let Some(Points { earned, possible }) = graded.points() {
-        return format!("{earned} of {possible} points");
-    }
+    let points =
+        graded.points().map(|Points { earned, possible }| format!("{earned} of {possible} points"));
     let [passed, failed, skipped] =
         [Outcome::Pass, Outcome::Fail, Outcome::Skipped].map(|outcome| graded.count(outcome));
-    format!("{passed} passed, {failed} failed, {skipped} skipped")
+    let is_game = matches!(graded.marks[0].id, CheckId::Game(_)) && !graded.never_ran();
+    let counts = is_game.then(|| format!("{passed} passed, {failed} failed, {skipped} skipped"));
+    Vec::from_iter(points.into_iter().chain(counts)).join("; ")
+}
+
+pub fn left_out(graded: &Graded) -> Option<String> {
+    let names = Vec::from_iter(graded.left_out().map(|mark| mark.id.title())).join(", ");
+    (!names.is_empty())
+        .then(|| format!("the total leaves out what the grading machine could not run: {names}"))
+}
+
+pub fn marking(marking: &Marking) -> &'static str {
+    match marking.is_partial {
+        true => {
+            "A check that fails earns a share of its points, by the cases that pass, and never all of them."
+        }
+        false => "One failed case loses all the points of its check.",
+    }
 }
 
 /// Why a check failed or was skipped, in a few words.
@@ -35,18 +53,19 @@ pub fn remark(graded: &Graded, check: &Mark) -> String {
             Some(format!("{}, and {} more", first.id.sentence(), rest.len()))
         }
     };
-    Vec::from_iter(cause.into_iter().chain(check.skip.clone())).join("; ")
+    Vec::from_iter(cause.into_iter().chain(check.skip.iter().map(|skip| skip.reason().into())))
+        .join("; ")
 }
 
 pub fn title(id: &FaultId) -> String {
     match id {
         FaultId::Race(_) => id.rule().into(),
-        FaultId::Game(..) => format!("{}: {}", id.rule(), id.sentence()),
+        FaultId::Game(..) | FaultId::Unplayable(_) => format!("{}: {}", id.rule(), id.sentence()),
     }
 }
 
 pub fn returned(Boards { call, results, .. }: &Boards) -> String {
-    let Some([right, returned]) = results else { return format!("After {call}:") };
+    let Some([right, returned]) = results else { return format!("The call is {call}.") };
     let comment = if returned == right { "as it should" } else { "which is wrong" };
     format!("{call} returned {returned}, {comment}.")
 }
@@ -57,11 +76,7 @@ pub fn list(list: &List) -> Vec<String> {
         Row::Player { .. } => format!("{:.48}", row.text()),
         Row::Other(_) => format!("\"{:.48}\"", row.text()),
     });
-    let number = |number| Row::Other(format!("{number}").into()).text();
-    [format!("returns {}, size {}", number(list.result), number(list.size))]
-        .into_iter()
-        .chain(rows)
-        .collect()
+    [format!("returns {}, size {}", list.result, list.size)].into_iter().chain(rows).collect()
 }
 
 /// "Fault", or "Warning" for one that no lost point was traced to.
@@ -75,6 +90,11 @@ pub fn costs(fault: &Fault) -> Option<String> {
         CheckId::Race(scenario) => Some(scenario.number().to_string()),
         CheckId::Game(_) => None,
     };
+    if let FaultId::Game(..) = fault.id {
+        let checks = fault.rules();
+        return (checks != [fault.id.rule()] && fault.costs.len() < Check::ALL.len())
+            .then(|| format!("Costs {}.", checks.join(", ")));
+    }
     let numbers = Vec::from_iter(fault.costs.iter().filter_map(number));
     let noun = if numbers.len() == 1 { "scenario" } else { "scenarios" };
     (!numbers.is_empty()).then(|| format!("Costs {noun} {}.", numbers.join(", ")))
@@ -121,17 +141,3 @@ pub fn origin(error: &RuntimeError) -> Option<String> {
 }
 
 pub const NO_DECLARATION: &str = "(no such declaration)";
-
-/// None unless one of the `class` has a race to look at.
-pub fn explain_hint<'a>(class: impl IntoIterator<Item = &'a Graded>) -> Option<String> {
-    let has_input = class.into_iter().flat_map(|one| &one.faults).any(|one| one.input().is_some());
-    has_input.then(|| "To see any race told turn by turn: echo INPUT | race --explain".into())
-}
-
-/// For a sentence that starts with a word, and not with a file's name.
-pub fn capitalised(sentence: &str) -> String {
-    let is_word =
-        sentence.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()));
-    let split = if is_word { 1.min(sentence.len()) } else { 0 };
-    sentence[..split].to_ascii_uppercase() + &sentence[split..]
-}

@@ -1,9 +1,8 @@
 //! The CSV's columns as a workbook, in which a number is a number under any locale.
 
-use super::sheet::{self, Cell};
+use super::sheet::{self, Cell, Columns};
 use super::summary;
-use crate::check::Report;
-use crate::check::zip;
+use crate::check::{Report, zip};
 use crate::text::markup;
 
 const SCHEMAS: &str = "http://schemas.openxmlformats.org";
@@ -77,7 +76,7 @@ fn styles() -> &'static str {
 }
 
 fn worksheet(report: &Report) -> String {
-    let rows = sheet::rows(report);
+    let rows = sheet::rows(report, Columns::All);
     let frozen = r#"<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>"#;
     let width = |column: usize| {
         rows.iter().map(|row| row[column].text().chars().count()).max().unwrap_or(0).clamp(4, 50)

@@ -46,11 +46,12 @@ pub struct Reproduce {
     pub command: String,
     /// The C statements in it that matter, if it builds a program of its own.
     pub statements: Vec<String>,
+    pub needs_valgrind: bool,
 }
 
 impl Reproduce {
     pub fn command(command: String) -> Self {
-        Self { command, statements: Vec::new() }
+        Self { command, statements: Vec::new(), needs_valgrind: false }
     }
 }
 
@@ -62,21 +63,15 @@ pub struct Boards {
     /// The right result and the actual one, for a function that has any.
     pub results: Option<[bool; 2]>,
     pub given: Game,
+    /// The row and column of each cell that should have made the result true.
+    pub overlooked: Vec<(usize, usize)>,
     /// The game after a call that may change it.
     pub expected: Option<Game>,
     pub actual: Option<Game>,
 }
 
-impl Boards {
-    pub fn labelled(&self) -> impl Iterator<Item = (&'static str, Game)> {
-        let all =
-            [("given", Some(self.given)), ("expected", self.expected), ("actual", self.actual)];
-        all.into_iter().filter_map(|(label, game)| Some((label, game?)))
-    }
-}
-
 /// The byte that the driver fills the unused part of a list with.
-const UNSET: u8 = 0x5a;
+const UNSET: u8 = b'?';
 
 /// What a function of `hof.c` returned, and the list or the file that it left.
 #[derive(Clone)]
@@ -90,31 +85,43 @@ pub struct List {
 pub enum Row {
     Player {
         name: Vec<u8>,
-        score: i32,
+        /// Whether the name runs on into memory that nothing has set.
+        runs_on: bool,
+        /// None if nothing has set it.
+        score: Option<i32>,
     },
     /// A line of a file that is no `NAME SCORE`.
     Other(Vec<u8>),
 }
 
 impl Row {
-    /// With words in place of what the driver filled the list with.
+    /// From what the driver found in a list or a file.
+    pub fn player(name: &[u8], score: i32) -> Self {
+        let set = name.iter().take_while(|&&byte| byte != UNSET).count();
+        let score = Some(score).filter(|&score| score != i32::from_le_bytes([UNSET; 4]));
+        Self::Player { name: name[..set].into(), runs_on: set < name.len(), score }
+    }
+
     pub fn text(&self) -> String {
-        let text = match self {
-            Self::Player { name, score } => format!("{} {score}", text::visible(name)),
+        match self {
+            Self::Player { name, runs_on, score } => {
+                let score = score.map_or("(unset)".into(), |score| score.to_string());
+                format!("{}{} {score}", text::visible(name), if *runs_on { "(unset)" } else { "" })
+            }
             Self::Other(line) => text::visible(line),
-        };
-        let mut text = text.replace(&i32::from_le_bytes([UNSET; 4]).to_string(), "(unset)");
-        let filler = char::from(UNSET);
-        while let Some(start) = text.find(&filler.to_string().repeat(2)) {
-            let length = text[start..].find(|c| c != filler).unwrap_or(text.len() - start);
-            text.replace_range(start..start + length, "(unset)");
         }
-        text
+    }
+
+    pub fn name(&self) -> &[u8] {
+        match self {
+            Self::Player { name, .. } => name,
+            Self::Other(_) => b"",
+        }
     }
 
     pub fn score(&self) -> Option<i32> {
         match self {
-            Self::Player { score, .. } => Some(*score),
+            Self::Player { score, .. } => *score,
             Self::Other(_) => None,
         }
     }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::evidence::Evidence;
 use crate::check::memory::error::Class;
 
 /// In the order of the CSV's columns.
@@ -41,6 +40,19 @@ impl Check {
         ]
     };
 
+    /// The course publishes no weights, so these are ours.
+    pub fn points(self) -> f64 {
+        match self {
+            Self::Update => 3.0,
+            Self::AddPlayer => 1.5,
+            Self::IsMovePossible | Self::Load | Self::Save => 1.0,
+            Self::IsGameWon | Self::Structure | Self::Compile | Self::Memory => 0.5,
+            Self::Cppcheck | Self::Globals => 0.25,
+            // The skeleton gives it.
+            Self::AddRandomTile => 0.0,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Structure => "structure",
@@ -72,6 +84,8 @@ pub enum Module {
 }
 
 impl Module {
+    pub const ALL: [Self; 2] = [Self::K, Self::Hof];
+
     pub fn file(self, extension: &str) -> String {
         format!("{self}.{extension}")
     }
@@ -93,7 +107,7 @@ impl fmt::Display for Module {
 
 macro_rules! clauses {
     ($($name:ident $(($($field:ident: $kind:ty),*))?: $title:literal;)*) => {
-        /// One way to fail a check, from the most basic.
+        /// One way to fail a check.
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Clause { $($name $(($($kind),*))?,)* }
 
@@ -121,14 +135,18 @@ clauses! {
     Globals: "writable variables at file scope";
     Memory(class: Class, function: Check): "{class} in {function}";
 
+    NeverUpdates: "nothing calls update, so the game cannot be played";
+    ReadsNoInput: "the program reads no input at all, so the game cannot be played";
+
     MissingFile(module: Module): "{module}.c is missing";
-    CannotBeBuilt(module: Module): "{module}.c does not compile, even leniently";
     DoesNotLinkWithTests: "does not link with the tests";
     Undefined(module: Module): "not defined in {module}.c";
     AlwaysReturns(value: String): "returns {value} whatever it is given, like the skeleton's stub";
     DoesNothing: "changes nothing whatever it is given, like the skeleton's stub";
     WrongFile(opened: String, named: String): "opens the file {opened:?}, and not {named:?}";
+    NotReached: "was not tried in some cases, since an earlier call did not return";
     Crashes: "crashes";
+    CrashesWithoutFile: "crashes after fopen failed";
     Hangs: "does not return";
     Exits: "ends the program";
 
@@ -138,13 +156,16 @@ clauses! {
     MissesPair: "false though two neighbours are equal";
     InventsMove: "true though the board is full and no neighbours are equal";
 
-    WrongDirection(asked: String, got: String): "moves the tiles {got} when it should move them {asked}";
-    DoesNotSlide: "did not slide the tiles all the way in the given direction";
-    LosesTile: "lost, changed or misplaced a tile";
+    CallsAddRandomTile: "added a tile, by calling add_random_tile. That call belongs in main";
+    TrustsIsMovePossible: "goes wrong because it relies on is_move_possible, which is wrong";
+    WrongBoard: "wrong board";
+    LeavesBoard: "left the board as it was";
+    WrongDirection: "moved the tiles in another direction";
     KeepsMergedTile: "left both tiles of a merge on the board";
     AddsTile: "added a tile";
-    DoesNotMerge: "left equal neighbours unmerged";
+    DoesNotSlide: "did not slide the tiles all the way in the given direction";
     MergesTwice: "merged twice";
+    DoesNotMerge: "left equal neighbours unmerged";
     MergesWrongEnd: "merged from the wrong end";
     WrongPoints: "wrong points";
     TrueUnmoved: "true though nothing moved";
@@ -153,41 +174,57 @@ clauses! {
     TrueOnWrongCall: "true on a wrong call";
 
     NoNewTile: "adds no tile";
-    ChangesBoard: "changes more than one empty cell";
+    ChangesBoard: "changes something else than one empty cell";
     WrongLetter: "adds a tile that is no A and no B";
     NeverLetter(letter: char): "never adds the letter {letter}";
     NeverCell(row: usize, column: usize): "never fills some empty cells, such as board[{row}][{column}]";
 
+    WrongList: "wrong list";
     WrongCount: "returns a wrong number of records";
-    WrongRecords: "reads wrong records";
     ReadsTooMany: "reads more than ten records";
     MissingFileUnnoticed: "does not return -1 for a missing file";
 
-    WrongLines: "does not write the list as NAME SCORE lines";
+    WrongLines: "writes a wrong list to the file";
     KeepsOldFile: "keeps the file's old contents";
-    ReordersTies: "changes the order of equal scores";
     FalseWritable: "false though the file can be written";
     TrueUnwritable: "true though the file cannot be written";
 
     WrongSize: "wrong size";
+    NoTerminator: "copies the name without its end, so the name has no terminating zero";
     WrongCopy: "does not store the newcomer's name and score";
     WrongPlace: "puts the newcomer in the wrong place";
-    LosesPlayers: "loses or reorders other players";
+    WrongTies: "changes the order of equal scores";
+    TiesByName: "orders equal scores by name";
     AfterEqualScore: "does not put the newcomer before an equal score";
     WrongResult: "wrong return value";
 }
 
 impl Clause {
-    /// Whether a call did not come back.
-    pub fn is_death(&self) -> bool {
-        matches!(self, Self::Crashes | Self::Hangs | Self::Exits)
+    /// The plain clause of which this is a more exact name.
+    pub fn plain(&self) -> Option<Self> {
+        use Clause::*;
+        Some(match self {
+            CrashesWithoutFile => Crashes,
+            LeavesBoard | WrongDirection | KeepsMergedTile | AddsTile => WrongBoard,
+            DoesNotSlide | MergesTwice | DoesNotMerge | MergesWrongEnd => WrongBoard,
+            ReadsTooMany => WrongCount,
+            KeepsOldFile => WrongLines,
+            NoTerminator | WrongCopy | WrongPlace => WrongList,
+            TiesByName | AfterEqualScore => WrongTies,
+            _ => return None,
+        })
     }
-}
 
-/// One thing that is wrong, and what shows it.
-pub type Symptom = (Clause, Vec<Evidence>);
+    /// Whether it is one fault of the project, however many checks it fails.
+    pub fn is_shared(&self) -> bool {
+        matches!(self, Self::MissingFile(_) | Self::DoesNotCompile(_) | Self::DoesNotLinkWithTests)
+    }
 
-/// The clauses whose condition holds.
-pub fn broken<const N: usize>(clauses: [(bool, Clause); N]) -> Vec<Clause> {
-    clauses.into_iter().filter_map(|(is_broken, clause)| is_broken.then_some(clause)).collect()
+    /// Whether the student has not written the function.
+    pub fn is_unwritten(&self) -> bool {
+        matches!(
+            self,
+            Self::MissingFile(_) | Self::Undefined(_) | Self::AlwaysReturns(_) | Self::DoesNothing
+        )
+    }
 }

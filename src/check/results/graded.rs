@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::evidence::Evidence;
 use super::game_rubric;
 use super::input::Input;
+use super::marking::Marking;
 use super::race_rubric::{self, Scenario};
 use crate::check::exec::host::HostError;
 use crate::check::intake::submission::Submission;
@@ -43,7 +44,10 @@ pub struct Report {
     pub assignment: Assignment,
     /// How the grading was set up, a sentence to a line.
     pub setup: Vec<String>,
+    pub marking: Marking,
     pub class: Vec<Graded>,
+    /// What the teacher should know before an upload, a sentence to a line.
+    pub gradebook: Vec<String>,
 }
 
 impl Report {
@@ -56,9 +60,11 @@ pub struct Graded {
     pub submission: Submission,
     /// The file or the folder of a student's that was graded.
     pub source: Option<String>,
+    /// From the README of a K project.
+    pub group: Option<String>,
     /// One for each of [`Assignment::checks`].
     pub marks: Vec<Mark>,
-    /// The most basic first.
+    /// The one to mend first leads.
     pub faults: Vec<Fault>,
     pub notes: Vec<String>,
     /// Reasons for the teacher to look at it before signing.
@@ -73,21 +79,23 @@ impl Graded {
         submission: &Submission,
         assignment: Assignment,
         faults: Vec<Fault>,
-        skip: impl Fn(CheckId) -> Option<String>,
+        skip: impl Fn(CheckId) -> Option<Skip>,
     ) -> Self {
         let check = |id| {
             let skip = skip(id);
             let outcome = match skip {
-                _ if faults.iter().any(|fault| fault.costs.contains(&id)) => Outcome::Fail,
+                _ if faults.iter().any(|fault| fault.all_costs().contains(&id)) => Outcome::Fail,
                 Some(_) => Outcome::Skipped,
                 None => Outcome::Pass,
             };
-            Mark { id, outcome, skip, tally: None }
+            let share = if outcome == Outcome::Pass { 1.0 } else { 0.0 };
+            Mark { id, outcome, skip, tally: None, weight: id.usual_weight(), share }
         };
         let marks = assignment.checks().into_iter().map(check).collect();
         Self {
             submission: submission.clone(),
             source: None,
+            group: None,
             marks,
             faults,
             notes: Vec::new(),
@@ -106,16 +114,38 @@ impl Graded {
         self.marks.iter().filter(|check| check.outcome == outcome).count()
     }
 
-    /// None where no check has points.
+    /// None where no check counts.
     pub fn points(&self) -> Option<Points> {
-        self.marks.iter().filter_map(Mark::points).reduce(|sum, more| Points {
-            earned: sum.earned + more.earned,
-            possible: sum.possible + more.possible,
+        // Weights such as 0.1 and 0.2 would not add up to a short number.
+        let sum = |one: f64, other: f64| ((one + other) * 1e6).round() / 1e6;
+        self.marks.iter().filter_map(Mark::points).reduce(|total, more| Points {
+            earned: sum(total.earned, more.earned),
+            possible: sum(total.possible, more.possible),
         })
     }
 
+    /// The checks that do not count, since this machine cannot run them.
+    pub fn left_out(&self) -> impl Iterator<Item = &Mark> {
+        self.marks.iter().filter(|mark| {
+            mark.outcome == Outcome::Skipped && matches!(mark.skip, Some(Skip::Machine(_)))
+        })
+    }
+
+    /// Whether there was no program to run, so that one fault says it all.
+    pub fn never_ran(&self) -> bool {
+        use {game_rubric::Clause::NoSources, race_rubric::Clause::Compile};
+        matches!(
+            self.faults[..],
+            [Fault { id: FaultId::Race(Compile) | FaultId::Game(_, NoSources), .. }]
+        )
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.iter().flat_map(Fault::parts)
+    }
+
     pub fn faults_of(&self, check: CheckId) -> impl Iterator<Item = &Fault> {
-        self.faults.iter().filter(move |fault| fault.costs.contains(&check))
+        self.parts().filter(move |fault| fault.costs.contains(&check))
     }
 }
 
@@ -140,6 +170,13 @@ impl CheckId {
         }
     }
 
+    pub fn usual_weight(self) -> f64 {
+        match self {
+            Self::Race(scenario) => scenario.points(),
+            Self::Game(check) => check.points(),
+        }
+    }
+
     pub fn title(self) -> String {
         match self {
             Self::Race(scenario) => format!("{} {}", scenario.number(), scenario.title()),
@@ -152,9 +189,30 @@ impl CheckId {
 pub struct Mark {
     pub id: CheckId,
     pub outcome: Outcome,
-    /// Why all or a part of it could not be done.
-    pub skip: Option<String>,
+    pub skip: Option<Skip>,
     pub tally: Option<Tally>,
+    pub weight: f64,
+    /// The part of its weight that it earns, from 0 to 1.
+    pub share: f64,
+}
+
+/// Why all or a part of a check could not be done.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skip {
+    /// The check earns nothing.
+    Project(String),
+    /// The check is left out of the total.
+    Machine(String),
+    NoCases,
+}
+
+impl Skip {
+    pub fn reason(&self) -> &str {
+        match self {
+            Self::Project(reason) | Self::Machine(reason) => reason,
+            Self::NoCases => "no cases",
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -165,13 +223,15 @@ pub struct Tally {
 
 impl Mark {
     pub fn points(&self) -> Option<Points> {
-        let CheckId::Race(scenario) = self.id else { return None };
-        let possible = scenario.points();
-        match self.outcome {
-            Outcome::Pass => Some(Points { earned: possible, possible }),
-            Outcome::Fail => Some(Points { earned: 0.0, possible }),
-            Outcome::Skipped | Outcome::NotGraded => None,
-        }
+        let counts = match self.outcome {
+            Outcome::Pass | Outcome::Fail => true,
+            Outcome::Skipped => matches!(self.skip, Some(Skip::Project(_))),
+            Outcome::NotGraded => false,
+        };
+        // A share goes down to whole hundredths, so that it never becomes all of the points.
+        let hundredths = (self.weight * self.share * 100.0 + 1e-9).floor();
+        let earned = if self.share < 1.0 { hundredths / 100.0 } else { self.weight };
+        counts.then_some(Points { earned, possible: self.weight })
     }
 }
 
@@ -200,9 +260,34 @@ pub struct Fault {
     /// The checks that it fails.
     pub costs: BTreeSet<CheckId>,
     pub evidence: Vec<Evidence>,
+    /// What else is wrong in the same place, such as in one function of K.
+    pub also: Vec<Fault>,
 }
 
 impl Fault {
+    pub fn new(id: FaultId, costs: BTreeSet<CheckId>, evidence: Vec<Evidence>) -> Self {
+        Self { id, costs, evidence, also: Vec::new() }
+    }
+
+    /// Itself, and what is told with it.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.also)
+    }
+
+    /// The rules that it breaks. In K, each check is a rule.
+    pub fn rules(&self) -> Vec<&'static str> {
+        let rule = |check: &CheckId| match check {
+            CheckId::Game(check) => Some(check.name()),
+            CheckId::Race(_) => None,
+        };
+        let checks = Vec::from_iter(self.costs.iter().filter_map(rule));
+        if checks.is_empty() { vec![self.id.rule()] } else { checks }
+    }
+
+    pub fn all_costs(&self) -> BTreeSet<CheckId> {
+        self.parts().flat_map(|part| &part.costs).copied().collect()
+    }
+
     pub fn errors(&self) -> impl Iterator<Item = &RuntimeError> {
         self.evidence.iter().filter_map(|evidence| match evidence {
             Evidence::Error(error) => Some(error),
@@ -210,7 +295,7 @@ impl Fault {
         })
     }
 
-    /// The race that shows it, if one does.
+    /// The first race that shows it, if one does.
     pub fn input(&self) -> Option<&Input> {
         self.evidence.iter().find_map(|evidence| match evidence {
             Evidence::Input(input) => Some(input),
@@ -223,6 +308,8 @@ impl Fault {
 pub enum FaultId {
     Race(race_rubric::Clause),
     Game(game_rubric::Check, game_rubric::Clause),
+    /// A warning about a K project's own dialogue, which no check is about.
+    Unplayable(game_rubric::Clause),
 }
 
 impl FaultId {
@@ -230,6 +317,7 @@ impl FaultId {
         match self {
             Self::Race(clause) => clause.rule().id(),
             Self::Game(check, _) => check.name(),
+            Self::Unplayable(_) => "playable",
         }
     }
 
@@ -237,7 +325,7 @@ impl FaultId {
     pub fn sentence(&self) -> String {
         match self {
             Self::Race(clause) => clause.sentence().into(),
-            Self::Game(_, clause) => clause.to_string(),
+            Self::Game(_, clause) | Self::Unplayable(clause) => clause.to_string(),
         }
     }
 }

@@ -6,5 +6,6 @@ pub mod game_rubric;
 pub mod graded;
 pub mod habit;
 pub mod input;
+pub mod marking;
 pub mod race_rubric;
 pub mod remark;

@@ -24,6 +24,18 @@ pub enum Remark {
     NoLine,
     Hidden,
     Denied,
+    /// In how many calls of a K function a fault shows.
+    Calls {
+        failed: usize,
+        all: usize,
+    },
+    /// The situation of one call, in words.
+    Example(String),
+    /// The directions in which `update` has this fault, if it does not have it in all four.
+    OnlyMoving(Vec<&'static str>),
+    TestedWithOtherFile,
+    RightWithStandIn,
+    OutdatedComment,
 }
 
 /// Which half of a rule about tunnels an input breaks.
@@ -75,8 +87,14 @@ impl fmt::Display for Remark {
             Self::Candidates => "At least one of these lines is the cause. No case tells them apart, so mend them all.",
             Self::SameArray => "These lines go out of bounds of the same array:",
             Self::CheckIndex => "Use the item only when its index is at least 0 and below the size of the array.",
-Self::NoLine => "A build that lays out memory in another way gets this right, so the result depends on luck. No line is proven to be the cause.",
+            Self::NoLine => "A build that lays out memory in another way gets this right, so the result depends on luck. No line is proven to be the cause.",
             Self::Hidden => "Another fault hides this one. You will see it once that one is mended.",
+            Self::Calls { failed, all } => return write!(f, "It happens in {failed} of {all} calls."),
+            Self::Example(situation) => return write!(f, "For example, {situation}:"),
+            Self::OnlyMoving(directions) => return write!(f, "It happens only when moving {}.", directions.join(" or ")),
+            Self::TestedWithOtherFile => "Give fopen the macro HOF_FILE, with no quotes around it. The other results are from tests with a file of the name that it opens.",
+            Self::RightWithStandIn => "With a correct is_move_possible in its place, update no longer does this.",
+            Self::OutdatedComment => "A comment in the course's hof.h orders equal scores alphabetically. It is outdated, and the assignment's text overrides it: a newcomer goes before equal scores, and the others keep their order.",
             Self::Denied => "The last system call that failed before the program stopped was one that the sandbox denies.",
         })
     }

@@ -1,7 +1,7 @@
 //! One call of a function of either module.
 
 use super::hof_calls::{self, ListCall};
-use super::k_calls::{self, BoardCall};
+use super::k_calls::{self, BoardCall, Origin};
 use crate::check::results::game_rubric::Check;
 
 #[derive(Clone)]
@@ -11,15 +11,15 @@ pub enum Call {
 }
 
 /// The calls of each function, the simplest first.
-pub fn all(random_boards: usize, seed: u64) -> Vec<(Check, Vec<Call>)> {
+pub fn all(random_boards: usize, seed: u64) -> Vec<Vec<Call>> {
     let boards = k_calls::all(random_boards, seed)
         .map(|calls| Vec::from_iter(calls.into_iter().map(Call::Board)));
     let lists = hof_calls::all().map(|calls| Vec::from_iter(calls.into_iter().map(Call::List)));
-    boards.into_iter().chain(lists).map(|calls| (calls[0].function(), calls)).collect()
+    boards.into_iter().chain(lists).collect()
 }
 
 /// At most `count` of the calls, evenly spread.
-pub fn sample(calls: &[Call], count: usize) -> Vec<Call> {
+pub fn sample<T: Clone>(calls: &[T], count: usize) -> Vec<T> {
     calls.iter().step_by(calls.len().div_ceil(count).max(1)).cloned().collect()
 }
 
@@ -40,11 +40,42 @@ impl Call {
         format!("{} {arguments}", self.function().name())
     }
 
-    /// C statements that make the call.
-    pub fn in_c(&self) -> Vec<String> {
+    /// The same call where the score file has this name.
+    pub fn with_file(&self, name: &str) -> Self {
         match self {
-            Self::Board(call) => call.in_c(),
-            Self::List(call) => call.in_c(),
+            Self::Board(_) => self.clone(),
+            Self::List(call) => Self::List(ListCall { file: name.into(), ..call.clone() }),
+        }
+    }
+
+    /// Completes "For example, ...".
+    pub fn situation(&self) -> String {
+        match self {
+            Self::Board(call) => call.situation(),
+            Self::List(call) => call.situation(),
+        }
+    }
+
+    /// None unless it is a move.
+    pub fn direction(&self) -> Option<&'static str> {
+        match self {
+            Self::Board(call) => call.direction(),
+            Self::List(_) => None,
+        }
+    }
+
+    pub fn origin(&self) -> Origin {
+        match self {
+            Self::Board(call) => call.origin,
+            Self::List(_) => Origin::Designed,
+        }
+    }
+
+    /// What a function that does nothing must return to pass this call, if it can pass it.
+    pub fn constant_answer(&self) -> Option<bool> {
+        match self {
+            Self::Board(call) => call.constant_answer(),
+            Self::List(call) => call.constant_answer(),
         }
     }
 

@@ -1,6 +1,6 @@
-/* Usage: driver SPARE LIMIT_MS MOST_DEATHS SCORE_FILE. Each line of the file "requests" is a
+/* Usage: driver SPARE LIMIT_MS MOST_DEATHS. Each line of the file "requests" is a
  * function's name and its arguments. After what the tools say of a call, descriptor 2 gets the line
- * "== answer ..." or "== died STATUS". A worker process makes the calls, and when it dies the next
+ * "== answer KEPT_BYTES ..." or "== died STATUS". A worker process makes the calls, and when it dies the next
  * one goes on. */
 #include "driver.h"
 
@@ -12,7 +12,6 @@
 #define MOST_LEAKED (32 << 20)
 
 size_t driver_spare;
-const char *driver_score_file;
 
 static char answer[12000];
 static size_t answered;
@@ -44,7 +43,8 @@ void driver_clear_stack(void)
 /* `next` is shared with the parent, which learns from it where a worker died. */
 static void work(char *volatile *next, bool volatile *is_calling, long milliseconds)
 {
-    for (char *end; (end = strchr(*next, '\n')) && probe_heap_bytes() < MOST_LEAKED; *next = end + 1) {
+    size_t in_use = probe_heap_bytes();
+    for (char *end; (end = strchr(*next, '\n')) && in_use < MOST_LEAKED; *next = end + 1) {
         static char request[4096];
         *(char *)mempcpy(request, *next, end - *next) = 0;
         char *arguments = strchr(request, ' ');
@@ -54,7 +54,9 @@ static void work(char *volatile *next, bool volatile *is_calling, long milliseco
         *is_calling = true;
         if (!driver_call_k(request, arguments)) driver_call_hof(request, arguments);
         *is_calling = false;
-        probe_say("\n== answer%s\n", answer);
+        size_t before = in_use;
+        in_use = probe_heap_bytes();
+        probe_say("\n== answer %zu%s\n", in_use > before ? in_use - before : 0, answer);
     }
     exit(0);
 }
@@ -62,7 +64,8 @@ static void work(char *volatile *next, bool volatile *is_calling, long milliseco
 int main(int argc, char *argv[])
 {
     driver_spare = atol(argv[1]);
-    driver_score_file = argv[4];
+    static char buffer[BUFSIZ];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     int requests = syscall(SYS_openat, AT_FDCWD, "requests", O_RDONLY), null = syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
     /* The file ends in a zero byte. */
     char *text = mmap(NULL, lseek(requests, 0, SEEK_END), PROT_READ, MAP_PRIVATE, requests, 0);

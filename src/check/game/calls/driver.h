@@ -14,7 +14,6 @@ void driver_clear_stack(void);
 
 /* Bytes after the caller's data, in which an overrun fails no more than the memory check. */
 extern size_t driver_spare;
-extern const char *driver_score_file;
 
 /* Makes valgrind speak up if a result is uninitialised. It tells each place in the code only once,
  * hence a macro. */

@@ -1,6 +1,7 @@
 //! Puts a batch of calls to a student's modules through `driver.c`.
 
 use std::ffi::OsString;
+use std::mem::take;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::ExitStatus;
@@ -34,12 +35,11 @@ pub enum Mode<'a> {
     Valgrind { tool: &'a Tool, tracks_origins: bool },
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Driver<'a> {
     pub runner: &'a Runner<'a>,
-    pub path: &'a PathBuf,
+    pub path: PathBuf,
     pub mode: Mode<'a>,
-    pub score_file: &'a str,
     /// For one call.
     pub timeout: Duration,
 }
@@ -50,6 +50,17 @@ pub struct Reply {
     pub answer: Result<Vec<String>, End>,
     /// What the tools said during the call.
     pub log: String,
+    /// The first few files that it gave to `fopen`.
+    pub opened: Vec<Opened>,
+    /// How much more memory is in use than before. Only a sanitized build counts it exactly.
+    pub kept_bytes: usize,
+}
+
+#[derive(Clone)]
+pub struct Opened {
+    pub name: String,
+    pub is_score_file: bool,
+    pub has_failed: bool,
 }
 
 pub struct Batch {
@@ -61,6 +72,11 @@ pub struct Batch {
 }
 
 impl Driver<'_> {
+    /// For calls of which one is known to hang.
+    pub fn impatient(&self) -> Self {
+        Self { timeout: (self.timeout / 10).max(Duration::from_millis(50)), ..self.clone() }
+    }
+
     pub fn run(&self, calls: &[Call]) -> Result<Batch, HostError> {
         self.run_within(calls, self.timeout * BATCH_FACTOR)
     }
@@ -85,10 +101,9 @@ impl Driver<'_> {
             if matches!(self.mode, Mode::Valgrind { .. }) { time * factor } else { self.timeout };
         let numbers =
             [spare, call_time.as_millis() as usize, deaths].map(|number| number.to_string().into());
-        let words: Vec<OsString> =
-            [&prefix[..], &[self.path.into()], &numbers, &[self.score_file.into()]].concat();
+        let words: Vec<OsString> = [&prefix[..], &[(&self.path).into()], &numbers].concat();
 
-        let sandbox = self.runner.sandbox(&[self.path, PROC.as_ref()])?;
+        let sandbox = self.runner.sandbox(&[&self.path, PROC.as_ref()])?;
         let requests = calls.iter().map(|call| call.request() + "\n");
         sandbox.folder.write("requests", String::from_iter(requests) + "\0")?;
         let limits = Limits::new(Duration::from_secs(1) + time * factor, memory, 256 * MIB);
@@ -103,21 +118,36 @@ impl Driver<'_> {
             ));
         }
 
-        let (mut replies, mut log) = (Vec::new(), String::new());
-        for line in run
-            .stderr
-            .split(|&byte| byte == b'\n')
-            .filter(|line| !line.is_empty())
-            .map(text::readable)
+        let mut batch = self.read(&run.stderr, run.end);
+        batch.replies.truncate(calls.len());
+        Ok(batch)
+    }
+
+    fn read(&self, said: &[u8], end: End) -> Batch {
+        let mut replies = Vec::new();
+        let mut log = String::new();
+        let mut opened = Vec::new();
+        for line in
+            said.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).map(text::readable)
         {
-            let answer = match line
-                .strip_prefix("== ")
-                .map(|rest| rest.split_once(' ').unwrap_or((rest, "")))
-            {
-                Some(("answer", words)) => Ok(words.split(' ').map(String::from).collect()),
-                Some(("died", status)) => Err(self.ending(status, &log)),
-                Some(("again", _)) => {
+            let words = Vec::from_iter(line.split(' '));
+            let (answer, kept_bytes) = match words[..] {
+                ["==", "answer", kept, ref answer @ ..] => (
+                    Ok(answer.iter().map(|&word| word.into()).collect()),
+                    kept.parse().unwrap_or(0),
+                ),
+                ["==", "died", status] => (Err(self.ending(status, &log)), 0),
+                ["==", "opened", whose, result, ref name @ ..] => {
+                    opened.push(Opened {
+                        name: name.join(" "),
+                        is_score_file: whose == "score",
+                        has_failed: result == "failed",
+                    });
+                    continue;
+                }
+                ["==", "again"] => {
                     log.clear();
+                    opened.clear();
                     continue;
                 }
                 _ => {
@@ -125,10 +155,14 @@ impl Driver<'_> {
                     continue;
                 }
             };
-            replies.push(Reply { answer, log: std::mem::take(&mut log) });
+            replies.push(Reply {
+                answer,
+                log: take(&mut log),
+                opened: take(&mut opened),
+                kept_bytes,
+            });
         }
-        replies.truncate(calls.len());
-        Ok(Batch { replies, last_log: log, end: run.end })
+        Batch { replies, last_log: log, end }
     }
 
     fn ending(&self, status: &str, log: &str) -> End {

@@ -1,8 +1,9 @@
 //! The lists and files that `hof.c` is tried on. All are sorted and all names fit, because the
 //! assignment leaves the rest open.
 
+use crate::check::counted;
 use crate::check::results::game_rubric::Check;
-use crate::game::hof::{self, CAPACITY, Player};
+use crate::game::hof::{self, CAPACITY, HOF_FILE, Player};
 
 /// In no alphabetical order, with the longest name that fits.
 const NAMES: [&str; 12] = [
@@ -40,9 +41,15 @@ pub struct ListCall {
     pub function: Function,
     pub list: Vec<Player>,
     pub disk: Disk,
+    /// The name of the score file.
+    pub file: String,
 }
 
 impl ListCall {
+    fn new(function: Function, list: &[Player], disk: Disk) -> Self {
+        Self { function, list: list.into(), disk, file: HOF_FILE.into() }
+    }
+
     pub fn check(&self) -> Check {
         match self.function {
             Function::Load => Check::Load,
@@ -64,38 +71,80 @@ impl ListCall {
             "- 0".into()
         };
         let list = String::from_iter(self.list.iter().map(|player| row(player) + " "));
-        format!("{disk} {} {newcomer} {list}|{}", self.list.len(), text.replace('\n', ";"))
+        format!(
+            "{disk} {} {newcomer} {list}|{}|{:.200}",
+            self.list.len(),
+            text.replace('\n', ";"),
+            self.file.replace('\n', " ")
+        )
     }
 
-    pub fn in_c(&self) -> Vec<String> {
-        let literal =
-            |player: &Player| format!("{{\"{}\", {}}}", player.name.escape_ascii(), player.score);
-        let size = self.list.len();
-        let list = match size {
-            0 => "struct player list[10];".into(),
-            _ => format!(
-                "struct player list[10] = {{{}}};",
-                Vec::from_iter(self.list.iter().map(literal)).join(", ")
-            ),
-        };
+    pub fn situation(&self) -> String {
+        let players = counted(self.list.len(), "player");
         let disk = match &self.disk {
-            Disk::Missing => "remove(\"score\");".into(),
-            Disk::File(text) => format!(
-                "FILE *file = fopen(\"score\", \"w\"); fputs({text:?}, file); fclose(file);"
-            ),
-            Disk::Unwritable => {
-                "system(\"mkdir score\"); /* where there is no score file */".into()
+            Disk::Missing => "the score file is missing".into(),
+            Disk::Unwritable => "the score file cannot be written".into(),
+            Disk::File(text) => {
+                let oddity = match text {
+                    _ if text.contains(" \n") => ", of which one ends in a space",
+                    _ if !text.is_empty() && !text.ends_with('\n') => {
+                        ", with no newline at its end"
+                    }
+                    _ => "",
+                };
+                format!("the score file has {}{oddity}", counted(text.lines().count(), "line"))
             }
         };
-        let print = |call: &str| format!("printf(\"%d\\n\", {call});");
         match &self.function {
-            Function::Load => vec![disk, list, print("load(list)")],
-            Function::Save => vec![disk, list, print(&format!("save(list, {size})"))],
+            Function::Load => format!("when {disk}"),
+            Function::Save => format!("saving {players} when {disk}"),
             Function::AddPlayer(newcomer) => {
-                let call = format!("add_player(list, &size, (struct player){})", literal(newcomer));
-                vec![list, format!("int size = {size};"), print(&call)]
+                format!("adding \"{}\" to a list of {players}", row(newcomer))
             }
         }
+    }
+
+    pub fn constant_answer(&self) -> Option<bool> {
+        match (&self.function, &self.disk) {
+            (Function::Save, Disk::Unwritable) => Some(false),
+            (Function::Save, Disk::Missing) if self.list.is_empty() => Some(true),
+            (Function::AddPlayer(newcomer), _)
+                if !hof::add_player(&mut self.list.clone(), newcomer.clone()) =>
+            {
+                Some(false)
+            }
+            _ => None,
+        }
+    }
+
+    /// C statements that make the call. A tool that watches memory needs the list as C leaves it, and
+    /// without one it is roomy and filled with junk, as in the driver.
+    pub fn in_c(&self, is_roomy: bool) -> Vec<String> {
+        let literal = |player: &Player| {
+            format!("(struct player){{\"{}\", {}}}", player.name.escape_ascii(), player.score)
+        };
+        let list = if is_roomy {
+            "struct player list[99]; memset(list, '?', sizeof list);"
+        } else {
+            "struct player list[10];"
+        };
+        let players = self
+            .list
+            .iter()
+            .enumerate()
+            .map(|(index, player)| format!(" list[{index}] = {};", literal(player)));
+        let call = match &self.function {
+            Function::Load => "size = load(list)".into(),
+            Function::Save => "save(list, size)".into(),
+            Function::AddPlayer(newcomer) => {
+                format!("add_player(list, &size, {})", literal(newcomer))
+            }
+        };
+        vec![
+            list.into(),
+            format!("int size = {};{}", self.list.len(), String::from_iter(players)),
+            format!("printf(\"returns %d\\n\", {call});"),
+        ]
     }
 }
 
@@ -152,14 +201,13 @@ fn loads() -> Vec<ListCall> {
     files.sort_by_key(String::len);
     files.dedup();
     let disks = [Disk::Missing].into_iter().chain(files.into_iter().map(Disk::File));
-    disks.map(|disk| ListCall { function: Function::Load, list: Vec::new(), disk }).collect()
+    disks.map(|disk| ListCall::new(Function::Load, &[], disk)).collect()
 }
 
 fn saves() -> Vec<ListCall> {
     let disks = [Disk::Missing, Disk::File("old 1\n".repeat(CAPACITY)), Disk::Unwritable];
-    let calls = |list: Vec<Player>| {
-        disks.clone().map(|disk| ListCall { function: Function::Save, list: list.clone(), disk })
-    };
+    let calls =
+        |list: Vec<Player>| disks.clone().map(|disk| ListCall::new(Function::Save, &list, disk));
     lists().flat_map(calls).collect()
 }
 
@@ -173,12 +221,15 @@ fn additions() -> Vec<ListCall> {
         let mut scores: Vec<i32> = near.chain([100, 0]).filter(|&score| score >= 0).collect();
         scores.sort_by(|a, b| b.cmp(a));
         scores.dedup();
-        // The file holds the list, as in the assignment's examples.
-        calls.extend(scores.into_iter().map(|score| ListCall {
-            function: Function::AddPlayer(Player { name: "zoe".into(), score }),
-            list: list.clone(),
-            disk: Disk::File(text(&list)),
-        }));
+        for score in scores {
+            // The last name in the alphabet and the first show whether ties are ordered by name.
+            let is_tie = list.iter().any(|player| player.score == score);
+            for name in ["zoe"].into_iter().chain(is_tie.then_some("Abe")) {
+                // The file holds the list, as in the assignment's examples.
+                let function = Function::AddPlayer(Player { name: name.into(), score });
+                calls.push(ListCall::new(function, &list, Disk::File(text(&list))));
+            }
+        }
     }
     calls
 }

@@ -1,12 +1,13 @@
-/* The arguments are DISK SIZE, NAME SCORE for the newcomer and for each of the list, and after a '|'
- * the score file's text, with ';' for a line break. DISK is m (missing), f (file) or u (unwritable).
- * The answer is RESULT SIZE, the other file that was opened instead, the score file's text, and
+/* The arguments are DISK SIZE, and NAME SCORE for the newcomer and for each of the list. Then come,
+ * each after a '|', the score file's text, with ';' for a line break, and its name. DISK is m
+ * (missing), f (file) or u (unwritable). The answer is RESULT SIZE, the score file's text, and
  * NAME SCORE for each of the list. */
 #include <stdbool.h>
 #include <stdio.h>
 
 #include "hof.h"
 
+#include <errno.h>
 #include <fcntl.h>
 
 #include "driver.h"
@@ -16,26 +17,28 @@ bool their_save(const struct player *, int) __asm__("save") __attribute__((weak)
 bool their_add_player(struct player *, int *, struct player) __asm__("add_player") __attribute__((weak));
 
 /* What a list holds where nothing was set. It is UNSET in evidence.rs. */
-#define UNSET 0x5a
+#define UNSET '?'
 
-static char other_file[200];
-static bool has_opened_own;
+static const char *score_file = "score";
+static int opened;
 
 /* A header may name any path, and the tests stay in their folder all the same. */
 static const char *own_file(void)
 {
-    return strchr(driver_score_file, '/') ? "score" : driver_score_file;
+    return strchr(score_file, '/') ? "score" : score_file;
 }
 
 FILE *__real_fopen(const char *, const char *);
 
 FILE *__wrap_fopen(const char *path, const char *mode)
 {
-    bool is_own = path && !strcmp(path + (strncmp(path, "./", 2) ? 0 : 2), driver_score_file);
-    is_own |= path && !strcmp(path, driver_score_file);
-    has_opened_own |= is_own;
-    if (!is_own && path) snprintf(other_file, sizeof other_file, "%s", path);
-    return __real_fopen(is_own ? own_file() : path, mode);
+    bool is_own = path && !strcmp(path + (strncmp(path, "./", 2) ? 0 : 2), score_file);
+    is_own |= path && !strcmp(path, score_file);
+    FILE *file = __real_fopen(is_own ? own_file() : path, mode);
+    int error = errno;
+    if (path && opened++ < 8) probe_say("\n== opened %s %s %.200s\n", is_own ? "score" : "other", file ? "worked" : "failed", path);
+    errno = error;
+    return file;
 }
 
 static void prepare_disk(char disk, char *text)
@@ -55,7 +58,7 @@ static void prepare_disk(char disk, char *text)
         syscall(SYS_write, file, text, strlen(text));
         syscall(SYS_close, file);
     }
-    other_file[0] = has_opened_own = 0;
+    opened = 0;
 }
 
 static void read_player(char **rest, struct player *player)
@@ -84,7 +87,10 @@ bool driver_call_hof(const char *function, char *arguments)
     if (driver_spare) memset(list, UNSET, 10 * sizeof *list + driver_spare);
     read_player(&arguments, &newcomer);
     for (int i = 0; i < size; i++) read_player(&arguments, &list[i]);
-    prepare_disk(disk, arguments + 1);
+    strsep(&arguments, "|");
+    char *old_text = strsep(&arguments, "|");
+    score_file = arguments;
+    prepare_disk(disk, old_text);
 
     if (!strcmp(function, "load")) CALL(size = their_load(list));
     else if (!strcmp(function, "save")) CALL(their_save(list, size));
@@ -97,9 +103,8 @@ bool driver_call_hof(const char *function, char *arguments)
     long length = syscall(SYS_read, file, text, sizeof text);
     if (file >= 0) syscall(SYS_close, file);
     driver_answer(" %d %d", result, size);
-    driver_answer_bytes(other_file, has_opened_own ? 0 : strlen(other_file));
     driver_answer_bytes(text, length > 0 ? length : 0);
-    for (int i = 0; i < size && i < 10; i++) {
+    for (int i = 0; i < size && i < (driver_spare ? 12 : 10); i++) {
         driver_answer_bytes(list[i].name, strnlen(list[i].name, sizeof list->name < 100 ? sizeof list->name : 100));
         driver_answer(" %d", (int)list[i].score);
     }

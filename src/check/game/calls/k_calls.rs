@@ -4,10 +4,12 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::check::Random;
+use crate::check::results::evidence::Boards;
 use crate::check::results::game_rubric::Check;
-use crate::game::k::{Direction, EMPTY, Game, SIZE};
+use crate::game::k::{self, Direction, EMPTY, Game, SIZE};
 
 pub const DEFAULT_RANDOM_BOARDS: usize = 1000;
+const FIXED_RANDOM_BOARDS: usize = 300;
 
 /// No two cells of a row, of a column or across a corner are equal, and there is no K.
 const STUCK: Game = Game { board: [*b"ABCD", *b"EFGH", *b"IJAB", *b"CDEF"], score: 0 };
@@ -28,10 +30,19 @@ pub enum Function {
     },
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Designed,
+    /// A random board that is the same under any seed.
+    Drawn,
+    Seeded,
+}
+
 #[derive(Clone)]
 pub struct BoardCall {
     pub function: Function,
     pub game: Game,
+    pub origin: Origin,
 }
 
 impl BoardCall {
@@ -48,7 +59,59 @@ impl BoardCall {
         }
     }
 
-    pub fn expression(&self) -> String {
+    pub fn direction(&self) -> Option<&'static str> {
+        let Function::Update { dy, dx } = self.function else { return None };
+        Some(match Direction::from_steps(dy, dx)? {
+            Direction::Up => "up",
+            Direction::Down => "down",
+            Direction::Left => "left",
+            Direction::Right => "right",
+        })
+    }
+
+    pub fn situation(&self) -> String {
+        match (self.function, self.direction()) {
+            (_, Some(direction)) => format!("moving {direction}"),
+            (Function::Update { dy, dx }, None) => {
+                format!("with dy = {dy} and dx = {dx}, which is no direction")
+            }
+            _ => "on this board".into(),
+        }
+    }
+
+    /// The right result and the game after it. None for `add_random_tile`, which has many.
+    pub fn expected(&self) -> Option<(bool, Game)> {
+        let mut game = self.game;
+        let result = match self.function {
+            Function::IsGameWon => k::is_game_won(&game),
+            Function::IsMovePossible => k::is_move_possible(&game),
+            Function::Update { dy, dx } => k::update(&mut game, dy, dx),
+            Function::AddRandomTile { .. } => return None,
+        };
+        Some((result, game))
+    }
+
+    pub fn constant_answer(&self) -> Option<bool> {
+        self.expected().filter(|(_, game)| *game == self.game).map(|(result, _)| result)
+    }
+
+    pub fn scores(&self) -> bool {
+        self.expected().is_some_and(|(_, game)| game.score != self.game.score)
+    }
+
+    /// With no answer yet.
+    pub fn boards(&self) -> Boards {
+        Boards {
+            call: self.expression(),
+            results: None,
+            given: self.game,
+            overlooked: Vec::new(),
+            expected: None,
+            actual: None,
+        }
+    }
+
+    fn expression(&self) -> String {
         match self.function {
             Function::Update { dy, dx } => format!("update(&game, {dy}, {dx})"),
             Function::AddRandomTile { .. } => "add_random_tile(&game)".into(),
@@ -75,7 +138,7 @@ impl BoardCall {
                 Function::AddRandomTile { seed } => {
                     format!("srand({seed}); {};", self.expression())
                 }
-                _ => format!("printf(\"%d\\n\", {});", self.expression()),
+                _ => format!("printf(\"returns %d\\n\", {});", self.expression()),
             },
         ]
     }
@@ -97,11 +160,20 @@ pub fn tiles(game: &Game) -> usize {
 
 pub fn all(random_boards: usize, seed: u64) -> [Vec<BoardCall>; 4] {
     let asked = |function, games: Vec<Game>| {
-        games.into_iter().map(|game| BoardCall { function, game }).collect()
+        games
+            .into_iter()
+            .map(|game| BoardCall { function, game, origin: Origin::Designed })
+            .collect()
     };
     let mut updates = line_patterns();
-    updates.extend(merges().chain(wrong_calls()).chain(random(random_boards, seed)));
+    updates.extend(merges().chain(wrong_calls()));
     updates.sort_by_key(|call| (call.tiles(), call.game.score));
+    // A hang ends the calls, so those that the seed chooses come last.
+    updates.extend(random(FIXED_RANDOM_BOARDS, 0, Origin::Drawn).chain(random(
+        random_boards,
+        seed,
+        Origin::Seeded,
+    )));
     [
         asked(Function::IsGameWon, won()),
         asked(Function::IsMovePossible, possible()),
@@ -159,12 +231,16 @@ fn new_tiles() -> Vec<BoardCall> {
     let games = [Game::default(); DRAWS].into_iter().chain([chequered; DRAWS]).chain(nearly_full);
     (1..)
         .zip(games)
-        .map(|(seed, game)| BoardCall { function: Function::AddRandomTile { seed }, game })
+        .map(|(seed, game)| BoardCall {
+            function: Function::AddRandomTile { seed },
+            game,
+            origin: Origin::Designed,
+        })
         .collect()
 }
 
 fn update(game: Game, (dy, dx): (i32, i32)) -> BoardCall {
-    BoardCall { function: Function::Update { dy, dx }, game }
+    BoardCall { function: Function::Update { dy, dx }, game, origin: Origin::Designed }
 }
 
 /// Four letters in a row give every way that the tiles of a line can be equal, or one merge apart.
@@ -201,7 +277,7 @@ fn wrong_calls() -> impl Iterator<Item = BoardCall> {
         .flat_map(move |steps| games.map(|game| update(game, steps)))
 }
 
-fn random(count: usize, seed: u64) -> impl Iterator<Item = BoardCall> {
+fn random(count: usize, seed: u64, origin: Origin) -> impl Iterator<Item = BoardCall> {
     let mut random = Random::seed_from_u64(seed);
     (0..count).map(move |_| {
         let cells: &[u8] =
@@ -209,6 +285,6 @@ fn random(count: usize, seed: u64) -> impl Iterator<Item = BoardCall> {
         let board =
             [(); SIZE].map(|()| [(); SIZE].map(|()| cells[random.random_range(0..cells.len())]));
         let game = Game { board, score: 4 * random.random_range(1..5_000) };
-        update(game, Direction::ALL[random.random_range(0..4)].steps())
+        BoardCall { origin, ..update(game, Direction::ALL[random.random_range(0..4)].steps()) }
     })
 }

@@ -18,6 +18,20 @@ long __wrap_time(long *copy)
     return copy ? *copy = ++seed : ++seed;
 }
 
+/* A repair links these in place of the student's. */
+void stand_in_add_random_tile(struct game *game) {}
+
+bool stand_in_is_move_possible(struct game game)
+{
+    for (int y = 0; y < 4; y++) {
+        for (int x = 0; x < 4; x++) {
+            char here = game.board[y][x];
+            if (here == ' ' || (x < 3 && here == game.board[y][x + 1]) || (y < 3 && here == game.board[y + 1][x])) return true;
+        }
+    }
+    return false;
+}
+
 #define CALL(call) do { \
         driver_clear_stack(); \
         result = (call); \
@@ -35,7 +49,7 @@ bool driver_call_k(const char *function, char *arguments)
     int dy = strtol(arguments, &arguments, 10), dx = strtol(arguments, &arguments, 10), result;
     seed = strtol(arguments, &arguments, 10);
     for (int i = 0; i < 16; i++) game->board[i / 4][i % 4] = arguments[1 + i] == '.' ? ' ' : arguments[1 + i];
-    if (is_tile) srand(seed), srand48(seed);
+    if (is_tile || is_update) srand(seed), srand48(seed);
 
     if (is_update) CALL(their_update(game, dy, dx));
     else if (is_tile) CALL((their_add_random_tile(game), 0));

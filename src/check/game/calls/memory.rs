@@ -1,140 +1,253 @@
 //! The `memory` check: the calls once more, under the sanitizers and under valgrind.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::attempt::Attempt;
 use super::call::{self, Call};
 use super::driver::{Batch, Driver, Mode};
+use super::functions::Tested;
+use super::repairs::Version;
+use super::reproduce::{self, Watcher};
 use crate::check::exec::host::HostError;
 use crate::check::exec::tool::install;
-use crate::check::game::findings::Findings;
-use crate::check::game::project::build::Build;
+use crate::check::game::findings::{Finding, Findings};
 use crate::check::memory::error::{Class, RuntimeError};
 use crate::check::memory::locate::Locator;
 use crate::check::memory::valgrind;
-use crate::check::results::evidence::{Evidence, Reproduce};
+use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
+use crate::check::results::remark::Remark;
 
 /// Valgrind gets an even sample of each function's calls.
 const VALGRIND_CALLS: usize = 1000;
+const MOST_CRASHES: usize = 8;
 
-/// An error, the function in whose test it came, and the call if that is known.
-type Found = (Check, RuntimeError, Option<Call>);
+/// An attempt, and the errors that a tool saw in it.
+type Seen = (Attempt, Vec<RuntimeError>);
 
-/// The calls of one function that returned, and some that crashed.
-pub type Calls<'a> = (&'a [Call], &'a [Call]);
+/// What the sanitizers saw in one function.
+#[derive(Default)]
+pub struct Errors {
+    /// Each bad access, with the first attempt that has it.
+    accesses: Vec<Found>,
+    /// Some calls that did not come back, each with the errors that may be why.
+    endings: Vec<Seen>,
+    /// The attempt that left the most memory in use, where one left any.
+    wasteful: Option<Attempt>,
+    has_broken_off: bool,
+}
 
-pub fn check(
-    build: &Build,
-    plain: &Driver,
-    sanitized: Option<&Driver>,
-    functions: &[Calls],
-) -> Result<Findings, HostError> {
-    let (mut findings, mut found, mut for_valgrind) = (Findings::default(), Vec::new(), Vec::new());
-    let sanitize = |&(returned, crashed): &Calls| {
-        let calls = [returned, crashed].concat();
-        sanitized.map(|driver| under_sanitizers(build, driver, &calls, returned.len())).transpose()
-    };
-    for (outcome, (returned, _)) in
-        build.runner.jobs.map(functions, sanitize)?.into_iter().zip(functions)
-    {
-        let (errors, is_complete) = outcome.unwrap_or((Vec::new(), true));
-        if !is_complete {
-            findings.skip(Check::Memory, "the tests broke off under the sanitizers");
-        }
-        // A write outside the heap's blocks would take valgrind down, with the other functions' calls.
-        if !errors.iter().any(|(_, error, _)| error.kind.writes()) {
-            for_valgrind.extend(call::sample(returned, VALGRIND_CALLS));
-        }
-        found.extend(errors);
-    }
-    if sanitized.is_none() {
-        findings.skip(
-            Check::Memory,
-            build.machine.obstacle.as_deref().unwrap_or("the sanitized build does not link"),
-        );
-    }
-    match &build.machine.valgrind {
-        None => findings.skip(Check::Memory, install("valgrind")),
-        Some(_) if for_valgrind.is_empty() => {
-            findings.skip(Check::Memory, "no call could be run under valgrind")
-        }
-        Some(tool) => {
-            let run = |tracks_origins| {
-                Driver { mode: Mode::Valgrind { tool, tracks_origins }, ..*plain }
-                    .run(&for_valgrind)
-            };
-            let batch = run(false)?;
-            if !is_complete(&batch, for_valgrind.len()) {
-                findings.skip(Check::Memory, "the tests broke off under valgrind");
-            }
-            let mut more = under_valgrind(build, &batch, &for_valgrind);
-            if more.iter().any(|(_, error, _)| error.kind.class() == Class::Uninitialised) {
-                more = under_valgrind(build, &run(true)?, &for_valgrind);
-            }
-            // To valgrind, what lies outside a local array is uninitialised.
-            let has_bad_access = |function| found.iter().any(|one: &Found| one.0 == function);
-            let is_news = |one: &Found| {
-                matches!(one.1.kind.class(), Class::Leak | Class::UnclosedFile)
-                    || !has_bad_access(one.0)
-            };
-            found.extend(Vec::from_iter(more.into_iter().filter(is_news)));
-        }
-    }
+#[derive(Clone)]
+struct Found {
+    function: Check,
+    error: RuntimeError,
+    attempt: Attempt,
+    is_from_valgrind: bool,
+}
 
-    for (index, (function, error, call)) in found.iter().enumerate() {
-        // Once a result is known to be uninitialised, the driver's own use of it is no news.
-        let repeats = |(earlier, other, _): &Found| match error.place {
-            Some(_) => other.is_same(error),
-            None => earlier == function && other.kind.class() == error.kind.class(),
+impl Errors {
+    pub fn find(sanitized: &Driver, locator: &Locator, tested: &Tested) -> Result<Self, HostError> {
+        let observe = |driver: &Driver, attempts: &[&Attempt]| {
+            let batch =
+                driver.run(&Vec::from_iter(attempts.iter().map(|attempt| attempt.call.clone())))?;
+            let errors = locator
+                .errors(&Vec::from_iter(batch.replies.iter().map(|reply| reply.log.as_str())))?;
+            Ok::<_, HostError>((errors, batch))
         };
-        if !found[..index].iter().any(repeats) {
-            let reproduce = call.as_ref().map(|call| {
-                Evidence::Reproduce(Reproduce {
-                    command: call.in_c().join(" "),
-                    statements: call.in_c(),
-                })
-            });
-            let evidence = [Evidence::Error(error.clone())].into_iter().chain(reproduce).collect();
-            findings.fail(Check::Memory, Clause::Memory(error.kind.class(), *function), evidence);
+        let mut found = Self::default();
+        let returned = returned(tested);
+        let (errors, batch) = observe(sanitized, &returned)?;
+        found.has_broken_off = !is_complete(&batch, returned.len());
+        let wasteful =
+            returned.iter().zip(&batch.replies).filter(|(_, reply)| reply.kept_bytes > 0);
+        found.wasteful = wasteful
+            .min_by_key(|(_, reply)| Reverse(reply.kept_bytes))
+            .map(|(&attempt, _)| attempt.clone());
+        returned
+            .iter()
+            .zip(&errors)
+            .for_each(|(attempt, errors)| found.add_accesses(attempt, errors));
+
+        let having = |symptom| {
+            Vec::from_iter(tested.search.attempts.iter().filter(|attempt| attempt.has(&symptom)))
+        };
+        let dead = [
+            call::sample(&having(Clause::Crashes), MOST_CRASHES),
+            call::sample(&having(Clause::Hangs), 1),
+        ]
+        .concat();
+        let survived = found.accesses.clone();
+        if !dead.is_empty() {
+            for (&attempt, errors) in dead.iter().zip(observe(&sanitized.impatient(), &dead)?.0) {
+                found.add_accesses(attempt, &errors);
+                found.endings.push((attempt.clone(), causes_of_ending(attempt, errors, &survived)));
+            }
+        }
+        Ok(found)
+    }
+
+    fn add_accesses(&mut self, attempt: &Attempt, errors: &[RuntimeError]) {
+        for error in errors.iter().filter(|error| error.kind.class() == Class::BadAccess) {
+            if !self.accesses.iter().any(|known| known.error.is_same(error)) {
+                self.accesses.push(Found {
+                    function: attempt.call.function(),
+                    error: error.clone(),
+                    attempt: attempt.clone(),
+                    is_from_valgrind: false,
+                });
+            }
         }
     }
-    Ok(findings)
+
+    /// Of the calls that crash, or that hang.
+    pub fn ending(&self, symptom: &Clause) -> Vec<Seen> {
+        self.endings.iter().filter(|(attempt, _)| attempt.has(symptom)).cloned().collect()
+    }
+}
+
+/// If the sanitized build dies too, only the error that ended it counts. If it goes on past its bad
+/// accesses and comes back, they are why the plain build does not, apart from any that the plain
+/// build has `survived` in other calls.
+fn causes_of_ending(
+    attempt: &Attempt,
+    mut errors: Vec<RuntimeError>,
+    survived: &[Found],
+) -> Vec<RuntimeError> {
+    if let Some(fatal) = errors.iter().rposition(|error| error.kind.is_fatal()) {
+        errors = vec![errors.remove(fatal)];
+        errors.retain(|error| (error.kind.class() == Class::Hang) == attempt.has(&Clause::Hangs));
+    }
+    errors.retain(|error| error.place.is_some());
+    let is_new = |error: &RuntimeError| survived.iter().all(|known| !known.error.is_same(error));
+    if errors.iter().any(is_new) {
+        errors.retain(is_new);
+    }
+    errors
+}
+
+fn returned<'t>(tested: &'t Tested) -> Vec<&'t Attempt> {
+    tested.own_attempts().iter().filter(|attempt| attempt.outcome.is_ok()).collect()
+}
+
+fn is_leak(class: Class) -> bool {
+    matches!(class, Class::Leak | Class::UnclosedFile)
 }
 
 fn is_complete(batch: &Batch, calls: usize) -> bool {
-    batch.replies.iter().take(calls).filter(|reply| reply.answer.is_ok()).count() == calls
+    batch.replies.iter().filter(|reply| reply.answer.is_ok()).count() == calls
 }
 
-/// A mere crash has failed its function already, and fails nothing else.
-fn under_sanitizers(
-    build: &Build,
-    driver: &Driver,
-    calls: &[Call],
-    returned: usize,
-) -> Result<(Vec<Found>, bool), HostError> {
-    let batch = driver.run(calls)?;
-    let noisy =
-        Vec::from_iter(calls.iter().zip(&batch.replies).filter(|(_, reply)| !reply.log.is_empty()));
-    let logs = Vec::from_iter(noisy.iter().map(|(_, reply)| reply.log.as_str()));
-    let mut found = Vec::new();
-    for ((call, _), errors) in noisy.iter().zip(
-        Locator::new(build.runner, driver.path.clone(), &build.project.sources).errors(&logs)?,
-    ) {
-        let accesses = errors.into_iter().filter(|error| error.kind.class() == Class::BadAccess);
-        found.extend(accesses.map(|error| (call.function(), error, Some((*call).clone()))));
+/// `errors` has an item for each of the `tested` functions.
+pub fn tell(
+    original: &Version,
+    tested: &[Tested],
+    errors: &[Errors],
+    findings: &mut Findings,
+) -> Result<(), HostError> {
+    if errors.iter().any(|one| one.has_broken_off) {
+        findings.forfeit(Check::Memory, "the tests broke off under the sanitizers");
     }
-    Ok((found, is_complete(&batch, returned)))
-}
+    let mut found = Vec::from_iter(errors.iter().flat_map(|one| &one.accesses).cloned());
+    // To valgrind, what lies outside a local array is uninitialised.
+    let is_news = |one: &Found| {
+        is_leak(one.error.kind.class()) || !found.iter().any(|known| known.function == one.function)
+    };
+    found.extend(Vec::from_iter(
+        under_valgrind(original, tested, findings)?.into_iter().filter(is_news),
+    ));
 
-fn under_valgrind(build: &Build, batch: &Batch, calls: &[Call]) -> Vec<Found> {
-    let during = batch.replies.iter().map(|reply| &reply.log).zip(calls);
-    let mut found = Vec::new();
-    for (log, call) in during.chain(calls.last().map(|last| (&batch.last_log, last))) {
-        for (error, outermost) in valgrind::parse(log, &build.project.sources) {
-            // A leak is told when the program ends, and only its stack says whose it is.
-            let named =
-                Check::ALL.into_iter().find(|check| Some(check.name()) == outermost.as_deref());
-            let is_leak = matches!(error.kind.class(), Class::Leak | Class::UnclosedFile);
-            found.push((named.unwrap_or(call.function()), error, (!is_leak).then(|| call.clone())));
+    let mut groups: BTreeMap<(Check, Class), Vec<&Found>> = BTreeMap::new();
+    for (index, one) in found.iter().enumerate() {
+        // Once a result is known to be uninitialised, the driver's own use of it is no news.
+        let repeats = |earlier: &Found| match one.error.place {
+            Some(_) => earlier.error.is_same(&one.error),
+            None => {
+                earlier.function == one.function
+                    && earlier.error.kind.class() == one.error.kind.class()
+            }
+        };
+        if !found[..index].iter().any(repeats) {
+            groups.entry((one.function, one.error.kind.class())).or_default().push(one);
         }
     }
-    found
+    for ((function, class), mut group) in groups {
+        group.retain(|one| !findings.charge_to_known(function, &one.error));
+        let Some(first) = group.first() else { continue };
+        // Valgrind tells of a leak only after the last call.
+        let own = tested.iter().zip(errors).find(|(one, _)| one.function == function);
+        let example = if is_leak(class) {
+            own.and_then(|(_, errors)| errors.wasteful.as_ref())
+        } else {
+            Some(&first.attempt)
+        };
+        let watcher = if first.is_from_valgrind { Watcher::Valgrind } else { Watcher::Sanitizers };
+        group.sort_by_key(|one| one.error.place.as_ref().map(|line| line.number));
+        let mut evidence = Vec::from_iter(
+            example.map(|attempt| Evidence::Remark(Remark::Example(attempt.call.situation()))),
+        );
+        evidence.extend(group.iter().map(|one| Evidence::Error(one.error.clone())));
+        evidence.extend(
+            example.and_then(|attempt| reproduce::evidence(original.linked, attempt, watcher)),
+        );
+        findings.add(Finding {
+            topic: function,
+            ..Finding::new(Check::Memory, Clause::Memory(class, function), evidence, 0)
+        });
+    }
+    Ok(())
+}
+
+fn under_valgrind(
+    original: &Version,
+    tested: &[Tested],
+    findings: &mut Findings,
+) -> Result<Vec<Found>, HostError> {
+    let build = original.linked.build;
+    let attempts =
+        Vec::from_iter(tested.iter().flat_map(|one| call::sample(&returned(one), VALGRIND_CALLS)));
+    let Some(tool) = &build.machine.valgrind else {
+        findings.skip(Check::Memory, install("valgrind"));
+        return Ok(Vec::new());
+    };
+    if attempts.is_empty() {
+        findings.forfeit(Check::Memory, "no call could be run under valgrind");
+        return Ok(Vec::new());
+    }
+    let run = |attempts: &[&Attempt], tracks_origins| {
+        let calls: Vec<Call> = attempts.iter().map(|attempt| attempt.call.clone()).collect();
+        let batch =
+            Driver { mode: Mode::Valgrind { tool, tracks_origins }, ..original.driver.clone() }
+                .run(&calls)?;
+        let during = batch.replies.iter().map(|reply| &reply.log).zip(attempts);
+        let mut found = Vec::new();
+        for (log, &attempt) in during.chain(attempts.last().map(|last| (&batch.last_log, last))) {
+            for (error, outermost) in valgrind::parse(log, &build.project.sources) {
+                // Only its stack says whose a leak is.
+                let named =
+                    tested.iter().find(|one| Some(one.function.name()) == outermost.as_deref());
+                let function = named.map_or(attempt.call.function(), |one| one.function);
+                found.push(Found {
+                    function,
+                    error,
+                    attempt: attempt.clone(),
+                    is_from_valgrind: true,
+                });
+            }
+        }
+        Ok::<_, HostError>((found, is_complete(&batch, calls.len())))
+    };
+    let (mut found, is_complete) = run(&attempts, false)?;
+    if !is_complete {
+        findings.forfeit(Check::Memory, "the tests broke off under valgrind");
+    }
+    // Tracking where a value comes from is slow, so only the calls that need it get it.
+    let is_unset = |one: &Found| one.error.kind.class() == Class::Uninitialised;
+    let unset = Vec::from_iter(found.extract_if(.., |one| is_unset(one)));
+    if !unset.is_empty() {
+        let (mut tracked, _) = run(&Vec::from_iter(unset.iter().map(|one| &one.attempt)), true)?;
+        tracked.retain(is_unset);
+        found.extend(if tracked.is_empty() { unset } else { tracked });
+    }
+    Ok(found)
 }

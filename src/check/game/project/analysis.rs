@@ -1,6 +1,6 @@
 //! What can be told without running the student's code.
 
-use super::build::Build;
+use super::build::{Build, Unit};
 use super::find::Project;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
@@ -42,7 +42,7 @@ pub fn globals(build: &Build, findings: &mut Findings) {
     let mut variables = Vec::new();
     for unit in &build.units {
         if unit.object.is_none() {
-            findings.skip(Check::Globals, format!("{} could not be compiled", unit.name));
+            findings.forfeit(Check::Globals, format!("{} could not be compiled", unit.name));
         }
         // The name of a static inside a function has a dot.
         let writable = unit
@@ -55,18 +55,37 @@ pub fn globals(build: &Build, findings: &mut Findings) {
     findings.list(Check::Globals, Clause::Globals, excerpt(&variables));
 }
 
-/// Notes a `main` that never makes a move.
+/// Warns of a game that its symbols prove to be unplayable.
 pub fn playable(build: &Build, findings: &mut Findings) {
     let Some(k) = build.unit("k.c").filter(|k| k.has("update", 'T')) else { return };
+    let has_main = build.units.iter().any(|unit| unit.has("main", 'T'));
+    if !has_main || build.units.iter().any(|unit| unit.object.is_none()) {
+        return;
+    }
     // Any function of k.c beyond the course's may be a game loop.
     let may_move =
         |name: &str| name == "update" || Check::ALL.iter().all(|check| check.name() != name);
-    let others = || build.units.iter().filter(|unit| unit.name != k.name);
-    let moves =
-        others().any(|unit| unit.symbols().any(|(name, _)| k.has(name, 'T') && may_move(name)));
-    if !moves && others().all(|unit| unit.object.is_some()) && !k.has("main", 'T') {
-        findings
-            .notes
-            .push("nothing outside k.c calls update, so the game cannot be played".into());
+    let moves = |unit: &Unit| {
+        unit.symbols().any(|(name, kind)| kind == 'U' && k.has(name, 'T') && may_move(name))
+    };
+    let is_own = |name: &str| build.units.iter().any(|unit| unit.has(name, 'T'));
+    let reads = |unit: &Unit| {
+        unit.symbols().any(|(name, kind)| kind == 'U' && !is_own(name) && may_read_keys(name))
+    };
+    let opens_device = build.project.sources.files.iter().any(|file| file.text.contains("\"/dev/"));
+    if !k.has("main", 'T') && !build.units.iter().any(moves) {
+        findings.warn(Clause::NeverUpdates);
+    } else if !build.has_link_fault && !opens_device && !build.units.iter().any(reads) {
+        findings.warn(Clause::ReadsNoInput);
     }
+}
+
+/// Whether a program that uses this name from a library may get the player's keys through it.
+fn may_read_keys(name: &str) -> bool {
+    // These read the player's keys only if they are given `stdin`.
+    const NEED_STREAM: [&str; 7] =
+        ["fgetc", "fgets", "fread", "fscanf", "getc", "getline", "sscanf"];
+    const READERS: [&str; 7] = ["fdopen", "get", "popen", "read", "scan", "stdin", "system"];
+    let name = name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
+    !NEED_STREAM.contains(&name) && READERS.iter().any(|reader| name.contains(reader))
 }

@@ -12,7 +12,7 @@ use crate::check::game::findings::Findings;
 use crate::check::game::machine::Machine;
 use crate::check::intake::source::{SourceFile, argument};
 use crate::check::memory::sanitizers::DEBUG_FLAGS;
-use crate::check::results::game_rubric::{Check, Clause};
+use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::check::results::habit::habit;
 
 pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
@@ -48,6 +48,7 @@ pub struct Object {
     pub name: String,
     /// The compiler with the flags that gave it.
     pub command: Tool,
+    pub dialect: &'static str,
     /// None without `nm`.
     pub symbols: Option<Vec<Symbol>>,
 }
@@ -120,7 +121,12 @@ impl<'a> Build<'a> {
         let is_whole = build.units.iter().all(|unit| unit.object.is_some());
         build.has_link_fault = !linked.succeeded();
         if build.has_link_fault && is_whole {
-            findings.list(Check::Compile, Clause::DoesNotLink, linker_errors(&linked));
+            match Module::ALL.into_iter().find(|module| build.unit(&module.file("c")).is_none()) {
+                Some(module) => {
+                    findings.fail(Check::Compile, Clause::MissingFile(module), Vec::new())
+                }
+                None => findings.list(Check::Compile, Clause::DoesNotLink, linker_errors(&linked)),
+            }
         }
         if build.has_compile_fault || build.has_link_fault {
             compiler::prove(runner, &build.strict(), &[], &[])?;
@@ -263,19 +269,16 @@ impl<'a> Build<'a> {
         let attempt =
             |command: &Tool| self.run(&command.with(["-o", &object, "-c"]).with([&source]));
         let complaint = Some(attempt(&self.strict())?).filter(|output| !output.succeeded());
-        let mut command = complaint.is_none().then(|| self.strict());
-        for lenient in LENIENT_DIALECTS.map(|dialect| self.lenient(dialect)) {
-            if command.is_none() && attempt(&lenient)?.succeeded() {
-                command = Some(lenient);
+        let mut way = complaint.is_none().then(|| (COURSE_FLAGS[0], self.strict()));
+        for dialect in LENIENT_DIALECTS {
+            if way.is_none() && attempt(&self.lenient(dialect))?.succeeded() {
+                way = Some((dialect, self.lenient(dialect)));
             }
         }
-        let symbols = command.as_ref().map(|_| self.symbols(&object)).transpose()?.flatten();
-        Ok(Unit {
-            name,
-            source,
-            complaint,
-            object: command.map(|command| Object { name: object, command, symbols }),
-        })
+        let symbols = way.as_ref().map(|_| self.symbols(&object)).transpose()?.flatten();
+        let object =
+            way.map(|(dialect, command)| Object { name: object, command, dialect, symbols });
+        Ok(Unit { name, source, complaint, object })
     }
 
     fn symbols(&self, object: &str) -> Result<Option<Vec<Symbol>>, HostError> {

@@ -7,7 +7,7 @@ use crate::check::game::findings::Findings;
 use crate::check::intake::archive::is_zip;
 use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::source::{SourceFile, Sources};
-use crate::check::results::game_rubric::{Check, Clause};
+use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::text;
 
 pub const SOURCES: [&str; 4] = ["k.c", "hof.c", "ui.c", "main.c"];
@@ -38,7 +38,10 @@ impl<'a> Project<'a> {
         };
 
         let has = |name: &&str| handed_in.files.contains_key(&folder.join(name));
-        let missing = SOURCES.into_iter().chain(OTHER_FILES).filter(|name| !has(name));
+        for module in Module::ALL.into_iter().filter(|module| !has(&module.file("c").as_str())) {
+            findings.fail(Check::Structure, Clause::MissingFile(module), Vec::new());
+        }
+        let missing = ["ui.c", "main.c"].into_iter().chain(OTHER_FILES).filter(|name| !has(name));
         let mut lines = Vec::from_iter(missing.map(|name| format!("{name} is missing")));
         match readme(handed_in, &folder, operand)? {
             None => lines

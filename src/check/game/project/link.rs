@@ -1,8 +1,9 @@
 //! Links a project's objects to our driver, and says which functions can then be called.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::build::{Build, linker_errors};
+use super::build::{Build, Unit, linker_errors};
 use super::interface::Interface;
 use crate::check::exec::compiler;
 use crate::check::exec::host::HostError;
@@ -10,12 +11,14 @@ use crate::check::exec::tool::{Output, install};
 use crate::check::game::findings::Findings;
 use crate::check::memory::sanitizers;
 use crate::check::results::game_rubric::{Check, Clause, Module};
+use crate::text::shell_word;
 
 /// The first definition wins, so the driver keeps its `main`. What nobody defines crashes only the
 /// function that calls it. With `now`, no lookup leaves its traces on the stack.
 const LINKER_FLAGS: &str = "-Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all,--wrap=fopen,--wrap=time,-z,now";
 
-pub struct Linked {
+pub struct Linked<'a> {
+    pub build: &'a Build<'a>,
     pub plain: PathBuf,
     /// The driver's objects.
     own_objects: Vec<PathBuf>,
@@ -23,15 +26,15 @@ pub struct Linked {
     pub score_file: String,
 }
 
-impl Linked {
+impl<'a> Linked<'a> {
     /// None if no function can be called. The `findings` get the reason for each that cannot.
-    pub fn new(build: &Build, findings: &mut Findings) -> Result<Option<Self>, HostError> {
+    pub fn new(build: &'a Build<'a>, findings: &mut Findings) -> Result<Option<Self>, HostError> {
         let own = |name: &str| build.own.folder.join(name);
         let plain = build.sandbox.folder.join(".plain");
         let own_objects = vec![own("driver.o"), own("probe.o")];
         let mut linked =
-            Self { plain, own_objects, callable: Vec::new(), score_file: String::new() };
-        for module in [Module::K, Module::Hof] {
+            Self { build, plain, own_objects, callable: Vec::new(), score_file: String::new() };
+        for module in Module::ALL {
             let interface = Interface::check(build, module, findings)?;
             let [source, object] = ["c", "o"].map(|end| format!("{}_driver.{end}", module));
             let mut caller = Some(own(&object));
@@ -59,7 +62,7 @@ impl Linked {
         if linked.callable.is_empty() {
             return Ok(None);
         }
-        let output = linked.link(build, &[], &[], ".plain")?;
+        let output = linked.link(&[], &[], ".plain")?;
         for &function in linked.callable.iter().filter(|_| !output.succeeded()) {
             findings.list(function, Clause::DoesNotLinkWithTests, linker_errors(&output));
         }
@@ -67,7 +70,8 @@ impl Linked {
     }
 
     /// The same with the modules and their helpers under the sanitizers; none if that fails.
-    pub fn sanitized(&self, build: &Build) -> Result<Option<PathBuf>, HostError> {
+    pub fn sanitized(&self) -> Result<Option<PathBuf>, HostError> {
+        let build = self.build;
         let flags = sanitizers::flags(build.compiler, "");
         let units = Vec::from_iter(
             build.units.iter().filter(|unit| !["main.c", "ui.c"].contains(&&*unit.name)),
@@ -80,18 +84,56 @@ impl Linked {
             Ok::<_, HostError>(build.run(&command)?.succeeded().then_some(name))
         })?;
         let objects = Vec::from_iter(objects.into_iter().flatten());
-        let output = self.link(build, &flags, &objects, ".sanitized")?;
+        let output = self.link(&flags, &objects, ".sanitized")?;
         Ok(output.succeeded().then(|| build.sandbox.folder.join(".sanitized")))
+    }
+
+    /// The plain driver with our stand-ins for these of the student's functions; none if that fails.
+    pub fn with_stand_ins(&self, functions: &[Check]) -> Result<Option<PathBuf>, HostError> {
+        let flags = Vec::from_iter(
+            functions.iter().map(|name| format!("-Wl,--defsym={name}=stand_in_{name}")),
+        );
+        let name = String::from_iter(functions.iter().map(|name| format!(".{name}")));
+        Ok(self
+            .link(&flags, &[], &name)?
+            .succeeded()
+            .then(|| self.build.sandbox.folder.join(&name)))
+    }
+
+    /// What a student gives to gcc to get a module's functions, with all that they call.
+    pub fn arguments_for(&self, module: Module) -> String {
+        let Build { units, project, libraries, has_link_fault, .. } = self.build;
+        let mut needed = Vec::from_iter(self.build.unit(&module.file("c")));
+        let supplies = |unit: &Unit, needed: &[&Unit]| {
+            let is_called =
+                |(name, kind)| "BDRT".contains(kind) && needed.iter().any(|one| one.has(name, 'U'));
+            needed.iter().all(|one| one.name != unit.name) && unit.symbols().any(is_called)
+        };
+        while let Some(unit) = units.iter().find(|unit| supplies(unit, &needed)) {
+            needed.push(unit);
+        }
+        let dialect = needed.iter().filter_map(|unit| Some(unit.object.as_ref()?.dialect)).max();
+        let mut words = Vec::from_iter(dialect.map(OsString::from));
+        words.extend(project.sources.header_flags());
+        words.extend(needed.iter().map(|unit| unit.source.clone()));
+        words.extend(libraries.iter().map(OsString::from));
+        if *has_link_fault || needed.iter().any(|unit| unit.has("main", 'T')) {
+            words.extend(
+                ["-no-pie", "-Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all"]
+                    .map(OsString::from),
+            );
+        }
+        Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
     }
 
     /// The `replacements` take the place of the plain objects.
     fn link(
         &self,
-        build: &Build,
         flags: &[String],
         replacements: &[String],
         name: &str,
     ) -> Result<Output, HostError> {
+        let build = self.build;
         // A module's own helper wins over a namesake in main.c.
         let mut units = Vec::from_iter(&build.units);
         units.sort_by_key(|unit| ["main.c", "ui.c"].contains(&&*unit.name));
@@ -126,15 +168,15 @@ fn callable(
             None => findings.fail(function, Clause::MissingFile(module), Vec::new()),
             Some(unit) if unit.lacks_curses() => findings.skip(function, install("libncurses-dev")),
             Some(unit) if unit.object.is_none() => {
-                findings.fail(function, Clause::CannotBeBuilt(module), Vec::new())
+                findings.fail(function, Clause::DoesNotCompile(source.clone()), Vec::new())
             }
             Some(_) if !is_defined => {
                 findings.fail(function, Clause::Undefined(module), Vec::new())
             }
             Some(_) if !has_caller => {
-                findings.skip(function, "it cannot be called with the course's struct")
+                findings.forfeit(function, "it cannot be called with the course's struct")
             }
-            Some(_) if interface.uncallable.contains(&function) => findings.skip(
+            Some(_) if interface.uncallable.contains(&function) => findings.forfeit(
                 function,
                 "its prototype differs, so it cannot be called as the course declares it",
             ),

@@ -35,8 +35,8 @@ struct Makefile<'a> {
     original: BTreeSet<PathBuf>,
     build: &'a Build<'a>,
     findings: Findings,
-    /// The messages of the failures so far. A broken Makefile fails every target alike.
-    told: Vec<String>,
+    /// The cause of the first failure. A broken Makefile fails every target alike.
+    told: Option<String>,
     is_stuck: bool,
 }
 
@@ -53,21 +53,35 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, 
     }
     let mut make = make.with(["--no-print-directory", "--silent"]);
     make.limits.time = TIMEOUT;
-    let (findings, told) = Default::default();
-    let mut makefile =
-        Makefile { runner, sandbox, make, original, build, findings, told, is_stuck: false };
+    let mut makefile = Makefile {
+        runner,
+        sandbox,
+        make,
+        original,
+        build,
+        findings: Findings::default(),
+        told: None,
+        is_stuck: false,
+    };
 
     let is_built = makefile.make("all")?;
-    if is_built && !makefile.path("game").is_file() {
+    let has_game = is_built && makefile.path("game").is_file();
+    if is_built && !has_game {
         let programs = makefile.products().into_iter().filter(|name| !name.ends_with(".o"));
         let others = Vec::from_iter(programs.map(|name| format!("It builds {name}.")));
         let evidence = Vec::from_iter((!others.is_empty()).then_some(Evidence::Message(others)));
         makefile.findings.fail(Check::Structure, Clause::NotMade("all", "game"), evidence);
     }
-    makefile.clean(is_built)?;
-    for (object, _) in OBJECTS.into_iter().filter(|(_, source)| project.file(source).is_some()) {
-        if makefile.make(object)? && !makefile.path(object).is_file() {
+    makefile.clean(has_game)?;
+    // One slip in a rule may fail several targets, so only the first failure is told.
+    for (object, _) in
+        OBJECTS.into_iter().filter(|(_, source)| has_game && project.file(source).is_some())
+    {
+        if !makefile.make(object)? {
+            break;
+        } else if !makefile.path(object).is_file() {
             makefile.findings.fail(Check::Structure, Clause::NotMade(object, object), Vec::new());
+            break;
         }
     }
     Ok(makefile.findings)
@@ -194,7 +208,7 @@ impl Makefile<'_> {
         } else if is_code_fault {
             return self
                 .findings
-                .skip(Check::Structure, format!("make {target} stops where compile fails"));
+                .forfeit(Check::Structure, format!("make {target} stops where compile fails"));
         }
         // The first line that names a cause, and make's own last word.
         let causes =
@@ -207,11 +221,8 @@ impl Makefile<'_> {
         };
         let mut message = excerpt(&Vec::from_iter(cause.into_iter().chain(last).cloned()));
         message.dedup();
-        // A pattern rule fails alike for each object.
-        let pattern =
-            message.join("\n").replace(if target.ends_with(".o") { target } else { "\0" }, "");
-        if !self.told.contains(&pattern) {
-            self.told.push(pattern);
+        if self.told.as_ref() != message.first() || message.is_empty() {
+            self.told = message.first().cloned();
             self.findings.list(Check::Structure, Clause::MakeFails(target), message);
         }
     }
@@ -225,7 +236,7 @@ impl Makefile<'_> {
         let is_broken = output.lines.iter().any(|line| line.ends_with("Stop."));
         if !output.succeeded() && (is_built || is_broken) {
             self.blame("clean", &output);
-        } else if output.succeeded() && !self.products().is_empty() {
+        } else if output.succeeded() && is_built && !self.products().is_empty() {
             self.findings.fail(
                 Check::Structure,
                 Clause::CleanLeaves(self.products().join(", ")),

@@ -107,7 +107,7 @@ impl<'a, 'v> Ledger<'a, 'v> {
                 evidence.iter().take_while(|one| !matches!(one, Evidence::Reproduce(_))).count();
             evidence.insert(before_command, Evidence::Cases(names.into_iter().flatten().collect()));
         }
-        self.faults.push(Fault { id: FaultId::Race(clause), costs, evidence });
+        self.faults.push(Fault::new(FaultId::Race(clause), costs, evidence));
     }
 
     /// Adds a fault with a cause that is no rule of the race, shown on one `example`.

@@ -55,7 +55,9 @@ impl<'a> Version<'a> {
             let repair = Repair::InputOrder(order);
             let Some(reordered) = self.with(&repair)? else { continue };
             let attempt = reordered.try_on(&race, time)?;
-            let has_tunnels = attempt.symptoms.iter().all(|one| one.clause != Clause::TunnelLine);
+            let has_tunnels = attempt.symptoms.is_empty()
+                || (attempt.run.stdout.contains(&b'[')
+                    && attempt.symptoms.iter().all(|one| one.clause != Clause::TunnelLine));
             let starts = |one: &Symptom| {
                 (has_wrong_start(one) || one.part == Part::Run) && attempt.is_rid_of(one)
             };

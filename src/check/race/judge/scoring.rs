@@ -1,12 +1,14 @@
 //! Which of the graded scenarios a symptom costs, and how many cases of each passed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::attempt::Attempt;
 use super::symptom::Symptom;
-use crate::check::race::cases::case::Case;
+use crate::check::race::cases::case::{Case, Expected};
 use crate::check::results::graded::Tally;
+use crate::check::results::marking;
 use crate::check::results::race_rubric::Scenario;
+use crate::race::turn::player_of;
 
 pub struct Scoring {
     graded: BTreeSet<Scenario>,
@@ -58,5 +60,40 @@ impl Scoring {
             }
         }
         tally
+    }
+
+    /// What a lost scenario earns with `--partial`. Only the cases that no seed changes count, if
+    /// there are any.
+    pub fn share(&self, scenario: Scenario, cases: &[Case], attempts: &[Attempt]) -> f64 {
+        let is_all_seeded = cases.iter().all(|case| case.is_seeded);
+        let counts =
+            |case: &&Case| case.belongs.contains(&scenario) && (is_all_seeded || !case.is_seeded);
+        // The seed decides which cases of such a kind were still run, so none of them passes.
+        let hanging = BTreeSet::from_iter(
+            attempts.iter().filter(|one| one.was_costly()).map(|one| one.case.kind),
+        );
+        let by_name = BTreeMap::from_iter(attempts.iter().map(|one| (&one.case.name, one)));
+        let passes = |case: &Case| {
+            let is_hidden = hanging.contains(&case.kind)
+                && !(scenario.judges_refusal() && case.race().is_some());
+            let attempt = by_name.get(&case.name).filter(|_| !is_hidden);
+            let costs = |one: &Symptom| {
+                one.clause.is_refusal() || self.costs(case, one).contains(&scenario)
+            };
+            attempt.is_some_and(|attempt| !attempt.symptoms.iter().any(costs))
+        };
+        marking::share(
+            cases.iter().filter(counts).map(|case| (right_answer(scenario, case), passes(case))),
+        )
+    }
+}
+
+/// Two cases have the same text here if one constant answer would pass both in the `scenario`.
+fn right_answer(scenario: Scenario, case: &Case) -> String {
+    match (scenario, &case.expected) {
+        _ if scenario.judges_refusal() => case.status().to_string(),
+        (Scenario::TunnelList, _) => format!("{:?}", case.input.tunnels),
+        (Scenario::Winner, Expected::Log { turns, .. }) => player_of(*turns).to_string(),
+        _ => case.input.on_one_line(),
     }
 }

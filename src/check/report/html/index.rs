@@ -1,131 +1,141 @@
 //! The teacher's page.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{element, elements};
-use crate::check::report::{summary, wording};
-use crate::check::results::graded::{Assignment, FaultId, Graded, Outcome};
+use crate::check::report::summary::{self, BrokenRule, Students};
+use crate::check::report::wording;
+use crate::check::results::graded::{Assignment, CheckId, Graded, Mark, Outcome, Points};
 use crate::check::{Report, counted};
-use crate::text::markup;
+use crate::text::{self, markup};
 
-const COMMON_FAULTS: usize = 10;
-
-/// `pages` has the path of each student's page.
-pub fn body(report: &Report, pages: &[PathBuf]) -> String {
-    let class = Vec::from_iter(report.class.iter().zip(pages));
-    let heading = format!("{}: {}", report.assignment.title(), counted(class.len(), "submission"));
-    let doubt = |&(graded, page): &(&Graded, &PathBuf)| {
+/// `pages` has the path of each student's page, and `earlier` those of students in other runs.
+pub fn body(report: &Report, pages: &[PathBuf], earlier: &BTreeSet<&PathBuf>) -> String {
+    let links = Vec::from_iter(
+        report.class.iter().zip(pages).map(|(graded, page)| link(&graded.submission.title, page)),
+    );
+    let heading = format!("{}: {}", report.assignment.title(), counted(links.len(), "submission"));
+    let doubt = |(graded, link)| {
         let doubts = summary::doubts(graded).join("; ");
-        (!doubts.is_empty())
-            .then(|| format!("<li>{}: {}</li>\n", link(graded, page), markup(&doubts)))
+        (!doubts.is_empty()).then(|| format!("{link}: {}", markup(&doubts)))
     };
-    let doubts = match String::from_iter(class.iter().filter_map(doubt)) {
-        none if none.is_empty() => element("p", "None."),
-        items => format!("<ul>\n{items}</ul>\n"),
-    };
+    let earlier_link = |page: &&PathBuf| link(&text::path(page.parent().unwrap_or(page)), page);
+    let rules = |all: Vec<BrokenRule>| all.iter().map(|one| rule(report, one, &links)).collect();
+    let marking = wording::marking(&report.marking);
     [
         element("h1", &heading),
-        element("h2", "Rows that need a look") + &doubts,
-        element("h2", "Class") + &table(report.assignment, &class),
-        spread(report),
-        element("h2", "Most common faults") + &common_faults(report),
-        element("h2", "How it was graded") + &elements("p class=\"faint\"", &report.setup),
+        titled("Rows that need a look", list(report.class.iter().zip(&links).filter_map(doubt))),
+        titled("Before you upload", list(report.gradebook.iter().map(|line| markup(line)))),
+        titled("Class", table(report, &links)),
+        titled("From an earlier run", list(earlier.iter().map(earlier_link))),
+        titled("Spread of points", spread(report)),
+        titled("Most common faults", rules(summary::faults(report))),
+        titled("Warnings, which cost no points", rules(summary::warnings(report))),
+        titled(
+            "How it was graded",
+            elements("p class=\"faint\"", report.setup.iter().map(String::as_str).chain([marking])),
+        ),
     ]
     .concat()
 }
 
-fn link(graded: &Graded, page: &Path) -> String {
+/// Nothing if there is no `html`.
+fn titled(heading: &str, html: String) -> String {
+    if html.is_empty() { html } else { element("h2", heading) + &html }
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    let items = String::from_iter(items.map(|html| format!("<li>{html}</li>\n")));
+    if items.is_empty() { items } else { format!("<ul>\n{items}</ul>\n") }
+}
+
+fn link(text: &str, page: &Path) -> String {
     let encoded = |&byte: &u8| match byte {
         b'/' | b'.' | b'_' | b'-' => char::from(byte).into(),
         _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
         _ => format!("%{byte:02X}"),
     };
     let target = String::from_iter(page.as_os_str().as_encoded_bytes().iter().map(encoded));
-    format!("<a href=\"{target}\">{}</a>", markup(&graded.submission.title))
+    format!("<a href=\"{target}\">{}</a>", markup(text))
 }
 
-fn table(assignment: Assignment, class: &[(&Graded, &PathBuf)]) -> String {
-    let keys = assignment.checks().into_iter().map(|check| check.key());
-    let headings = elements(
-        "th",
-        ["student".into(), "result".into()].into_iter().chain(keys).chain(["submission".into()]),
-    );
-    let row = |&(graded, page): &(&Graded, &PathBuf)| {
-        let checks = graded.marks.iter().map(|check| {
-            let value = check
-                .points()
-                .map_or(check.outcome.word().into(), |points| points.earned.to_string());
-            element(&format!("td class=\"{}\"", check.outcome.word()), &value)
-        });
-        let result = match graded.points() {
-            _ if graded.host_error.is_some() => Outcome::NotGraded.word().into(),
-            Some(points) => points.earned.to_string(),
-            None => format!("{} passed", graded.count(Outcome::Pass)),
-        };
+fn table(report: &Report, links: &[String]) -> String {
+    let heading = |check: CheckId| {
+        let name = check.title().replace('_', "_<wbr>");
+        format!("<th>{name}<small>of {}</small></th>", report.marking.weight(check))
+    };
+    let cell = |mark: &Mark| {
+        let word = mark.outcome.word();
+        let points = mark.points().filter(|points| points.possible > 0.0);
+        element(
+            &format!("td class=\"{word}\""),
+            &points.map_or(word.into(), |points| points.earned.to_string()),
+        )
+    };
+    let has_groups = report.class.iter().any(|graded| graded.group.is_some());
+    let row = |(graded, link): (&Graded, &String)| {
         let flag = if summary::doubts(graded).is_empty() { "" } else { " <mark>look</mark>" };
-        let (checks, entry) =
-            (String::from_iter(checks), element("td class=\"faint\"", &graded.submission.name));
-        format!(
-            "<tr><td>{}{flag}</td>{}{checks}{entry}</tr>\n",
-            link(graded, page),
-            element("th", &result)
-        )
-    };
-    format!(
-        "<div class=\"scroll\"><table>\n<tr>{headings}</tr>\n{}</table></div>\n",
-        String::from_iter(class.iter().map(row))
-    )
-}
-
-/// By whole points for the race, and by the checks passed for K.
-fn spread(report: &Report) -> String {
-    let graded = report.class.iter().filter(|graded| graded.host_error.is_none());
-    let mut counts = BTreeMap::new();
-    for one in graded {
-        let score = one.points().map_or(one.count(Outcome::Pass), |points| points.earned as usize);
-        *counts.entry(score).or_insert(0_usize) += 1;
-    }
-    let (title, top) = match report.assignment {
-        Assignment::Race => ("Spread of points", 10),
-        Assignment::Game => ("Spread of checks passed", report.assignment.checks().len()),
-    };
-    let most = counts.values().copied().max().unwrap_or(1);
-    let row = |score: usize| {
-        let is_range = report.assignment == Assignment::Race && score < top;
-        let label = if is_range { format!("{score} to {score}.5") } else { score.to_string() };
-        let count = counts.get(&score).copied().unwrap_or(0);
-        let bar = if count == 0 {
-            String::new()
+        let total =
+            graded.points().map(|Points { earned, possible }| format!("{earned} of {possible}"));
+        let total =
+            element("td class=\"total\"", &total.unwrap_or(Outcome::NotGraded.word().into()));
+        let cells = String::from_iter(graded.marks.iter().map(cell));
+        let group = if has_groups {
+            element("td", graded.group.as_deref().unwrap_or_default())
         } else {
-            format!("<span class=\"bar\" style=\"width:{}%\"></span>", (80 * count).div_ceil(most))
+            String::new()
         };
-        format!("<tr><td class=\"figure\">{label}</td><td>{bar}{count}</td></tr>\n")
+        format!("<tr><th>{link}{flag}</th>{total}{cells}{group}</tr>\n")
     };
+    let headings = String::from_iter(report.assignment.checks().into_iter().map(heading))
+        + if has_groups { "<th>group</th>" } else { "" };
+    let rows = String::from_iter(report.class.iter().zip(links).map(row));
     format!(
-        "{}<table class=\"spread\">\n{}</table>\n",
-        element("h2", title),
-        String::from_iter((0..=top).rev().map(row))
+        "<p class=\"faint swipe\">Scroll the table sideways to see every check.</p>\n\
+         <div class=\"scroll\"><table>\n<thead><tr><th>student</th><th>points</th>{headings}</tr></thead>\n{rows}</table></div>\n"
     )
 }
 
-fn common_faults(report: &Report) -> String {
-    let faults = summary::tally(report, |fault| fault.id.clone());
-    let row = |(id, count): &(FaultId, usize)| {
+/// In tenths of the maximum, and one row for those who have it all.
+fn spread(report: &Report) -> String {
+    const STEPS: usize = 10;
+    let mut counts = [0_usize; STEPS + 1];
+    for Points { earned, possible } in report.class.iter().filter_map(Graded::points) {
+        counts[(STEPS as f64 * earned / possible + 1e-9) as usize] += 1;
+    }
+    let most = counts.into_iter().max().unwrap_or(0).max(1);
+    let row = |(step, count): (usize, usize)| {
+        let label = if step < STEPS {
+            format!("{} to {}%", 10 * step, 10 * step + 9)
+        } else {
+            "100%".into()
+        };
+        let bar =
+            format!("<span class=\"bar\" style=\"width:{}%\"></span>", (80 * count).div_ceil(most));
         format!(
-            "<tr>{}</tr>\n",
-            elements(
-                "td",
-                [count.to_string(), id.rule().into(), wording::capitalised(&id.sentence())]
-            )
+            "<tr><td class=\"figure\">{label}</td><td>{}{count}</td></tr>\n",
+            if count > 0 { &bar } else { "" }
         )
     };
-    if faults.is_empty() {
-        return element("p", "None.");
-    }
-    let rows = String::from_iter(faults.iter().take(COMMON_FAULTS).map(row));
     format!(
-        "<table>\n<tr>{}</tr>\n{rows}</table>\n",
-        elements("th", ["students", "rule", "what to go over"])
+        "<table class=\"spread\">\n{}</table>\n",
+        String::from_iter(counts.into_iter().enumerate().rev().map(row))
     )
+}
+
+/// Who broke one rule, and in which ways.
+fn rule(report: &Report, broken: &BrokenRule, links: &[String]) -> String {
+    let label = if report.assignment == Assignment::Race { "Rule: " } else { "" };
+    let wording = |(sentence, students): &(String, Students)| {
+        let names = Vec::from_iter(students.iter().map(|&student| links[student].as_str()));
+        format!("{label}{} <b>({})</b><br>{}", markup(sentence), names.len(), names.join(", "))
+    };
+    let heading = format!(
+        "{}: {} of {}",
+        broken.rule,
+        broken.students.len(),
+        counted(links.len(), "student")
+    );
+    element("h3", &heading) + &list(broken.wordings.iter().map(wording))
 }

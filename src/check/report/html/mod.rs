@@ -11,6 +11,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::check::Report;
+use crate::check::intake::submission::Submission;
+use crate::check::results::graded::Graded;
 use crate::text::{self, markup};
 
 pub const INDEX: &str = "index.html";
@@ -24,33 +26,65 @@ pub fn signature(path: &Path) -> String {
     )
 }
 
+/// A student's page that an earlier run wrote.
+pub struct EarlierPage {
+    path: PathBuf,
+    heading: String,
+}
+
+impl EarlierPage {
+    pub fn new(path: PathBuf, html: &str) -> Self {
+        let heading = html.lines().find(|line| line.starts_with("<h1>")).unwrap_or_default();
+        Self { path, heading: format!("{heading}\n") }
+    }
+
+    /// The name of a folder from Moodle says whose it is. Many students may have a `z2`.
+    fn is_for(&self, submission: &Submission) -> bool {
+        submission.owner.is_some() || self.heading == element("h1", &submission.title)
+    }
+}
+
 /// Each page with its path from the report's folder. They are made one at a time.
-pub fn render(report: &Report) -> impl Iterator<Item = (PathBuf, String)> {
-    let paths = student_paths(report);
-    let index = page(INDEX.as_ref(), "Class", "wide", &index::body(report, &paths));
+pub fn render<'a>(
+    report: &'a Report,
+    earlier: &[EarlierPage],
+) -> impl Iterator<Item = (PathBuf, String)> + use<'a> {
+    let paths = student_paths(report, earlier);
+    let others = BTreeSet::from_iter(
+        earlier.iter().map(|page| &page.path).filter(|path| !paths.contains(path)),
+    );
+    let title = format!("{}: the class", report.assignment.title());
+    let index = page(INDEX.as_ref(), &title, "wide", &index::body(report, &paths, &others));
     let students = report.class.iter().zip(paths).map(|(graded, path)| {
-        let text = page(
-            &path,
-            &graded.submission.title,
-            "narrow",
-            &student::body(report.assignment, graded),
-        );
+        let text = student_page(report, graded, &path);
         (path, text)
     });
     students.chain([(INDEX.into(), index)])
 }
 
-/// Folders that differ even where letter case does not count.
-fn student_paths(report: &Report) -> Vec<PathBuf> {
+pub fn student_page(report: &Report, graded: &Graded, path: &Path) -> String {
+    let title = format!("{}: {}", report.assignment.title(), graded.submission.title);
+    page(path, &title, "narrow", &student::body(report, graded))
+}
+
+/// Folders that differ even where letter case does not count, and that hold nobody else's page.
+fn student_paths(report: &Report, earlier: &[EarlierPage]) -> Vec<PathBuf> {
     let key = |name: &OsStr| text::path(name.as_ref()).to_lowercase();
     let mut taken = BTreeSet::from([INDEX, "", ".", ".."].map(String::from));
-    let mut path = |stem: &OsString| {
+    let mut path = |submission: &Submission| {
+        let stem = &submission.page_folder;
         let numbered = (2..)
             .map(|number| [stem.as_os_str(), format!("({number})").as_ref()].join(" ".as_ref()));
-        let free = [stem.clone()].into_iter().chain(numbered).find(|name| taken.insert(key(name)));
+        let is_anothers = |name: &OsString| {
+            earlier.iter().any(|page| page.path.starts_with(name) && !page.is_for(submission))
+        };
+        let free = [stem.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| !is_anothers(name) && taken.insert(key(name)));
         Path::new(&free.expect("some number is free")).join(STUDENT_PAGE)
     };
-    report.class.iter().map(|graded| path(&graded.submission.page_folder)).collect()
+    report.class.iter().map(|graded| path(&graded.submission)).collect()
 }
 
 fn page(path: &Path, title: &str, width: &str, body: &str) -> String {

@@ -1,21 +1,20 @@
 //! A student's page. It has nothing of the setup, which names the seed, or of anyone else.
 
 use super::{drawings, element, elements};
+use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::RuntimeError;
 use crate::check::report::wording;
-use crate::check::results::evidence::Evidence;
-use crate::check::results::graded::{Assignment, Fault, FaultId, Graded, Mark, Points, Tally};
+use crate::check::results::evidence::{Evidence, List};
+use crate::check::results::graded::{Fault, FaultId, Graded, Mark, Points, Tally};
 use crate::check::results::input::Input;
 use crate::text::{Mismatch, markup, shared_start};
 
-pub fn body(assignment: Assignment, graded: &Graded) -> String {
-    let source = graded.source.iter().map(|source| format!(". Graded: {source}"));
+pub fn body(report: &Report, graded: &Graded) -> String {
+    let source =
+        graded.source.as_ref().map_or(String::new(), |source| format!(". Graded: {source}"));
     let mut html = element("h1", &graded.submission.title);
-    html += &element(
-        "p class=\"faint\"",
-        &String::from_iter([assignment.title().into()].into_iter().chain(source)),
-    );
+    html += &element("p class=\"faint\"", &format!("{}{source}", report.assignment.title()));
     if graded.host_error.is_some() {
         return html
             + &element(
@@ -24,21 +23,33 @@ pub fn body(assignment: Assignment, graded: &Graded) -> String {
             );
     }
     html += &element("p class=\"result\"", &wording::headline(graded));
-    let rows = String::from_iter(graded.marks.iter().map(|check| row(graded, check)));
-    html += &format!("<table class=\"marks\">\n{rows}</table>\n");
+    if graded.never_ran() {
+        html += &element("p", "There was no program to run, so no check could pass.");
+    } else {
+        let rows = String::from_iter(graded.marks.iter().map(|check| row(graded, check)));
+        html += &format!("<table class=\"marks\">\n{rows}</table>\n");
+        html += &element("p class=\"faint\"", wording::marking(&report.marking));
+    }
+    let left_out = wording::left_out(graded);
     html += &elements(
         "p",
-        graded.notes.iter().chain(&graded.flags).map(|note| format!("Note: {note}.")),
+        left_out
+            .iter()
+            .chain(&graded.notes)
+            .chain(&graded.flags)
+            .map(|note| format!("Note: {note}.")),
     );
-    html.extend(graded.faults.iter().map(fault));
-    html + &elements("p class=\"faint\"", wording::explain_hint([graded]))
+    html + &String::from_iter(graded.faults.iter().map(fault))
 }
 
 fn row(graded: &Graded, check: &Mark) -> String {
     let word = check.outcome.word();
-    let points =
-        check.points().map(|Points { earned, possible }| format!("{earned} of {possible}"));
-    let tally = check.tally.map(|Tally { passed, cases }| format!("{passed} of {cases} cases"));
+    let points = check
+        .points()
+        .filter(|points| points.possible > 0.0)
+        .map(|Points { earned, possible }| format!("{earned} of {possible}"));
+    let tally =
+        check.tally.map(|Tally { passed, cases }| format!("{passed} of {cases} cases passed"));
     let remarks = tally
         .into_iter()
         .chain([wording::remark(graded, check)])
@@ -49,24 +60,33 @@ fn row(graded: &Graded, check: &Mark) -> String {
 }
 
 fn fault(fault: &Fault) -> String {
-    let mut html =
-        element("h2", &format!("{}: {}", wording::severity(fault), wording::title(&fault.id)));
-    if matches!(fault.id, FaultId::Race(_)) {
-        let costs = wording::costs(fault)
-            .unwrap_or("No lost point was traced to it, but it can make a run go wrong.".into());
-        html += &element("p", &format!("{}. {costs}", wording::capitalised(&fault.id.sentence())));
-    }
-    html.extend(fault.evidence.iter().map(|one| evidence(one, fault.input())));
+    let mut html = part("h2", wording::severity(fault), fault);
+    html.extend(fault.also.iter().map(|also| part("h3", "Also", also)));
     format!(
         "<section{}>\n{html}</section>\n",
         if fault.costs.is_empty() { " class=\"free\"" } else { "" }
     )
 }
 
+fn part(heading: &str, severity: &str, fault: &Fault) -> String {
+    let mut html = element(heading, &format!("{severity}: {}", wording::title(&fault.id)));
+    if matches!(fault.id, FaultId::Race(_)) {
+        html += &format!("<p><b>Rule:</b> {}.</p>\n", markup(&fault.id.sentence()));
+    }
+    let free =
+        fault.costs.is_empty().then(|| "This cost no points, but it is worth mending.".into());
+    html += &elements("p", wording::costs(fault).or(free));
+    let mut input = None;
+    for one in &fault.evidence {
+        if let Evidence::Input(latest) = one {
+            input = Some(latest);
+        }
+        html += &evidence(one, input);
+    }
+    html
+}
+
 fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
-    let block = |tag: &str, lines: &[String]| {
-        format!("<{tag}>{}</pre>", Vec::from_iter(lines.iter().map(|line| markup(line))).join("\n"))
-    };
     match evidence {
         Evidence::Input(input) => {
             labelled("Input", &element("pre class=\"copy\"", &input.on_one_line()))
@@ -81,17 +101,26 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
         Evidence::Boards(boards) => {
             element("p", &wording::returned(boards)) + &drawings::boards(boards)
         }
-        Evidence::Players { expected, actual } => beside([
-            ("Expected", block("pre", &wording::list(expected))),
-            ("Actual", block("pre", &wording::list(actual))),
-        ]),
+        Evidence::Players { expected, actual } => lists(expected, actual),
         Evidence::Declarations { course, theirs } => {
             let theirs = theirs.as_deref().unwrap_or(wording::NO_DECLARATION);
             beside([("The course's", element("pre", course)), ("Yours", element("pre", theirs))])
         }
-        Evidence::Message(lines) => block("pre", lines) + "\n",
+        Evidence::Message(lines) => format!(
+            "<pre>{}</pre>\n",
+            Vec::from_iter(lines.iter().map(|line| markup(line))).join("\n")
+        ),
         Evidence::Reproduce(reproduce) => {
-            labelled("To reproduce", &element("pre class=\"copy\"", &reproduce.command))
+            let label = if reproduce.statements.is_empty() {
+                "To reproduce"
+            } else {
+                "To reproduce, paste this in your project's folder"
+            };
+            let advice = reproduce.needs_valgrind.then_some(
+                "The command needs valgrind. On Debian or Ubuntu: sudo apt install valgrind",
+            );
+            labelled(label, &element("pre class=\"copy\"", &reproduce.command))
+                + &elements("p class=\"faint\"", advice)
         }
         Evidence::Status { expected, actual } => element("p", &wording::status(*expected, *actual)),
         Evidence::Earlier(turn) => element("p", &wording::earlier(turn)),
@@ -119,7 +148,22 @@ fn lines(place: &str, mismatch: &Mismatch) -> String {
     beside([
         (&format!("{place} {}, expected", mismatch.line), marked(&expected)),
         ("Actual", marked(&actual)),
-    ])
+    ]) + &element("p class=\"faint\"", "Marked: the rest of the line, from where the two part.")
+}
+
+fn lists(expected: &List, actual: &List) -> String {
+    let (expected, actual) = (wording::list(expected), wording::list(actual));
+    let marked = |own: &[String], other: &[String]| {
+        let line = |(index, line): (usize, &String)| {
+            element(if other.get(index) == Some(line) { "span" } else { "mark" }, line)
+        };
+        format!("<pre>{}</pre>", String::from_iter(own.iter().enumerate().map(line)))
+    };
+    beside([("Expected", marked(&expected, &actual)), ("Actual", marked(&actual, &expected))])
+        + &element(
+            "p class=\"faint\"",
+            "Marked: each line that differs from the one on the other side.",
+        )
 }
 
 fn runtime_error(error: &RuntimeError) -> String {

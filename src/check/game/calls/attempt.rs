@@ -1,0 +1,116 @@
+//! One call, and how a function did in it.
+
+use super::call::Call;
+use super::driver::{Batch, Opened, Reply};
+use super::verdict::Verdict;
+use super::{hof_judge, k_judge};
+use crate::check::causes::Judged;
+use crate::check::exec::run::End;
+use crate::check::results::evidence::Evidence;
+use crate::check::results::game_rubric::{Check, Clause};
+use crate::check::results::remark::Remark;
+
+#[derive(Clone)]
+pub struct Attempt {
+    pub call: Call,
+    pub symptoms: Vec<Clause>,
+    /// How the call ended the program, if it did not return.
+    pub outcome: Result<Verdict, End>,
+    pub opened: Vec<Opened>,
+}
+
+impl Attempt {
+    /// One for each of the `calls`.
+    pub fn all(calls: &[Call], batch: Batch) -> Vec<Self> {
+        let Batch { mut replies, end, .. } = batch;
+        // The first call without a reply ended the whole driver.
+        if end != End::Exited(0) {
+            replies.push(Reply {
+                answer: Err(end.clone()),
+                log: String::new(),
+                opened: Vec::new(),
+                kept_bytes: 0,
+            });
+        }
+        let mut replies = replies.into_iter();
+        let attempt = |call: &Call| match replies.next() {
+            Some(reply) => Self::of(call.clone(), reply),
+            None => Self {
+                call: call.clone(),
+                symptoms: vec![Clause::NotReached],
+                outcome: Err(end.clone()),
+                opened: Vec::new(),
+            },
+        };
+        calls.iter().map(attempt).collect()
+    }
+
+    fn of(call: Call, Reply { answer, opened, .. }: Reply) -> Self {
+        let judge = |words: Vec<String>| match &call {
+            Call::Board(call) => k_judge::judge(call, &words),
+            Call::List(call) => hof_judge::judge(call, &words),
+        };
+        // Only a function that writes over the driver's memory can garble the answer.
+        let outcome = answer.and_then(|words| judge(words).ok_or(End::Signalled(libc::SIGSEGV)));
+        let mut symptoms = match &outcome {
+            Ok(verdict) => verdict.symptoms.clone(),
+            Err(End::TimedOut(_) | End::Flooded | End::FilledDisk) => vec![Clause::Hangs],
+            Err(End::Exited(_)) => vec![Clause::Exits],
+            Err(_) => vec![Clause::Crashes],
+        };
+        if let (Call::List(list_call), Some(other)) = (&call, opened.first())
+            && !symptoms.is_empty()
+            && call.function() != Check::AddPlayer
+            && !opened.iter().any(|file| file.is_score_file)
+        {
+            symptoms.insert(0, Clause::WrongFile(other.name.clone(), list_call.file.clone()));
+        }
+        Self { call, symptoms, outcome, opened }
+    }
+
+    pub fn has(&self, symptom: &Clause) -> bool {
+        self.symptoms.contains(symptom)
+    }
+
+    /// The more exact names that fit it.
+    pub fn kinds(&self) -> &[Clause] {
+        match &self.outcome {
+            Ok(verdict) => &verdict.kinds,
+            Err(_) if self.opened.last().is_some_and(|file| file.has_failed) => {
+                &[Clause::CrashesWithoutFile]
+            }
+            Err(_) => &[],
+        }
+    }
+
+    pub fn evidence(&self) -> Vec<Evidence> {
+        match (&self.outcome, &self.call) {
+            (Ok(verdict), _) => vec![verdict.evidence.clone()],
+            (Err(end), Call::Board(call)) => {
+                vec![Evidence::Boards(call.boards()), Evidence::Remark(Remark::End(end.clone()))]
+            }
+            (Err(end), Call::List(_)) => vec![Evidence::Remark(Remark::End(end.clone()))],
+        }
+    }
+}
+
+impl Judged for Attempt {
+    type Symptom = Clause;
+
+    fn symptoms(&self) -> &[Clause] {
+        &self.symptoms
+    }
+
+    /// A call that did not come back shows nothing to be right, except which file it opened.
+    fn is_rid_of(&self, symptom: &Clause) -> bool {
+        match symptom {
+            Clause::NotReached => false,
+            Clause::WrongFile(..) => self.opened.iter().any(|file| file.is_score_file),
+            _ => self.outcome.is_ok() && !self.has(symptom),
+        }
+    }
+
+    fn fails_like(&self, other: &Self) -> bool {
+        self.symptoms == other.symptoms
+    }
+}

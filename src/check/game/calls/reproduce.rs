@@ -1,0 +1,96 @@
+//! One line for a shell that builds a small program around a call, and runs it in a folder of its own.
+
+use super::attempt::Attempt;
+use super::call::Call;
+use super::hof_calls::{Disk, Function};
+use crate::check::game::project::link::Linked;
+use crate::check::memory::sanitizers;
+use crate::check::results::evidence::{Evidence, Reproduce};
+use crate::check::results::game_rubric::{Clause, Module};
+use crate::text::shell_word;
+
+/// The tool without which a fault would not be seen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Watcher {
+    Nobody,
+    Sanitizers,
+    Valgrind,
+}
+
+const PRINT_GAME: [&str; 2] = [
+    r#"for (int y = 0; y < 4; y++) printf("|%.4s|\n", game.board[y]);"#,
+    r#"printf("score %d\n", game.score);"#,
+];
+const PRINT_LIST: [&str; 2] = [
+    r#"printf("size %d\n", size);"#,
+    r#"for (int i = 0; i < size && i < 10; i++) printf("%.30s %d\n", list[i].name, list[i].score);"#,
+];
+
+/// Nothing if the call opens a path, which may lead out of that folder to the student's own scores.
+pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<Evidence> {
+    let call = &attempt.call;
+    if attempt.opened.iter().any(|file| file.name.contains('/')) {
+        return None;
+    }
+    let (module, statements, prints) = match call {
+        Call::Board(call) => (Module::K, call.in_c(), PRINT_GAME),
+        Call::List(call) => (Module::Hof, call.in_c(watcher == Watcher::Nobody), PRINT_LIST),
+    };
+    let includes =
+        ["<stdbool.h>", "<stdio.h>", "<stdlib.h>", "<string.h>", &format!("\"{module}.h\"")]
+            .map(|name| format!("#include {name}"));
+    let main = format!("int main(void) {{ {} {} }}", statements.join(" "), prints.join(" "));
+    let program =
+        Vec::from_iter(includes.iter().chain([&main]).map(|line| shell_word(line.as_ref())));
+
+    let (flags, prefix) = match watcher {
+        Watcher::Nobody if attempt.has(&Clause::Hangs) => (String::new(), "timeout 3 ".into()),
+        Watcher::Nobody => (String::new(), String::new()),
+        Watcher::Sanitizers => (
+            format!(
+                " -g -fsanitize={} -fsanitize-recover=all",
+                sanitizers::checks(linked.build.compiler)
+            ),
+            format!("{} ", sanitizers::GO_ON),
+        ),
+        Watcher::Valgrind => (
+            " -gdwarf-4".into(),
+            "valgrind -q --leak-check=full --show-leak-kinds=all --track-origins=yes ".into(),
+        ),
+    };
+    let folder =
+        shell_word(linked.build.project.sources.home.file_name().unwrap_or("ps2".as_ref()));
+    let (before, after) = files(call);
+    let steps = [
+        format!("test -f {module}.c || cd {folder}"),
+        "d=$(mktemp -d) || exit".into(),
+        format!(r#"printf '%s\n' {} > "$d/try.c""#, program.join(" ")),
+        format!(
+            r#"gcc -w{flags} -iquote . -o "$d/try" "$d/try.c" {} && cd "$d" && {{ {before}{prefix}./try; echo "status $?"; {after}}}"#,
+            linked.arguments_for(module)
+        ),
+        r#"rm -r "$d""#.into(),
+    ];
+    let command = format!("({})", steps.join("; "));
+    Some(Evidence::Reproduce(Reproduce {
+        command,
+        statements,
+        needs_valgrind: watcher == Watcher::Valgrind,
+    }))
+}
+
+/// The commands that prepare the score file, and that show it afterwards.
+fn files(call: &Call) -> (String, String) {
+    let Call::List(call) = call else { return (String::new(), String::new()) };
+    let name = shell_word(format!("./{}", call.file.replace('/', "_")).as_ref());
+    let before = match &call.disk {
+        Disk::Missing => String::new(),
+        Disk::File(text) => format!("printf '{}' > {name}; ", text.escape_default()),
+        Disk::Unwritable => format!("mkdir -p {name}/full; "),
+    };
+    let shows_file = matches!(call.function, Function::Save) && call.disk != Disk::Unwritable;
+    (
+        before,
+        if shows_file { format!("echo 'The file holds:'; cat {name}; ") } else { String::new() },
+    )
+}

@@ -1,0 +1,78 @@
+//! `--worksheet` and `--upload`: the file that comes from Moodle, and the folder that goes back.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::args::Args;
+use super::options::Opt;
+use crate::check::report::upload::{self, FEEDBACK, GRADES};
+use crate::check::{Report, Worksheet};
+use crate::failure::Failure;
+use crate::{files, text};
+
+const WORKSHEET_LIMIT_MIB: u64 = 64;
+
+pub struct Upload {
+    pub folder: Option<PathBuf>,
+    pub worksheet: Option<Worksheet>,
+}
+
+impl Upload {
+    /// Reads the worksheet, and finds out that the folder can be written.
+    pub fn parse(args: &Args) -> Result<Self, Failure> {
+        if let Some(option) = [Opt::Worksheet, Opt::Upload]
+            .into_iter()
+            .find(|&option| args.has(option) && !args.has(Opt::Class))
+        {
+            return Err(Failure::usage(format!(
+                "{option} needs --class, with a download from Moodle"
+            )));
+        }
+        let read = |path: PathBuf| {
+            let bytes = files::read(&path, WORKSHEET_LIMIT_MIB)
+                .map_err(|cause| Failure::file("read", &path, cause))?;
+            Worksheet::read(&bytes).map_err(|reason| {
+                Failure::usage(format!("cannot use {}: {reason}", text::path(&path)))
+            })
+        };
+        let worksheet = args.path(Opt::Worksheet).map(read).transpose()?;
+        let folder = args.path(Opt::Upload);
+        if let Some(folder) = &folder {
+            files::ensure_writable_folder(folder)
+                .map_err(|cause| Failure::file("write in", folder, cause))?;
+        }
+        Ok(Self { folder, worksheet })
+    }
+
+    /// The files that it will write.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let names = [FEEDBACK].into_iter().chain(self.worksheet.as_ref().map(|_| GRADES));
+        names.filter_map(|name| Some(self.folder.as_ref()?.join(name))).collect()
+    }
+
+    pub fn remarks(&self, report: &Report) -> Vec<String> {
+        match (&self.folder, &self.worksheet) {
+            (None, None) => Vec::new(),
+            (Some(_), sheet) => upload::remarks(report, sheet.as_ref()),
+            (None, sheet) => {
+                let advice =
+                    "Nothing was filled in: add --upload DIR to get the worksheet with its grades";
+                [upload::remarks(report, sheet.as_ref()), vec![advice.into()]].concat()
+            }
+        }
+    }
+
+    pub fn write(&self, report: &Report) -> Result<(), Failure> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let write = |name, contents: &[u8]| {
+            let path = folder.join(name);
+            let whole =
+                fs::create_dir_all(folder).and_then(|()| files::write_whole(&path, contents));
+            whole.map_err(|cause| Failure::file("write", &path, cause))
+        };
+        if let Some(sheet) = &self.worksheet {
+            write(GRADES, upload::grades(report, sheet).as_bytes())?;
+        }
+        write(FEEDBACK, &upload::feedback(report, self.worksheet.as_ref()))
+    }
+}
