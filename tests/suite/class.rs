@@ -140,7 +140,7 @@ fn a_download_gives_every_student_a_row_and_all_reports_agree() {
 }
 
 #[test]
-fn writing_the_pages_again_removes_only_stale_pages_of_ours() {
+fn writing_the_pages_again_keeps_those_of_students_from_an_earlier_run() {
     let folder = Folder::new();
     ["a", "b", "c"].iter().for_each(|name| folder.write(&format!("class/{name}.txt"), ""));
     let check = || {
@@ -150,13 +150,16 @@ fn writing_the_pages_again_removes_only_stale_pages_of_ours() {
         )
     };
     check();
-    folder.shell("cd class; rm b.txt c.txt; cd pages; echo mine > b/note; cp -R a kept").ok();
+    let page = folder.read("class/pages/b/feedback.html");
+    folder.shell("cd class; rm b.txt c.txt; cp -R pages/a pages/copy").ok();
     assert_eq!(check().status, 1);
-    assert_eq!(folder.names_in("class/pages"), ["a", "b", "index.html", "kept"]);
-    assert_eq!(
-        [folder.names_in("class/pages/b"), folder.names_in("class/pages/kept")],
-        [["note"], ["feedback.html"]]
-    );
+    assert_eq!(folder.names_in("class/pages"), ["a", "b", "c", "copy", "index.html"]);
+    assert_eq!(folder.read("class/pages/b/feedback.html"), page);
+    let index = folder.read("class/pages/index.html");
+    let earlier = index.split_once("From an earlier run").unwrap().1.split("<h2>").next().unwrap();
+    assert_eq!(earlier.matches("<li>").count(), 2, "{earlier}");
+    assert!(earlier.contains("b/feedback.html") && earlier.contains("c/feedback.html"));
+
     folder.write("class/pages/index.html", "mine");
     check().says(64, "would overwrite class/pages/index.html");
 }
@@ -228,5 +231,10 @@ fn a_class_of_k_projects_gets_boards_as_tiles() {
     );
     assert_eq!(folder.read("pages/one/feedback.html").matches("class=\"board\"").count(), 3);
     let json: Value = serde_json::from_str(&folder.read("j")).unwrap();
-    assert_eq!(json["submissions"][0]["faults"][0]["evidence"][0]["expected"]["score"], 4);
+    let evidence = json["submissions"][0]["faults"][0]["evidence"].as_array().unwrap();
+    let boards = evidence.iter().find(|one| one["kind"] == "boards").unwrap();
+    assert_eq!(boards["expected"]["score"], 4);
+    assert!(folder.read("pages/one/feedback.html").contains("<mark>score 2</mark>"));
+    let index = folder.read("pages/index.html");
+    assert!(index.contains("update: 2 of 2 students") && index.contains("load: 1 of 2 students"));
 }

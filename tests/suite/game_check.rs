@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::fs;
 
+use serde_json::Value;
+
 use crate::planted::Planted;
 use crate::support::{
     C_PROJECT_FILES, Folder, GAME, Ran, c_project, csv_rows, fixture_text, has_tool, is_there,
@@ -59,7 +61,7 @@ fn plant_and_check(is_wanted: fn(&Planted) -> bool, check: Check) {
                 || missing.iter().any(|check| failing.contains(check)))
     };
     let faults = Vec::from_iter(faults.iter().filter(|one| is_wanted(one)).filter(can_show));
-    let mut arguments = "--timeout 0.5".to_owned();
+    let mut arguments = "--timeout 0.5 --json j".to_owned();
     for (index, fault) in faults.iter().enumerate() {
         let mut files = C_PROJECT_FILES.map(|name| fixture_text(&format!("c/project/{name}")));
         fault.plant(&mut files);
@@ -74,15 +76,42 @@ fn plant_and_check(is_wanted: fn(&Planted) -> bool, check: Check) {
         let [title, failing, says] = &fault.fields[..] else { panic!("{:?}", fault.fields) };
         let report = report_on(&ran.out, &format!("p{index}"));
         assert_eq!(&with_result(&row, "fail"), failing, "{title}\n{report}");
-        assert!(says.split("; ").all(|part| report.contains(part)), "{title}\n{report}");
+        assert!(Planted::is_said(says, report), "{title}\n{report}");
         assert!(
-            ["ZZZZ", "1515870810", "==", "0x"]
+            ["????", "1061109567", "==", "0x"]
                 .iter()
                 .all(|internal| !report.replace(" == ", "").contains(internal)),
             "{report}"
         );
     }
     assert_eq!(ran.status, 1);
+    run_every_command(&class);
+}
+
+/// Each command to reproduce in the JSON report `j` must print something else in its own project
+/// than in the correct one, and must leave both as they were.
+fn run_every_command(class: &Folder) {
+    let json: Value = serde_json::from_str(&class.read("j")).unwrap();
+    let correct = c_project();
+    correct.write("ps2/score", "kept 1\n");
+    let mut commands = 0;
+    for submission in json["submissions"].as_array().unwrap() {
+        let name = submission["submission"].as_str().unwrap();
+        let faults = submission["faults"].as_array().unwrap().iter();
+        let parts =
+            faults.flat_map(|fault| fault["also"].as_array().unwrap().iter().chain([fault]));
+        let evidence = parts.flat_map(|part| part["evidence"].as_array().unwrap());
+        for reproduce in evidence.filter(|one| one["kind"] == "reproduce") {
+            let command = reproduce["lines"][0].as_str().unwrap();
+            let faulty = class.shell(&format!("cd {name}; {command}"));
+            let right = correct.shell(command);
+            assert!(right.out.contains("status 0") && right.err.is_empty(), "{command}\n{right:?}");
+            assert!(faulty.out.contains("status ") && faulty != right, "{command}\n{faulty:?}");
+            assert!(!class.path(&format!("{name}/ps2/score")).exists());
+            commands += 1;
+        }
+    }
+    assert!(commands > 10 && correct.read("ps2/score") == "kept 1\n");
 }
 
 // In two tests, so that they run side by side.
@@ -126,6 +155,26 @@ fn a_missing_module_or_folder_stops_nothing_else() {
 }
 
 #[test]
+fn a_project_without_sources_is_one_fault_and_needs_a_look() {
+    let project = Folder::new();
+    project.write("notes.txt", "");
+    let (ran, row) = check_without_valgrind(&project, ".");
+    assert_eq!(with_result(&row, "fail"), CHECKS.replace(',', " "));
+    assert_eq!(ran.out.matches("Fault: ").count(), 1, "{}", ran.out);
+    assert!(Planted::is_said("0 of 10 points; Needs a look; !Also", &ran.out), "{}", ran.out);
+}
+
+#[test]
+fn another_name_for_the_struct_is_told_once_and_needs_a_look() {
+    let project = c_project();
+    project.shell("sed -i 's/struct player/struct entry/g' ps2/*.[ch]").ok();
+    let (ran, row) = check_without_valgrind(&project, ".");
+    assert_eq!(with_result(&row, "fail"), "structure");
+    let says = "the course's struct player; !Also; Needs a look: load, save, add_player never ran";
+    assert!(Planted::is_said(says, &ran.out), "{}", ran.out);
+}
+
+#[test]
 fn curses_and_a_further_source_file_are_linked() {
     let project = c_project();
     project.write("ps2/ui.c", "#include <curses.h>\n#include \"ui.h\"\nvoid render(struct game g) { printw(\"%d\", g.score); refresh(); }\n");
@@ -162,7 +211,7 @@ fn a_check_whose_tool_is_missing_is_skipped_and_says_what_to_install() {
 }
 
 #[test]
-fn a_failure_shows_its_smallest_board_and_c_that_reproduces_it() {
+fn a_failure_shows_its_smallest_board_and_the_statements_that_reproduce_it() {
     let project = c_project();
     project.write(
         "ps2/k.c",
@@ -181,13 +230,13 @@ fn a_failure_shows_its_smallest_board_and_c_that_reproduces_it() {
 
     assert!(ran.out.contains("returned true, as it should."), "{}", ran.out);
     let scores = ran.out.lines().find(|line| line.starts_with("    score: ")).unwrap();
-    let (_, statements) = ran.out.split_once("To reproduce:").unwrap();
+    let statements = ran.out.split_once("To reproduce:").unwrap().1.split("\n\n").next().unwrap();
     let main = format!(
         "#include <stdio.h>\n#include \"k.h\"\nint main(void) {{ {statements} printf(\"%d\", game.score); }}"
     );
     project.write("ps2/main.c", main);
     let printed = project.shell("cd ps2; cc main.c k.c && ./a.out").ok();
-    assert_eq!(printed, format!("1\n{}", scores.rsplit(' ').next().unwrap()));
+    assert_eq!(printed, format!("returns 1\n{}", scores.rsplit(' ').next().unwrap()));
 }
 
 #[test]

@@ -12,12 +12,18 @@ mod containment;
 mod downloads;
 #[cfg(target_os = "linux")]
 mod fair_marks;
+#[cfg(target_os = "linux")]
+mod first_command;
 mod fixtures;
 #[cfg(target_os = "linux")]
 mod game_check;
 #[cfg(target_os = "linux")]
+mod gradebook;
+#[cfg(target_os = "linux")]
 mod hosts;
 mod planted;
+#[cfg(target_os = "linux")]
+mod points;
 mod pty;
 mod race;
 #[cfg(target_os = "linux")]

@@ -73,7 +73,9 @@ pub fn playable(build: &Build, findings: &mut Findings) {
         unit.symbols().any(|(name, kind)| kind == 'U' && !is_own(name) && may_read_keys(name))
     };
     let opens_device = build.project.sources.files.iter().any(|file| file.text.contains("\"/dev/"));
-    if !k.has("main", 'T') && !build.units.iter().any(moves) {
+    // A call within one object leaves no symbol, as when main.c includes k.c.
+    let has_both = |unit: &Unit| unit.has("main", 'T') && unit.has("update", 'T');
+    if !build.units.iter().any(|unit| moves(unit) || has_both(unit)) {
         findings.warn(Clause::NeverUpdates);
     } else if !build.has_link_fault && !opens_device && !build.units.iter().any(reads) {
         findings.warn(Clause::ReadsNoInput);

@@ -96,11 +96,14 @@ impl Interface {
                 score_file = name.replace("\" \"", "").split('"').next().unwrap_or(HOF_FILE).into();
             }
             for item in &changed {
-                let evidence = Evidence::Declarations {
-                    course: item.declaration.into(),
-                    theirs: declaration(&text, item),
-                };
+                let theirs = declaration(&text, item);
+                // Without the struct, every prototype differs too.
+                let explains_the_rest = item.function.is_none() && theirs.is_none();
+                let evidence = Evidence::Declarations { course: item.declaration.into(), theirs };
                 findings.fail(Check::Structure, Clause::Changed(module, item.name), vec![evidence]);
+                if explains_the_rest {
+                    break;
+                }
             }
         }
         // A source that compiles with an unchanged header defines what that declares.

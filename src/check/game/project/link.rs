@@ -161,6 +161,7 @@ fn callable(
     let source = module.file("c");
     let unit = build.unit(&source);
     let mut functions = Vec::new();
+    let mut undeclared = Vec::new();
     for function in module.functions() {
         let is_defined = build.machine.nm.is_none()
             || build.units.iter().any(|unit| unit.has(function.name(), 'T'));
@@ -173,15 +174,18 @@ fn callable(
             Some(_) if !is_defined => {
                 findings.fail(function, Clause::Undefined(module), Vec::new())
             }
-            Some(_) if !has_caller => {
-                findings.forfeit(function, "it cannot be called with the course's struct")
+            Some(_) if !has_caller || interface.uncallable.contains(&function) => {
+                findings.forfeit(function, "it cannot be called as the course declares it");
+                undeclared.push(function.name());
             }
-            Some(_) if interface.uncallable.contains(&function) => findings.forfeit(
-                function,
-                "its prototype differs, so it cannot be called as the course declares it",
-            ),
             Some(_) => functions.push(function),
         }
+    }
+    if !undeclared.is_empty() {
+        let names = undeclared.join(", ");
+        findings
+            .flags
+            .push(format!("{names} never ran, since the declarations are not the course's"));
     }
     functions
 }

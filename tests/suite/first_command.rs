@@ -1,0 +1,61 @@
+//! The commands that a student or a teacher types before reading any manual.
+
+use crate::support::{Folder, c_project, csv_rows, fixture_text};
+use crate::zips::UNIX;
+
+const QUICK: &str = "check --count 20 --no-memory";
+
+#[test]
+fn the_race_is_found_in_the_current_folder_or_in_a_given_one() {
+    let folder = Folder::new();
+    folder.write("work/z2.c", fixture_text("c/race.c"));
+    folder.write("work/notes.txt", "");
+    let reports = [
+        folder.shell(&format!(r#"cd work; "$RACE" {QUICK}"#)),
+        folder.race(&format!("{QUICK} work"), ""),
+    ];
+    for report in reports.map(|ran| ran.ok()) {
+        assert!(report.contains("10 of 10 points") && report.contains("Graded: z2.c"), "{report}");
+    }
+}
+
+#[test]
+fn a_file_of_a_k_project_stands_for_the_project() {
+    let project = c_project();
+    for command in [r#""$GAME" check --count 1 ps2/k.c"#, r#"cd ps2; "$GAME" check --count 1"#] {
+        let report = project.shell(command).ok();
+        assert!(report.contains(" 0 failed"), "{report}");
+    }
+}
+
+#[test]
+fn a_path_that_is_not_there_gets_one_line_and_keeps_its_row() {
+    let folder = Folder::new();
+    folder.write("z2.c", "");
+    let ran = folder.race(&format!("{QUICK} --csv c z2"), "");
+    assert!(ran.status == 1 && ran.out.lines().count() == 1 && ran.out.contains("z2.c"), "{ran:?}");
+    let row = &csv_rows(&folder.read("c"))[0];
+    assert_eq!([&row["submission"], &row["points"], &row["rule"]], ["z2", "0", "compile"]);
+}
+
+#[test]
+fn a_download_points_to_class_and_a_source_points_to_check() {
+    let folder = Folder::new();
+    folder.write("download.zip", UNIX.zip(&[("a.c", "")]));
+    folder.write("z2.c", fixture_text("c/race.c"));
+    folder.race("check download.zip", "").says(64, "--class download.zip");
+    folder.game("check download.zip", "").says(64, "--class download.zip");
+    assert!(folder.race("z2.c", "").err.contains("race check z2.c"));
+}
+
+#[test]
+fn the_class_table_fits_a_hundred_columns() {
+    let folder = Folder::new();
+    let source = fixture_text("c/race.c").replace("s <= 0", "s < 0 || t > 20");
+    folder.write(&format!("class/{}.c", "long name ".repeat(12)), source);
+    folder.write("class/b.txt", "");
+    let report = folder.race("check --count 77 --no-memory --class class", "").out;
+    let table = Vec::from_iter(report.split_once("\nClass\n").unwrap().1.lines());
+    assert!(table[0].starts_with("  student") && table[2].starts_with("  long name"), "{report}");
+    assert!(table.iter().all(|line| line.chars().count() <= 100), "{report}");
+}
