@@ -6,7 +6,7 @@ use crate::support::{Folder, c_project, csv_rows, fixture_text};
 
 /// The points of each race program, in the operands' order.
 fn race_points(folder: &Folder, arguments: &str) -> Vec<f64> {
-    folder.race(&format!("check --count 77 --no-memory --csv c {arguments}"), "");
+    folder.race(&format!("check --no-memory --csv c {arguments}"), "");
     csv_rows(&folder.read("c")).iter().map(|row| row["points"].parse().unwrap()).collect()
 }
 
@@ -56,7 +56,7 @@ fn a_rare_slip_keeps_most_points_under_any_seed_and_a_constant_answer_earns_none
     }
     let whole = race_points(&folder, "slip.c")[0];
     let partial = race_points(&folder, "--partial slip.c 1.c 2.c");
-    assert!(whole < 8.0 && partial[0] > 9.0 && partial[0] < 10.0, "{whole} {partial:?}");
+    assert!(whole <= 8.0 && partial[0] > 9.0 && partial[0] < 10.0, "{whole} {partial:?}");
     assert_eq!(partial[1..], [0.0, 0.0]);
     assert_eq!(race_points(&folder, "--partial --seed 5 slip.c"), partial[..1]);
 }

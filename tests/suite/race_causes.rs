@@ -76,8 +76,8 @@ fn run_every_command(folder: &Folder) {
         {
             has_lines()
         } else if let Some(wrong) = of_kind("stdout").chain(of_kind("stderr")).next() {
-            // A number that luck decides may differ from run to run.
-            let is_luck = of_kind("error").count() > 0;
+            // A number that luck decides, or an address printed as the winner, may differ from run to run.
+            let is_luck = of_kind("error").count() > 0 || fault["rule"] == "winner";
             wrong["actual"].as_str().is_none_or(|line| printed.contains(line))
                 || (is_luck && !printed.contains(wrong["expected"].as_str().unwrap()))
         } else if command.contains("=pattern") {

@@ -20,7 +20,9 @@ static int marked;
 /* A variable that the program has not set holds zeroes, or ones if it is marked. */
 void *server_fill(int variable, void *memory, size_t size)
 {
-    return memory ? memset(memory, marked == variable || marked == ALL, size) : NULL;
+    /* To fill an array of negative length would be our error, on the student's line. */
+    if (memory && (long)size > 0) memset(memory, marked == variable || marked == ALL, size);
+    return memory;
 }
 
 void *server_malloc(int variable, size_t size)
