@@ -50,8 +50,9 @@ verify: all
 test:
 	$(CARGO) test $(CARGO_FLAGS)
 
+# ROW=NAME runs one row alone.
 bench: all
-	$(CARGO) bench $(CARGO_FLAGS) --bench bench
+	$(CARGO) bench $(CARGO_FLAGS) --bench bench -- $(ROW)
 
 clean:
 	rm -rf target race game $(OBJECTS)

@@ -36,6 +36,11 @@ pub trait Repairable: Sized {
 
     /// Runs and judges the cases of these attempts.
     fn try_again(&self, attempts: &[&Self::Attempt]) -> Result<Vec<Self::Attempt>, HostError>;
+
+    /// The attempt with this index, if this very program has been run on its case already.
+    fn recall(&self, _index: usize) -> Option<Self::Attempt> {
+        None
+    }
 }
 
 pub struct Experiment<P: Repairable> {
@@ -92,7 +97,7 @@ impl<P: Repairable> Search<P> {
         let (failing, passing): (Vec<_>, Vec<_>) =
             experiment.attempts.iter().partition(|&&index| !self.passes(index));
         let sample = self.sample(&failing);
-        let Some((repair, repaired, mut after)) =
+        let Some(Sampled { repair, repaired, mut after }) =
             self.best(&experiment.repairs, &sample, &self.sample(&passing))?
         else {
             return Ok(());
@@ -109,7 +114,7 @@ impl<P: Repairable> Search<P> {
             self.attempts[index] = attempt;
         }
         let program = std::mem::replace(&mut self.program, repaired);
-        self.causes.push(Cause { program, repair: repair.clone(), cures });
+        self.causes.push(Cause { program, repair, cures });
         Ok(())
     }
 
@@ -130,12 +135,12 @@ impl<P: Repairable> Search<P> {
     }
 
     /// The repair that cures most of the `sample` and breaks none of the `passing`, if there is one.
-    fn best<'r>(
+    fn best(
         &self,
-        repairs: &'r [P::Repair],
+        repairs: &[P::Repair],
         sample: &[usize],
         passing: &[usize],
-    ) -> Result<Option<(&'r P::Repair, P, Tried<P>)>, HostError> {
+    ) -> Result<Option<Sampled<P>>, HostError> {
         let (mut best, mut most) = (None, 0);
         for repair in repairs {
             if most == sample.len() {
@@ -147,15 +152,19 @@ impl<P: Repairable> Search<P> {
             if cured > most
                 && self.judge(&repaired, passing)?.iter().all(|(_, one)| one.symptoms().is_empty())
             {
-                (best, most) = (Some((repair, repaired, after)), cured);
+                best = Some(Sampled { repair: repair.clone(), repaired, after });
+                most = cured;
             }
         }
         Ok(best)
     }
 
     fn judge(&self, repaired: &P, indices: &[usize]) -> Result<Tried<P>, HostError> {
+        let recalled: Option<Vec<_>> =
+            indices.iter().map(|&index| repaired.recall(index)).collect();
         let before = Vec::from_iter(indices.iter().map(|&index| &self.attempts[index]));
-        Ok(indices.iter().copied().zip(repaired.try_again(&before)?).collect())
+        let after = recalled.map_or_else(|| repaired.try_again(&before), Ok)?;
+        Ok(indices.iter().copied().zip(after).collect())
     }
 
     fn cures(&self, after: &Tried<P>) -> Vec<Cure<P::Attempt>> {
@@ -181,6 +190,13 @@ impl<P: Repairable> Search<P> {
         }
         Ok(false)
     }
+}
+
+/// A repair, the program with it, and how that did on a sample.
+struct Sampled<P: Repairable> {
+    repair: P::Repair,
+    repaired: P,
+    after: Tried<P>,
 }
 
 /// New attempts, each with the index of the one that it repeats.

@@ -59,13 +59,22 @@ pub fn check(
         &Vec::from_iter(helpers.chain(request.iter().flat_map(|request| request.paths.clone())));
 
     Runner::with(settings, tools, |runner| {
-        let (origin, (cases, mut notes)) = match folder {
-            Some(folder) => (text::path(folder), folder::read(folder, &runner.jobs)?),
-            None => (
-                format!("the built-in suite, seed {seed}"),
-                (suite::generate(count, seed), Vec::new()),
-            ),
+        runner.prove()?;
+        let gathered = intake.gather(runner)?;
+        let read_cases = || match folder {
+            Some(folder) => folder::read(folder, &runner.jobs),
+            None => Ok((suite::generate(count, seed), Vec::new())),
         };
+        let prove_compiler = || {
+            let Some(request) = &request else { return Ok((None, None)) };
+            let recipe = Recipe::new(runner, request)?;
+            let sanitizers =
+                has_memory_pass.then(|| Sanitizers::new(runner, &recipe)).transpose()?;
+            Ok((Some(recipe), sanitizers))
+        };
+        let ((cases, mut notes), (recipe, sanitizers)) =
+            runner.jobs.join(read_cases, prove_compiler)?;
+        let origin = folder.map_or(format!("the built-in suite, seed {seed}"), text::path);
         if !suite::is_full(count) {
             let least = suite::default_count();
             notes.push(format!(
@@ -80,10 +89,7 @@ pub fn check(
                 runner.policy.describe()
             ),
         ];
-        runner.prove()?;
-        let gathered = intake.gather(runner)?;
         notes.extend_from_slice(&gathered.notes);
-        let recipe = request.as_ref().map(|request| Recipe::new(runner, request)).transpose()?;
         if let Some((request, Recipe { compiler, own_flags, .. })) =
             request.as_ref().zip(recipe.as_ref())
         {
@@ -93,11 +99,6 @@ pub fn check(
                 request.words.join(" ")
             ));
         }
-        let sanitizers = recipe
-            .as_ref()
-            .filter(|_| has_memory_pass)
-            .map(|recipe| Sanitizers::new(runner, recipe));
-        let sanitizers = sanitizers.transpose()?;
         if let Some(obstacle) =
             sanitizers.as_ref().and_then(|sanitizers| sanitizers.obstacle.as_ref())
         {

@@ -202,7 +202,8 @@ clauses! {
         "a car that ends its turn on the other's cell, even by entering or by a tunnel, sends \
          that one to -1, and nothing else does";
     Finish, Winner:
-        "the race ends as soon as a car reaches n or more, and the log shows that position";
+        "the race goes on until a car reaches n or more and ends right then, and the log shows \
+         that position";
     Winner, Winner:
         "the winner is the player whose car passed the last cell";
     Visits, Visits:

@@ -133,7 +133,7 @@ fn add_player(call: &ListCall, newcomer: &Player, actual: &List) -> Comparison {
     } else if differs_only_in_ties(
         &actual.rows,
         &expected.rows,
-        &[&old[..], &[new.clone()]].concat(),
+        &[&old[..], std::slice::from_ref(&new)].concat(),
     ) {
         Some(Clause::WrongTies)
     } else {

@@ -50,10 +50,9 @@ impl<'a> Version<'a> {
         let race = Case::read(b"4999 2 23  14 6  9 17").expect("it is a short race");
         let time = self.program.terms.short_time();
         let ordinary = self.try_on(&race, time)?.symptoms;
-        let mut repairs = Vec::new();
-        for order in InputOrder::OTHERS.into_iter().filter(|_| !ordinary.is_empty()) {
+        let if_it_starts = |&order: &InputOrder| {
             let repair = Repair::InputOrder(order);
-            let Some(reordered) = self.with(&repair)? else { continue };
+            let Some(reordered) = self.with(&repair)? else { return Ok(None) };
             let attempt = reordered.try_on(&race, time)?;
             let has_tunnels = attempt.symptoms.is_empty()
                 || (attempt.run.stdout.contains(&b'[')
@@ -61,8 +60,11 @@ impl<'a> Version<'a> {
             let starts = |one: &Symptom| {
                 (has_wrong_start(one) || one.part == Part::Run) && attempt.is_rid_of(one)
             };
-            repairs.extend((has_tunnels && ordinary.iter().any(starts)).then_some(repair));
-        }
+            Ok::<_, HostError>((has_tunnels && ordinary.iter().any(starts)).then_some(repair))
+        };
+        let orders = if ordinary.is_empty() { &[][..] } else { &InputOrder::OTHERS };
+        let repairs = self.program.runner.jobs.map(orders, if_it_starts)?;
+        let repairs = repairs.into_iter().flatten().collect();
         Ok(vec![Experiment { repairs, attempts: failing(attempts, |_| true) }])
     }
 

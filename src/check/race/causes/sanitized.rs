@@ -116,9 +116,9 @@ impl<'a> SanitizedBuild<'a> {
         let served = self.runner.jobs.map(&lists, |list| self.serve(list))?.concat();
         let logs = Vec::from_iter(served.iter().map(|one| one.as_ref().map_or("", |(_, log)| log)));
         let errors = self.locator.errors(&logs)?;
-        let observation =
-            |((served, errors), order): ((Option<(Run, String)>, Vec<RuntimeError>), &Order)| {
-                let (mut run, log) = served?;
+        let mut observations = Vec::new();
+        for ((served, errors), order) in served.into_iter().zip(errors).zip(orders) {
+            observations.push(served.map(|(mut run, log)| {
                 match errors.last().map(|last| &last.kind) {
                     Some(ErrorKind::Spins | ErrorKind::Sleeps) => {
                         run.end = End::TimedOut(order.time)
@@ -126,9 +126,10 @@ impl<'a> SanitizedBuild<'a> {
                     Some(ErrorKind::MemoryLimit) => run.end = End::Signalled(libc::SIGABRT),
                     _ => {}
                 }
-                Some(Observation { run, errors, was_denied: log.contains("@@ denied") })
-            };
-        Ok(served.into_iter().zip(errors).zip(orders).map(observation).collect())
+                Observation { run, errors, was_denied: log.contains("@@ denied") }
+            }));
+        }
+        Ok(observations)
     }
 
     fn serve(&self, orders: &[Order]) -> Result<Vec<Option<(Run, String)>>, HostError> {

@@ -178,4 +178,9 @@ impl Repairable for Version<'_> {
             attempts.iter().map(|one| (&one.case, terms.time_for(one))),
         ))
     }
+
+    fn recall(&self, index: usize) -> Option<Attempt> {
+        let pass = self.finished_memory_pass().filter(|_| self.setting.goes_past_errors)?;
+        Some(pass.seen[index].as_ref()?.attempt.clone())
+    }
 }

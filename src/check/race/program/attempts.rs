@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::executable::Program;
+use super::executable::{Program, Terms};
 use crate::check::exec::host::HostError;
 use crate::check::race::cases::case::Case;
 use crate::check::race::judge::attempt::Attempt;
@@ -20,21 +20,28 @@ const LEAST_REFUSAL_TIME: Duration = Duration::from_millis(10);
 pub fn try_all(program: &Program, cases: &[Case]) -> Result<Vec<Attempt>, HostError> {
     let first_timeouts = Scenario::all().map(|_| AtomicUsize::new(usize::MAX));
     let counts = |index, case: &Case| index <= first_timeouts[case.kind as usize].load(Relaxed);
-    let attempt = |&(index, case): &(usize, &Case)| {
-        let attempt = counts(index, case)
-            .then(|| try_on(program, case, program.terms.timeout))
-            .transpose()?;
+    let attempt = |&(index, case): &(usize, &Case), time: Duration| {
+        let attempt = counts(index, case).then(|| try_on(program, case, time)).transpose()?;
         if attempt.as_ref().is_some_and(Attempt::was_costly) {
             first_timeouts[case.kind as usize].fetch_min(index, Relaxed);
         }
         Ok::<_, HostError>((index, attempt))
     };
-    // The first cases of all kinds go together, so that hangs wait out their limits side by side.
     let mut kinds = BTreeSet::new();
-    let (firsts, others): (Vec<_>, Vec<_>) =
+    let (mut firsts, others): (Vec<_>, Vec<_>) =
         cases.iter().enumerate().partition(|(_, case)| kinds.insert(case.kind));
-    let mut attempts = program.runner.jobs.map_at_once(&firsts, attempt)?;
-    attempts.extend(program.runner.jobs.map(&others, attempt)?);
+    firsts.sort_by_key(|(_, case)| case.turns());
+    // The shortest of those races, and one input that is to be refused.
+    let mut is_race = BTreeSet::new();
+    let (shortest, firsts): (Vec<_>, Vec<_>) =
+        firsts.into_iter().partition(|(_, case)| is_race.insert(case.race().is_some()));
+
+    // Cases that may hang start together, so that they wait out their limits side by side.
+    let (jobs, timeout) = (&program.runner.jobs, program.terms.timeout);
+    let mut attempts = jobs.map_at_once(&shortest, |one| attempt(one, timeout))?;
+    let time = time_after(program.terms, attempts.iter().flat_map(|(_, attempt)| attempt));
+    attempts.extend(jobs.map_at_once(&firsts, |one| attempt(one, time))?);
+    attempts.extend(jobs.map(&others, |one| attempt(one, timeout))?);
     attempts.sort_by_key(|&(index, _)| index);
 
     // Another job may have got further before it learnt of a timeout.
@@ -42,6 +49,14 @@ pub fn try_all(program: &Program, cases: &[Case]) -> Result<Vec<Attempt>, HostEr
         attempts.into_iter().partition(|&(index, _)| counts(index, &cases[index]));
     let refused = refusals(program, left_out.iter().map(|&(index, _)| &cases[index]))?;
     Ok(counted.into_iter().filter_map(|(_, attempt)| attempt).chain(refused).collect())
+}
+
+/// The time for the first case of each other kind. A program that cannot end even the shortest race
+/// would only use up the whole limit again and again. One that is slow to start gets more.
+fn time_after<'a>(terms: Terms, shortest: impl Iterator<Item = &'a Attempt> + Clone) -> Duration {
+    let hangs = shortest.clone().any(|one| one.case.race().is_some() && one.timed_out());
+    let needed = shortest.map(|one| terms.time_for(one)).max().filter(|_| hangs);
+    needed.map_or(terms.timeout, |needed| needed.min(terms.timeout))
 }
 
 /// A hang is no refusal, so the legal inputs of scenarios 1 and 2 can still pass or fail.
