@@ -1,6 +1,8 @@
 //! Copies the turns' lines together from three pieces of the plain log: `[12`, `345,1]` and
 //! ` [7] [3,1] [10] T`.
 
+use std::io::{self, Write};
+
 use crate::race::track::Track;
 use crate::race::turn::{Turn, Visits};
 
@@ -42,6 +44,7 @@ pub struct Lines<'a> {
     middles: Vec<Piece<8>>,
     endings: Vec<Ending>,
     text: Vec<u8>,
+    next_number: u64,
 }
 
 impl<'a> Lines<'a> {
@@ -54,22 +57,33 @@ impl<'a> Lines<'a> {
             middles: (0..2 * THOUSAND).map(middle).collect(),
             endings: kinds.iter().map(ending).collect(),
             text: vec![0; THOUSAND as usize * LINE],
+            next_number: 1,
         }
     }
 
-    /// How many turns [`Self::text`] can take at once, from turn `first` on.
-    pub fn most_from(first: u64) -> u64 {
-        THOUSAND - first % THOUSAND
+    /// Writes the next turns, which are of these `kinds`.
+    pub fn write(
+        &mut self,
+        mut kinds: impl ExactSizeIterator<Item = u16>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        while kinds.len() > 0 {
+            let first = self.next_number;
+            let count = (THOUSAND - first % THOUSAND).min(kinds.len() as u64);
+            self.next_number += count;
+            out.write_all(self.text(first, kinds.by_ref().take(count as usize)))?;
+        }
+        Ok(())
     }
 
-    /// The lines of turns of these `kinds`, from turn `first` on.
-    pub fn text(&mut self, first: u64, kinds: impl Iterator<Item = usize>) -> &[u8] {
+    /// The lines of turns within one thousand, from turn `first` on.
+    fn text(&mut self, first: u64, kinds: impl Iterator<Item = u16>) -> &[u8] {
         let start = Piece::<24>::new(&pieces(Turn { number: first, ..self.kinds[0] })[0]);
         let alike = if first < THOUSAND { first } else { THOUSAND + first % THOUSAND };
         let (text, endings) = (&mut self.text[..], &mut self.endings[..]);
         let mut filled = 0;
         for (kind, middle) in kinds.zip(&self.middles[alike as usize..]) {
-            let ending = &mut endings[kind];
+            let ending = &mut endings[usize::from(kind)];
             ending.uses += 1;
             filled = start.copy_to(text, filled);
             filled = middle.copy_to(text, filled);

@@ -55,7 +55,7 @@ pub fn try_all(program: &Program, cases: &[Case]) -> Result<Vec<Attempt>, HostEr
 /// would only use up the whole limit again and again. One that is slow to start gets more.
 fn time_after<'a>(terms: Terms, shortest: impl Iterator<Item = &'a Attempt> + Clone) -> Duration {
     let hangs = shortest.clone().any(|one| one.case.race().is_some() && one.timed_out());
-    let needed = shortest.map(|one| terms.time_for(one)).max().filter(|_| hangs);
+    let needed = shortest.map(|one| 2 * terms.time_for(one)).max().filter(|_| hangs);
     needed.map_or(terms.timeout, |needed| needed.min(terms.timeout))
 }
 

@@ -30,7 +30,7 @@ pub struct Terms {
 impl Terms {
     /// For a run that decides no point. An experiment that hangs should not take the whole limit.
     pub fn short_time(&self) -> Duration {
-        (self.timeout / 10).max(Duration::from_millis(50))
+        (self.timeout / 20).max(Duration::from_millis(50))
     }
 
     /// For an experiment on the case of this `attempt`.
