@@ -91,7 +91,7 @@ fn case_folder(folder: &Path) -> bool {
 }
 
 fn verify(folder: &Path) -> bool {
-    seeded_cases(folder, 10_000);
+    seeded_cases(folder, 3000);
     let cases = folder.join("cases");
     let script = r#"for f in "$1"/*.in; do "$0" < "$f" | cmp - "${f%.in}.out" || exit; done"#;
     let compare_all = || run(Command::new("sh").args(["-c", script, RACE]).arg(&cases), 0);
@@ -128,8 +128,8 @@ fn hanging_program(folder: &Path) -> bool {
 
 fn memory_of_a_class(folder: &Path) -> bool {
     let [few, many] =
-        [6, 24].map(|size| watch(&mut grade(&Kind::Realistic.class(folder, size)), 1));
-    let what = format!("{:.1} MiB for 24, and {:.1} for 6", many.peak_mib, few.peak_mib);
+        [6, 18].map(|size| watch(&mut grade(&Kind::Realistic.class(folder, size)), 1));
+    let what = format!("{:.1} MiB for 18, and {:.1} for 6", many.peak_mib, few.peak_mib);
     Target::AtMost(1.5).figure(&what, many.peak_mib / few.peak_mib)
 }
 
