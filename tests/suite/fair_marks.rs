@@ -23,6 +23,21 @@ fn waiting_for_a_core_does_not_count() {
 }
 
 #[test]
+fn a_hang_in_the_shortest_race_costs_a_slow_starter_no_other_kind_of_race() {
+    let folder = Folder::new();
+    let source = fixture_text("c/race.c")
+        .replace("int s, t, n;", "int s, t, n; while (clock() < 150000) {}")
+        .replace("if (swap) {", "if (swap) { for (;;) {}");
+    folder.write("slow.c", format!("#include <time.h>\n{source}"));
+    folder.write("cases/refused.in", "0 0 10");
+    folder.write("cases/short-with-a-swap.in", "2848 2 12 8 3 4 7");
+    folder.write("cases/long-and-plain.in", "1 0 40");
+    folder.race("check --cases cases --no-memory --timeout 0.6 --csv c slow.c", "");
+    let row = &csv_rows(&folder.read("c"))[0];
+    assert_eq!([&row["rule"], &row["s1"], &row["s4"], &row["s8"]], ["timeout", "0.5", "2", "0"]);
+}
+
+#[test]
 fn sleeping_counts_but_not_while_the_grader_is_suspended() {
     let folder = Folder::new();
     script(&folder, "sleeper", "sleep 99");
