@@ -84,6 +84,8 @@ fn a_sheet_that_cannot_be_filled_in_is_refused_before_any_grading() {
         (WORKSHEET.replace("Participant 10", "Participant 20"), "none of its students has a row"),
         (WORKSHEET.replace("103", "101"), "line 3 is a second row for participant 101"),
         (WORKSHEET.replace("12.00", "good"), "line 3 has \"good\""),
+        (WORKSHEET.replace("12.00,20.00", ",N/A"), "line 3 has \"N/A\" in the column \"Maximum"),
+        (format!("{WORKSHEET}Total,,,12,80,,,,"), "line 7 starts with \"Total\""),
         (WORKSHEET.replace(",=1+1", ""), "line 5 has 8 cells"),
         (
             "Id,Name,A,B,C,D,E,F,G,H\nParticipant 101,x,,5,x,,20,Yes,-,-".into(),

@@ -11,6 +11,8 @@ use crate::text::{self, quoted};
 const LEAST_BEFORE: usize = 3;
 /// After it come whether the grade can be changed, and two dates.
 const LEAST_AFTER: usize = 3;
+const NO_MAXIMUM: &str = "no column holds one maximum grade in every row. It must be Moodle's grading \
+    worksheet, with its columns in their order, for a grade in points and not a scale";
 
 pub struct Worksheet {
     pub headings: Vec<String>,
@@ -36,18 +38,11 @@ impl Worksheet {
             return Err("it must have a line of headings, and then a line for each student".into());
         }
         let headings = records.remove(0).cells;
+        let numbers = participant_numbers(&records)?;
         let (column, maximum) = find_maximum(&headings, &records)?;
-
-        let mut numbers = BTreeSet::new();
-        let participant = |Record { line, cells }| match participant_number(&cells[0]) {
-            Some(number) if numbers.insert(number) => Ok(Participant { number, cells }),
-            Some(number) => Err(format!("line {line} is a second row for participant {number}")),
-            None => Err(format!(
-                "line {line} starts with {}, and not with an identifier such as \"Participant 101\"",
-                quoted(&cells[0])
-            )),
-        };
-        let rows = records.into_iter().map(participant).collect::<Result<_, _>>()?;
+        let rows = (numbers.into_iter().zip(records))
+            .map(|(number, record)| Participant { number, cells: record.cells })
+            .collect();
         Ok(Self { headings, rows, grade_column: column - 1, maximum })
     }
 }
@@ -82,6 +77,19 @@ fn letters(name: &str) -> Vec<char> {
     letters
 }
 
+fn participant_numbers(rows: &[Record]) -> Result<Vec<u64>, String> {
+    let mut seen = BTreeSet::new();
+    let number_of = |Record { line, cells }: &Record| match participant_number(&cells[0]) {
+        Some(number) if seen.insert(number) => Ok(number),
+        Some(number) => Err(format!("line {line} is a second row for participant {number}")),
+        None => Err(format!(
+            "line {line} starts with {}, and not with an identifier such as \"Participant 101\"",
+            quoted(&cells[0])
+        )),
+    };
+    rows.iter().map(number_of).collect()
+}
+
 /// Of a translated word and a number.
 fn participant_number(identifier: &str) -> Option<u64> {
     let identifier = identifier.trim();
@@ -99,15 +107,21 @@ pub fn number(cell: &str) -> Option<f64> {
 fn find_maximum(headings: &[String], rows: &[Record]) -> Result<(usize, f64), String> {
     let places = || LEAST_BEFORE..headings.len().saturating_sub(LEAST_AFTER);
     let constant = |column: usize| {
-        let value = number(&rows[0].cells[column]).filter(|&value| value > 0.0)?;
-        let fits = |row: &Record| {
-            number(&row.cells[column]) == Some(value) && number(&row.cells[column + 1]).is_none()
-        };
-        rows.iter().all(fits).then_some((column, value))
+        let value = maximum_in(&rows[0], column)?;
+        rows.iter().all(|row| maximum_in(row, column) == Some(value)).then_some((column, value))
     };
     let bad_grade = |column: usize| {
         let is_grade = |cell: &str| cell.trim().is_empty() || number(cell).is_some();
         rows.iter().find(|row| !is_grade(&row.cells[column - 1]))
+    };
+    let place = |Record { line, cells }: &Record, column: usize| {
+        let (cell, heading) = (quoted(&cells[column]), quoted(&headings[column]));
+        format!("line {line} has {cell} in the column {heading}")
+    };
+    let odd_maximum = |column: usize| {
+        let value = rows.iter().find_map(|row| maximum_in(row, column))?;
+        let odd = rows.iter().find(|row| number(&row.cells[column]) != Some(value))?;
+        Some(place(odd, column))
     };
     // Moodle lists a scale's words, one to a line.
     let is_scale = |&column: &usize| {
@@ -126,11 +140,23 @@ fn find_maximum(headings: &[String], rows: &[Record]) -> Result<(usize, f64), St
         places().filter_map(constant).partition(|&(column, _)| bad_grade(column).is_none());
     match (&good[..], bad.last()) {
         (&[only], _) => Ok(only),
-        ([(one, _), (other, _), ..], _) => Err(format!("both {} and {} could be the maximum grade", quoted(&headings[*one]), quoted(&headings[*other]))),
+        ([(one, _), (other, _), ..], _) => Err(format!(
+            "both {} and {} could be the maximum grade",
+            quoted(&headings[*one]),
+            quoted(&headings[*other])
+        )),
         ([], Some(&(column, _))) => {
-            let Record { line, cells } = bad_grade(column).expect("that is why it is bad");
-            Err(format!("line {line} has {} in the column {}, where a grade must be a number", quoted(&cells[column - 1]), quoted(&headings[column - 1])))
+            let row = bad_grade(column).expect("that is why it is bad");
+            Err(format!("{}, where a grade must be a number", place(row, column - 1)))
         }
-        ([], None) => Err("no column holds one maximum grade in every row. It must be Moodle's grading worksheet, with its columns in their order, for a grade in points and not a scale".into()),
+        ([], None) => Err(match places().rev().find_map(odd_maximum) {
+            Some(place) => format!("{place}, where every row must have the same maximum grade"),
+            None => NO_MAXIMUM.into(),
+        }),
     }
+}
+
+fn maximum_in(row: &Record, column: usize) -> Option<f64> {
+    number(&row.cells[column])
+        .filter(|&value| value > 0.0 && number(&row.cells[column + 1]).is_none())
 }
