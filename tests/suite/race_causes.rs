@@ -80,7 +80,7 @@ fn run_every_command(folder: &Folder) {
             let is_luck = of_kind("error").count() > 0 || fault["rule"] == "winner";
             wrong["actual"].as_str().is_none_or(|line| printed.contains(line))
                 || (is_luck && !printed.contains(wrong["expected"].as_str().unwrap()))
-        } else if command.contains("=pattern") {
+        } else if command.contains("=pattern") || command.contains("MALLOC_PERTURB_") {
             let input = of_kind("input").next().unwrap()["text"].as_str().unwrap();
             !printed.contains(&format!("{} status 0", folder.race("", input).out))
         } else {

@@ -98,12 +98,12 @@ pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
         let unset = Vec::from_iter(
             pass.unset.iter().filter(|(variable, _)| !ledger.has_told(&variable.error)),
         );
-        if let Some(&&(_, index)) = unset.first() {
-            let case = ledger.case(index);
+        if let Some((first, index)) = unset.first() {
+            let case = ledger.case(*index);
             let mut evidence = vec![Evidence::Input(case.input.clone())];
             evidence
                 .extend(unset.iter().map(|(variable, _)| Evidence::Error(variable.error.clone())));
-            evidence.extend(reproduce::unset_variable(ledger.repaired, case));
+            evidence.extend(reproduce::unset(ledger.repaired, &first.error, case));
             ledger.add(Clause::Undefined, &[], evidence);
         }
     }

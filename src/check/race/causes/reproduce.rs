@@ -14,6 +14,9 @@ use crate::check::race::program::executable::{Program, Source};
 use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::race_rubric::Clause;
 
+/// glibc then fills each new block from `malloc`.
+const FILL_HEAP: &str = "MALLOC_PERTURB_=1 ";
+
 /// What the `examples` show. `version` is the program in which the hidden ones do.
 pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Option<Evidence> {
     // By hand there is no sandbox, and so no fault.
@@ -45,11 +48,14 @@ pub fn errors(version: &Version, errors: &[RuntimeError], cases: &[&Case]) -> Op
     Some(command.on(cases.iter().copied()))
 }
 
-/// A build that leaves no unset variable at zero.
-pub fn unset_variable(version: &Version, case: &Case) -> Option<Evidence> {
+/// A run in which the memory that the `error` tells of is not zero by luck.
+pub fn unset(version: &Version, error: &RuntimeError, case: &Case) -> Option<Evidence> {
     let setting = Setting { zeroed: Vec::new(), ..version.setting.clone() };
     let mut command = Command::new(version, setting)?;
-    command.flags += &version.program.source?.recipe.compiler.fill_locals("pattern")?;
+    match error.kind {
+        ErrorKind::UnsetBlock => command.environment += FILL_HEAP,
+        _ => command.flags += &version.program.source?.recipe.compiler.fill_locals("pattern")?,
+    }
     command.shows_status = true;
     Some(command.on([case]))
 }
@@ -63,15 +69,17 @@ struct Command<'a> {
     program: &'a Program<'a>,
     setting: Setting,
     flags: String,
+    environment: String,
     is_memory_limited: bool,
     shows_status: bool,
 }
 
 impl<'a> Command<'a> {
     fn new(version: &'a Version, setting: Setting) -> Option<Self> {
-        let mut flags = String::new();
+        let (mut flags, mut environment) = (String::new(), String::new());
         if let Some(Source { recipe, .. }) = version.program.source {
             if setting.goes_past_errors {
+                environment = format!("{GO_ON} ");
                 flags += &format!(
                     " -g -fsanitize={} -fsanitize-recover=all",
                     sanitizers::checks(&recipe.compiler)
@@ -86,6 +94,7 @@ impl<'a> Command<'a> {
             program,
             setting,
             flags,
+            environment,
             is_memory_limited: false,
             shows_status: false,
         })
@@ -93,8 +102,7 @@ impl<'a> Command<'a> {
 
     fn on<'c>(&self, cases: impl IntoIterator<Item = &'c Case>) -> Evidence {
         let program = match self.program.source {
-            Some(_) if self.setting.goes_past_errors => format!("{GO_ON} ./a.out"),
-            Some(_) => "./a.out".into(),
+            Some(_) => format!("{}./a.out", self.environment),
             None => self.program.as_typed(),
         };
         let typed = |case: &Case| self.setting.typed(&case.input).trim_end().replace('\n', " ");
