@@ -84,12 +84,12 @@ impl Attempt {
     }
 
     pub fn evidence(&self) -> Vec<Evidence> {
-        match (&self.outcome, &self.call) {
-            (Ok(verdict), _) => vec![verdict.evidence.clone()],
-            (Err(end), Call::Board(call)) => {
-                vec![Evidence::Boards(call.boards()), Evidence::Remark(Remark::End(end.clone()))]
+        match &self.outcome {
+            Ok(verdict) => vec![verdict.evidence.clone()],
+            Err(end) => {
+                let end = Evidence::Remark(Remark::End(end.clone()));
+                self.call.given().into_iter().chain([end]).collect()
             }
-            (Err(end), Call::List(_)) => vec![Evidence::Remark(Remark::End(end.clone()))],
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::hof_calls::{self, ListCall};
 use super::k_calls::{self, BoardCall, Origin};
+use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::Check;
 
 #[derive(Clone)]
@@ -53,6 +54,14 @@ impl Call {
         match self {
             Self::Board(call) => call.situation(),
             Self::List(call) => call.situation(),
+        }
+    }
+
+    /// The board that it starts from. The situation says enough about a list.
+    pub fn given(&self) -> Option<Evidence> {
+        match self {
+            Self::Board(call) => Some(Evidence::Boards(call.boards())),
+            Self::List(_) => None,
         }
     }
 

@@ -186,6 +186,7 @@ pub fn tell(
         let mut evidence = Vec::from_iter(
             example.map(|attempt| Evidence::Remark(Remark::Example(attempt.call.situation()))),
         );
+        evidence.extend(example.and_then(|attempt| attempt.call.given()));
         evidence.extend(group.iter().map(|one| Evidence::Error(one.error.clone())));
         evidence.extend(
             example.and_then(|attempt| reproduce::evidence(original.linked, attempt, watcher)),
