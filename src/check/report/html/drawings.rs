@@ -8,8 +8,8 @@ use crate::race::track::{Cell, OFF_TRACK, Tunnel};
 use crate::race::turn::Turn;
 use crate::text;
 
-/// So few that the numbers can be read on a phone.
-const PER_ROW: i32 = 10;
+/// The shortest track fits one row, and the numbers can still be read on a phone.
+const PER_ROW: i32 = 12;
 const CELL: i32 = 30;
 /// A row has room for a tunnel above its cells, and for the numbers below.
 const ROW: i32 = 58;
