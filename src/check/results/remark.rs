@@ -22,6 +22,7 @@ pub enum Remark {
     SameArray,
     CheckIndex,
     NoLine,
+    SomeVariable,
     Hidden,
     Denied,
     /// In how many calls of a K function a fault shows.
@@ -87,6 +88,7 @@ impl fmt::Display for Remark {
             Self::Candidates => "At least one of these lines is the cause. No case tells them apart, so mend them all.",
             Self::SameArray => "These lines go out of bounds of the same array:",
             Self::CheckIndex => "Use the item only when its index is at least 0 and below the size of the array.",
+            Self::SomeVariable => "The fault goes away if the compiler gives every local variable a first value. No experiment shows which one needs it, so set each where you declare it.",
             Self::NoLine => "A build that lays out memory in another way gets this right, so the result depends on luck. No line is proven to be the cause.",
             Self::Hidden => "Another fault hides this one. You will see it once that one is mended.",
             Self::Calls { failed, all } => return write!(f, "It happens in {failed} of {all} calls."),

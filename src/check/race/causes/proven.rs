@@ -31,6 +31,7 @@ pub fn tell(cause: &Cause<Version>, ledger: &mut Ledger) {
         Repair::SetVariables(all) => {
             (Clause::Undefined, all.iter().map(|one| Evidence::Error(one.error.clone())).collect())
         }
+        Repair::FillLocals(_) => (Clause::Undefined, vec![Evidence::Remark(Remark::SomeVariable)]),
         Repair::GoPastErrors => return tell_errors(cause, ledger),
     };
     let instances = Vec::from_iter(cause.cures.iter().flat_map(instances));

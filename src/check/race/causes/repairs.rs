@@ -1,5 +1,6 @@
 //! The table of repairs. To teach the grader a new cause, add a row.
 
+use super::memory_pass::MemoryPass;
 use super::setting::{InputOrder, Prompt};
 use super::version::{Repair, Version};
 use crate::check::causes::{Experiment, Judged, Repairable, Row};
@@ -21,7 +22,7 @@ const MOST_FUNCTIONS: usize = 4;
 
 impl<'a> Version<'a> {
     /// The narrowest repairs come first, since a wide one would also cure what they cure.
-    pub fn repairs() -> [Row<Self, Attempt>; 10] {
+    pub fn repairs() -> [Row<Self, Attempt>; 11] {
         [
             Self::input_order,
             Self::surroundings,
@@ -32,6 +33,7 @@ impl<'a> Version<'a> {
             Self::missing_returns,
             Self::more_memory,
             Self::unset_variables,
+            Self::every_local,
             Self::other_errors,
         ]
     }
@@ -202,18 +204,25 @@ impl<'a> Version<'a> {
         }])
     }
 
+    /// Has the compiler set every local variable. This finds one that does harm only with a rare value.
+    /// The sanitized build sets them too, so the next row would blame a harmless error for that.
+    fn every_local(&self, attempts: &[Attempt]) -> Experiments<'a> {
+        let is_open = self.setting.fill_flag.is_none() && !self.setting.goes_past_errors;
+        let pass = self.memory_pass(attempts)?.filter(|_| is_open);
+        let Some((pass, source)) = pass.zip(self.program.source) else { return Ok(Vec::new()) };
+        let compiler = &source.recipe.compiler;
+        let flag = compiler.fill_locals("zero").or_else(|| compiler.fill_locals("pattern"));
+        let repairs = Vec::from_iter(flag.map(Repair::FillLocals));
+        Ok(vec![Experiment { repairs, attempts: unlucky(pass, attempts) }])
+    }
+
     /// Runs the sanitized build, in which an access just outside an array touches nothing else.
     fn other_errors(&self, attempts: &[Attempt]) -> Experiments<'a> {
         let Some(pass) = self.memory_pass(attempts)?.filter(|_| !self.setting.goes_past_errors)
         else {
             return Ok(Vec::new());
         };
-        // Where a range is not checked, what lies outside an array refuses the input only by luck.
-        let lacks_check = |&index: &usize| {
-            attempts[index].symptoms.iter().any(|one| one.clause.is_missing_range_check())
-        };
-        let attempts =
-            pass.improved(attempts).into_iter().filter(|index| !lacks_check(index)).collect();
+        let attempts = unlucky(pass, attempts);
         Ok(vec![Experiment { repairs: vec![Repair::GoPastErrors], attempts }])
     }
 }
@@ -221,6 +230,15 @@ impl<'a> Version<'a> {
 /// The indices of the attempts with such a symptom.
 fn failing(attempts: &[Attempt], is_wanted: impl Fn(&Symptom) -> bool) -> Vec<usize> {
     (0..attempts.len()).filter(|&index| attempts[index].symptoms.iter().any(&is_wanted)).collect()
+}
+
+/// The attempts that the sanitized build does better in. A missing range check is left out, since what
+/// lies outside an array would refuse that input only by luck.
+fn unlucky(pass: &MemoryPass, attempts: &[Attempt]) -> Vec<usize> {
+    let lacks_check = |index: usize| {
+        attempts[index].symptoms.iter().any(|one| one.clause.is_missing_range_check())
+    };
+    pass.improved(attempts).into_iter().filter(|&index| !lacks_check(index)).collect()
 }
 
 /// A crash takes the dice with it, and may come from them.

@@ -50,7 +50,7 @@ pub fn errors(version: &Version, errors: &[RuntimeError], cases: &[&Case]) -> Op
 
 /// A run in which the memory that the `error` tells of is not zero by luck.
 pub fn unset(version: &Version, error: &RuntimeError, case: &Case) -> Option<Evidence> {
-    let setting = Setting { zeroed: Vec::new(), ..version.setting.clone() };
+    let setting = Setting { zeroed: Vec::new(), fill_flag: None, ..version.setting.clone() };
     let mut command = Command::new(version, setting)?;
     match error.kind {
         ErrorKind::UnsetBlock => command.environment += FILL_HEAP,
@@ -85,7 +85,9 @@ impl<'a> Command<'a> {
                     sanitizers::checks(&recipe.compiler)
                 );
             }
-            if !setting.zeroed.is_empty() {
+            if let Some(flag) = &setting.fill_flag {
+                flags += flag;
+            } else if !setting.zeroed.is_empty() {
                 flags += &recipe.compiler.fill_locals("zero")?;
             }
         }

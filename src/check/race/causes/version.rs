@@ -34,6 +34,8 @@ pub enum Repair {
     },
     MoreMemory,
     SetVariables(Vec<Variable>),
+    /// With this flag of the compiler.
+    FillLocals(String),
     GoPastErrors,
 }
 
@@ -137,7 +139,8 @@ impl<'a> Version<'a> {
     /// Whether the program compiles with the edits that its setting has now.
     fn rebuild(&mut self) -> Result<bool, HostError> {
         let edits = [&self.setting.edits[..], &self.setting.zeroed].concat();
-        let Some(program) = self.program.edited(&edits)? else { return Ok(false) };
+        let flag = self.setting.fill_flag.as_deref().map(str::trim);
+        let Some(program) = self.program.edited(&edits, flag)? else { return Ok(false) };
         self.program = Arc::new(program);
         Ok(true)
     }
@@ -158,9 +161,14 @@ impl Repairable for Version<'_> {
             Repair::SetVariables(all) => {
                 setting.zeroed.extend(all.iter().map(|one| one.zeroed.clone()))
             }
+            Repair::FillLocals(flag) => setting.fill_flag = Some(flag.clone()),
             Repair::GoPastErrors => setting.goes_past_errors = true,
         }
-        if matches!(repair, Repair::Source { .. } | Repair::SetVariables(_)) && !next.rebuild()? {
+        let changes_build = matches!(
+            repair,
+            Repair::Source { .. } | Repair::SetVariables(_) | Repair::FillLocals(_)
+        );
+        if changes_build && !next.rebuild()? {
             return Ok(None);
         }
         if matches!(repair, Repair::InputOrder(_) | Repair::Prompt(_) | Repair::Source { .. }) {

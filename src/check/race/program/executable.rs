@@ -86,9 +86,10 @@ impl<'a> Program<'a> {
     }
 
     /// Built again from an edited copy. None if that does not compile.
-    pub fn edited(&self, edits: &[Edit]) -> Result<Option<Self>, HostError> {
+    pub fn edited(&self, edits: &[Edit], flag: Option<&str>) -> Result<Option<Self>, HostError> {
         let Some(source @ Source { recipe, sources }) = self.source else { return Ok(None) };
-        let sandbox = recipe.compile_edited(self.runner, &recipe.command, sources, edits, &[])?;
+        let sandbox =
+            recipe.compile_edited(self.runner, &recipe.command.with(flag), sources, edits, &[])?;
         Ok(sandbox.map(|sandbox| Self {
             is_edited: true,
             ..Self::compiled(self.runner, self.terms, source, sandbox)
