@@ -65,7 +65,7 @@ impl MemoryPass {
         let mut indices = Vec::from_iter(0..attempts.len());
         indices
             .retain(|&index| !attempts[index].timed_out() || !attempts[index].symptoms.is_empty());
-        indices.sort_by_key(|&index| (attempts[index].timed_out(), attempts[index].case.size()));
+        indices.sort_by_key(|&index| attempts[index].size());
         let order = |&index: &usize| {
             let attempt = &attempts[index];
             let time = if attempt.timed_out() {

@@ -1,5 +1,6 @@
 //! One case, and how a program did in it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::symptom::Symptom;
@@ -42,6 +43,12 @@ impl Attempt {
 
     pub fn timed_out(&self) -> bool {
         matches!(self.run.end, End::TimedOut(_))
+    }
+
+    /// For choosing examples. Hangs come last, and of those the one that was given the most time leads.
+    pub fn size(&self) -> impl Ord + use<> {
+        let limit = if let End::TimedOut(limit) = self.run.end { Some(limit) } else { None };
+        (limit.map(Reverse), self.case.size())
     }
 
     pub fn is_refused(&self) -> bool {
