@@ -56,10 +56,18 @@ static void report(int files[FILES], int status)
 }
 
 /* What a program reads just outside an array is then the same in every case. */
-static void clear_stack(void)
+static void clear_stack(size_t size)
 {
-    char stack[1 << 16];
-    explicit_bzero(stack, sizeof stack);
+    char stack[size];
+    explicit_bzero(stack, size);
+}
+
+/* The destructors of the sanitizers' libraries would take longer than a race. */
+static void leave(int status, void *unused)
+{
+    probe_say_denial();
+    fflush(NULL);
+    _exit(status);
 }
 
 __attribute__((constructor)) static void serve(void)
@@ -70,9 +78,10 @@ __attribute__((constructor)) static void serve(void)
     char *next = cases;
     probe_limit_heap(strtol(next, &next, 10));
     probe_start();
-    atexit(probe_say_denial);
+    on_exit(leave, NULL);
     putenv(strcpy(seed, "SEED="));
     for (int i = 0; i < FILES; i++) files[i] = syscall(SYS_memfd_create, "stream", 0);
+    clear_stack(1 << 16);
 
     for (long output_limit; (output_limit = strtol(next, &next, 10)) > 0;) {
         long milliseconds = strtol(next, &next, 10);
@@ -86,7 +95,8 @@ __attribute__((constructor)) static void serve(void)
         char *input = ++next;
         for (; *next != '\n'; next++) *next = *next == ';' ? '\n' : *next;
         syscall(SYS_pwrite64, files[INPUT], input, next - input, 0);
-        clear_stack();
+        /* This loop uses far less than that, and each page that it writes is costly after a fork. */
+        clear_stack(1 << 13);
 
         int status, child = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
         if (child == 0) return become_case(files, output_limit, milliseconds);
