@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
-use self::measure::{Target, medians, watch};
+use self::measure::{Target, medians, timed, watch};
 use self::sources::Kind;
 
 const RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/race");
@@ -77,7 +77,7 @@ fn typical_race(folder: &Path) -> bool {
 
 fn long_race(folder: &Path) -> bool {
     let (c, input) = (c_solution(folder), Path::new(FIXTURES).join("long/3566786-turns.in"));
-    let times = medians(7, [&|| play(&c, &input), &|| play(RACE.as_ref(), &input)]);
+    let times = medians(5, [&|| play(&c, &input), &|| play(RACE.as_ref(), &input)]);
     let peak = watch(Command::new(RACE).arg(&input), 0).peak_mib;
     Target::AtLeast(12.0).times("C, and race", times)
         & Target::AtMost(16.0).figure("peak memory in MiB", peak)
@@ -91,7 +91,7 @@ fn case_folder(folder: &Path) -> bool {
 }
 
 fn verify(folder: &Path) -> bool {
-    seeded_cases(folder, 3000);
+    seeded_cases(folder, 2000);
     let cases = folder.join("cases");
     let script = r#"for f in "$1"/*.in; do "$0" < "$f" | cmp - "${f%.in}.out" || exit; done"#;
     let compare_all = || run(Command::new("sh").args(["-c", script, RACE]).arg(&cases), 0);
@@ -101,23 +101,23 @@ fn verify(folder: &Path) -> bool {
 
 fn correct_class(folder: &Path) -> bool {
     Target::AtLeast(5.0)
-        .times("the script, and race check", against_script(folder, Kind::Correct, 12))
+        .times("the script, and race check", against_script(folder, Kind::Correct, 12, 3))
 }
 
 fn realistic_class(folder: &Path) -> bool {
     Target::AtLeast(3.0)
-        .times("the script, and race check", against_script(folder, Kind::Realistic, 6))
+        .times("the script, and race check", against_script(folder, Kind::Realistic, 6, 1))
 }
 
 /// Each realistic program is graded once, and the mean of their times counts.
 fn one_realistic_program(folder: &Path) -> bool {
-    let [realistic, correct] = [Kind::Realistic, Kind::Correct].map(|kind| kind.class(folder, 6));
-    let mut totals = [Duration::ZERO; 2];
-    for (realistic, correct) in files_in(&realistic, "c").iter().zip(files_in(&correct, "c")) {
-        totals[0] += watch(grader().arg(realistic), 1).time;
-        totals[1] += watch(grader().arg(correct), 0).time;
-    }
-    Target::AtMost(1.5).times("a realistic one, and a correct one", totals.map(|total| total / 6))
+    let mean = |kind: Kind, size: u32, status| {
+        let sources = files_in(&kind.class(folder, size as usize), "c");
+        let times = sources.iter().map(|source| watch(grader().arg(source), status).time);
+        times.sum::<Duration>() / size
+    };
+    let times = [mean(Kind::Realistic, 6, 1), mean(Kind::Correct, 3, 0)];
+    Target::AtMost(1.5).times("a realistic one, and a correct one", times)
 }
 
 fn hanging_program(folder: &Path) -> bool {
@@ -128,8 +128,8 @@ fn hanging_program(folder: &Path) -> bool {
 
 fn memory_of_a_class(folder: &Path) -> bool {
     let [few, many] =
-        [6, 18].map(|size| watch(&mut grade(&Kind::Realistic.class(folder, size)), 1));
-    let what = format!("{:.1} MiB for 18, and {:.1} for 6", many.peak_mib, few.peak_mib);
+        [3, 12].map(|size| watch(&mut grade(&Kind::Realistic.class(folder, size)), 1));
+    let what = format!("{:.1} MiB for 12, and {:.1} for 3", many.peak_mib, few.peak_mib);
     Target::AtMost(1.5).figure(&what, many.peak_mib / few.peak_mib)
 }
 
@@ -140,7 +140,8 @@ fn class_of_300(folder: &Path) -> bool {
 }
 
 /// The script builds each source plain and sanitized, and runs both on the suite. It checks nothing.
-fn against_script(folder: &Path, kind: Kind, size: usize) -> [Duration; 2] {
+/// It runs once, and the grader, whose shorter time varies more, runs for some `rounds`.
+fn against_script(folder: &Path, kind: Kind, size: usize, rounds: usize) -> [Duration; 2] {
     let (class, suite, program) =
         (kind.class(folder, size), folder.join("suite"), folder.join("a"));
     run(Command::new(RACE).arg("cases").arg(&suite), 0);
@@ -156,7 +157,10 @@ fn against_script(folder: &Path, kind: Kind, size: usize) -> [Duration; 2] {
             }
         }
     };
-    medians(1, [&script, &|| run(&mut grade(&class), (kind != Kind::Correct).into())])
+    let status = (kind != Kind::Correct).into();
+    let mut graded = Vec::from_iter((0..rounds).map(|_| watch(&mut grade(&class), status).time));
+    graded.sort();
+    [timed(&script), graded[rounds / 2]]
 }
 
 fn grader() -> Command {

@@ -38,12 +38,16 @@ pub fn medians(rounds: usize, work: [&dyn Fn(); 2]) -> [Duration; 2] {
     let mut times = [Vec::new(), Vec::new()];
     for round in 0..rounds {
         for side in [round % 2, 1 - round % 2] {
-            let start = Instant::now();
-            work[side]();
-            times[side].push(start.elapsed());
+            times[side].push(timed(work[side]));
         }
     }
     times.map(|mut times| *times.select_nth_unstable(rounds / 2).1)
+}
+
+pub fn timed(work: &dyn Fn()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
 }
 
 pub struct Usage {
