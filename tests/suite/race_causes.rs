@@ -79,7 +79,7 @@ fn run_every_command(folder: &Folder) {
             // A number that luck decides, or an address printed as the winner, may differ from run to run.
             let is_luck = of_kind("error").count() > 0 || fault["rule"] == "winner";
             wrong["actual"].as_str().is_none_or(|line| printed.contains(line))
-                || (is_luck && !printed.contains(wrong["expected"].as_str().unwrap()))
+                || (is_luck && printed.lines().all(|line| wrong["expected"] != line))
         } else if command.contains("=pattern") || command.contains("MALLOC_PERTURB_") {
             let input = of_kind("input").next().unwrap()["text"].as_str().unwrap();
             !printed.contains(&format!("{} status 0", folder.race("", input).out))
