@@ -30,6 +30,11 @@ impl Failure {
         Self::new(USAGE, message)
     }
 
+    /// For a file or a folder that the command line names, and that is not what it should be.
+    pub fn unusable(path: &Path, reason: impl Display) -> Self {
+        Self::usage(format_args!("cannot use {}: {reason}", text::path(path)))
+    }
+
     /// `action` completes "cannot ...".
     pub fn io(action: impl Display, cause: io::Error) -> Self {
         Self::new(IO_ERROR, format_args!("cannot {action}: {cause}"))

@@ -50,6 +50,12 @@ pub struct Experiment<P: Repairable> {
     pub attempts: Vec<usize>,
 }
 
+impl<P: Repairable> Experiment<P> {
+    pub fn on_all(repairs: Vec<P::Repair>, attempts: &[P::Attempt]) -> Self {
+        Self { repairs, attempts: (0..attempts.len()).collect() }
+    }
+}
+
 /// A row of the table: the experiments that are worth making on a program with these attempts.
 pub type Row<P, A> = fn(&P, &[A]) -> Result<Vec<Experiment<P>>, HostError>;
 
@@ -124,8 +130,7 @@ impl<P: Repairable> Search<P> {
 
     /// An even spread of the attempts, with one at least of each way to fail.
     fn sample(&self, indices: &[usize]) -> Vec<usize> {
-        let stride = indices.len().div_ceil(SAMPLE).max(1);
-        let mut sample = Vec::from_iter(indices.iter().copied().step_by(stride));
+        let mut sample = spread(indices, SAMPLE);
         for &index in indices {
             if !sample.iter().any(|&other| self.attempts[other].fails_like(&self.attempts[index])) {
                 sample.push(index);
@@ -190,6 +195,11 @@ impl<P: Repairable> Search<P> {
         }
         Ok(false)
     }
+}
+
+/// At most `count` of the items, evenly spread.
+pub fn spread<T: Clone>(items: &[T], count: usize) -> Vec<T> {
+    items.iter().step_by(items.len().div_ceil(count).max(1)).cloned().collect()
 }
 
 /// A repair, the program with it, and how that did on a sample.
@@ -260,8 +270,7 @@ mod tests {
             &self,
             attempts: &[Vec<char>],
         ) -> Result<Vec<Experiment<Self>>, HostError> {
-            let attempts = (0..attempts.len()).collect();
-            Ok(vec![Experiment { repairs: vec![FIRST, SECOND], attempts }])
+            Ok(vec![Experiment::on_all(vec![FIRST, SECOND], attempts)])
         }
     }
 

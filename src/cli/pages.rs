@@ -25,9 +25,8 @@ impl Pages {
         for (page, text) in html::render(report, &self.earlier()) {
             self.ensure_no_stranger(&page)?;
             let path = self.0.join(&page);
-            let folder = fs::create_dir_all(path.with_file_name(""));
-            let whole = folder.and_then(|()| files::write_whole(&path, text.as_bytes()));
-            whole.map_err(|cause| Failure::file("write", &path, cause))?;
+            files::write_with_folders(&path, text.as_bytes())
+                .map_err(|cause| Failure::file("write", &path, cause))?;
         }
         Ok(())
     }

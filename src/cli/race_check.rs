@@ -67,7 +67,7 @@ fn compare(args: &Args) -> Result<(), Failure> {
         return Err(Failure::usage("only one of INPUT and OUTPUT can be stdin"));
     }
     let (faults, note) = race::compare(&read(input)?, read(output)?, args.strictness())
-        .map_err(|reason| Failure::usage(format!("cannot use {}: {reason}", input.display())))?;
+        .map_err(|reason| Failure::unusable(input, reason))?;
     streams::print_result(&terminal::comparison(&faults, note))?;
     streams::status_of(faults.is_empty())
 }

@@ -1,6 +1,5 @@
 //! `--worksheet` and `--upload`: the file that comes from Moodle, and the folder that goes back.
 
-use std::fs;
 use std::path::PathBuf;
 
 use super::args::Args;
@@ -8,7 +7,7 @@ use super::options::Opt;
 use crate::check::report::upload::{self, FEEDBACK, GRADES};
 use crate::check::{Report, Worksheet};
 use crate::failure::Failure;
-use crate::{files, text};
+use crate::files;
 
 const WORKSHEET_LIMIT_MIB: u64 = 64;
 
@@ -31,9 +30,7 @@ impl Upload {
         let read = |path: PathBuf| {
             let bytes = files::read(&path, WORKSHEET_LIMIT_MIB)
                 .map_err(|cause| Failure::file("read", &path, cause))?;
-            Worksheet::read(&bytes).map_err(|reason| {
-                Failure::usage(format!("cannot use {}: {reason}", text::path(&path)))
-            })
+            Worksheet::read(&bytes).map_err(|reason| Failure::unusable(&path, reason))
         };
         let worksheet = args.path(Opt::Worksheet).map(read).transpose()?;
         let folder = args.path(Opt::Upload);
@@ -66,9 +63,8 @@ impl Upload {
         let Some(folder) = &self.folder else { return Ok(()) };
         let write = |name, contents: &[u8]| {
             let path = folder.join(name);
-            let whole =
-                fs::create_dir_all(folder).and_then(|()| files::write_whole(&path, contents));
-            whole.map_err(|cause| Failure::file("write", &path, cause))
+            files::write_with_folders(&path, contents)
+                .map_err(|cause| Failure::file("write", &path, cause))
         };
         if let Some(sheet) = &self.worksheet {
             write(GRADES, upload::grades(report, sheet).as_bytes())?;

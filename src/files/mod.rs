@@ -69,6 +69,12 @@ pub fn ensure_writable_folder(folder: &Path) -> io::Result<()> {
     ensure_writable(&existing.join(format!(".probe-{}", std::process::id())))
 }
 
+/// Makes the folders that lead to `path`, and then does what [`write_whole`] does.
+pub fn write_with_folders(path: &Path, contents: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    write_whole(path, contents)
+}
+
 /// Writes all of `contents`, or leaves the old file as it was.
 pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     match is_stream(path) {

@@ -1,6 +1,6 @@
 //! Machines that are set up in another way blame no student and get true advice.
 
-use crate::support::{Folder, c_project, fixture_text, has_tool, script};
+use crate::support::{Folder, LINK_BUILD_TOOLS, c_project, fixture_text, has_tool, script};
 use crate::zips::UNIX;
 
 #[test]
@@ -43,7 +43,7 @@ fn a_missing_cppcheck_fails_no_makefile_under_any_shell() {
         let makefile =
             project.read("ps2/Makefile").replace("\t$(CC) $^", "\tcppcheck *.c\n\t$(CC) $^");
         project.write("ps2/Makefile", format!("SHELL = {shell}\n{makefile}"));
-        project.shell("mkdir bin; for tool in gcc cc as ld nm make rm; do ln -s $(command -v $tool) bin; done").ok();
+        project.shell(LINK_BUILD_TOOLS).ok();
         let report = project.shell(r#"PATH=$PWD/bin "$GAME" check --count 1"#).ok();
         assert!(report.contains("make ran without its cppcheck step"), "{report}");
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, c_project, csv_rows, fixture_text};
+use crate::support::{Folder, LINK_BUILD_TOOLS, c_project, csv_rows, fixture_text};
 
 /// The points of each race program, in the operands' order.
 fn race_points(folder: &Folder, arguments: &str) -> Vec<f64> {
@@ -18,7 +18,7 @@ fn graded_project(edits: &[(&str, &str)], arguments: &str) -> Value {
         project.write(name, edits.iter().fold(project.read(name), edit));
     }
     project.shell(&format!(
-        r#"mkdir bin; for tool in gcc cc as ld nm make rm; do ln -s $(command -v $tool) bin; done
+        r#"{LINK_BUILD_TOOLS}
         PATH=$PWD/bin "$GAME" check --count 50 --json j {arguments}"#
     ));
     serde_json::from_str::<Value>(&project.read("j")).unwrap()["submissions"][0].take()

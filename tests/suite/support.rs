@@ -169,6 +169,10 @@ pub fn c_project() -> Folder {
     folder
 }
 
+/// Shell commands that fill `bin` with what builds a K project, and so with no valgrind or cppcheck.
+pub const LINK_BUILD_TOOLS: &str =
+    "mkdir bin; for tool in gcc cc as ld nm make rm; do ln -s $(command -v $tool) bin; done";
+
 /// Says so when `tool` is missing, past the capture that would hide it for a passing test.
 /// With `CI` set, the test fails instead.
 pub fn has_tool(tool: &str) -> bool {

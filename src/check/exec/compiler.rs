@@ -24,6 +24,13 @@ pub struct Compiler {
     version: [u32; 3],
 }
 
+#[derive(Clone, Copy)]
+pub enum Filling {
+    Zero,
+    /// Bytes that are not zero.
+    Pattern,
+}
+
 impl Compiler {
     /// Asks its macros, since a `gcc` may be clang under another name.
     pub fn identify(runner: &Runner, tool: Tool) -> Result<Self, HostError> {
@@ -47,15 +54,13 @@ impl Compiler {
         format!("{} {major}.{minor}.{patch}", if self.is_clang { "clang" } else { "gcc" })
     }
 
-    /// The flag, after a space, that fills unset variables with "zero" or a "pattern". Older
-    /// compilers have none.
-    pub fn fill_locals(&self, filling: &str) -> Option<String> {
-        let since = match (self.is_clang, filling) {
-            (true, "zero") => 16,
-            (true, _) => 8,
-            (false, _) => 12,
+    /// The flag that fills the local variables that a source leaves unset. Older compilers have none.
+    pub fn fill_locals(&self, filling: Filling) -> Option<&'static str> {
+        let (flag, first_clang) = match filling {
+            Filling::Zero => ("-ftrivial-auto-var-init=zero", 16),
+            Filling::Pattern => ("-ftrivial-auto-var-init=pattern", 8),
         };
-        (self.version[0] >= since).then(|| format!(" -ftrivial-auto-var-init={filling}"))
+        (self.version[0] >= if self.is_clang { first_clang } else { 12 }).then_some(flag)
     }
 
     /// Keeps as warnings what gcc 12 only warned of, and later compilers refuse.

@@ -50,8 +50,7 @@ impl Intake<'_> {
             }
             Self::Class { path, is_report, worksheet } => (path, is_report, worksheet),
         };
-        let unusable =
-            |reason| Failure::usage(format!("cannot use {}: {reason}", text::path(path)));
+        let unusable = |reason| Failure::unusable(path, reason);
         let cannot_read = |cause| Failure::file("read", path, cause);
         let unpacked = match path.metadata().map_err(cannot_read)?.is_dir() {
             true => None,

@@ -20,8 +20,17 @@ pub const GO_ON: &str = "ASAN_OPTIONS=halt_on_error=0";
 
 /// The checks of memory accesses. `bounds-strict` also sees `board[y][4]`, which stays inside its
 /// struct.
-pub fn checks(compiler: &Compiler) -> &'static str {
-    if compiler.is_clang { "address,array-bounds" } else { "address,bounds-strict" }
+fn checks(compiler: &Compiler) -> &'static str {
+    if compiler.is_clang {
+        "-fsanitize=address,array-bounds"
+    } else {
+        "-fsanitize=address,bounds-strict"
+    }
+}
+
+/// For a command that a student will paste, beside [`GO_ON`].
+pub fn flags_for_student(compiler: &Compiler) -> [&'static str; 3] {
+    ["-g", checks(compiler), "-fsanitize-recover=all"]
 }
 
 /// With `more`, UBSan checks those things too.
@@ -35,7 +44,7 @@ pub fn flags(compiler: &Compiler, more: &str) -> Vec<String> {
         }
     }
     vec![
-        format!("-fsanitize={}{more}", checks(compiler)),
+        format!("{}{more}", checks(compiler)),
         "-fsanitize-recover=all".into(),
         format!("-fsanitize-coverage={coverage}"),
         "-fstack-clash-protection".into(),

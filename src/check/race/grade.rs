@@ -83,7 +83,7 @@ impl Grader<'_> {
             Ok(sandbox) => sandbox,
             Err(output) => {
                 let mut graded = self.unusable(submission, compiler::errors_first(&output));
-                let command = Reproduce::command(recipe.for_student("", &sources));
+                let command = Reproduce::command(recipe.for_student(&[], &sources));
                 graded.faults[0].evidence.push(Evidence::Reproduce(command));
                 let habit = habit(&sources.files[0].path, &output.lines);
                 graded.flags.push(format!(

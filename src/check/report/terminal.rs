@@ -63,8 +63,7 @@ fn section(heading: &str, lines: Vec<String>) -> Vec<String> {
 fn class(report: &Report) -> Vec<String> {
     const NAME_COLUMNS: usize = 36;
     let row = |graded: &Graded| {
-        let points =
-            graded.points().map(|Points { earned, possible }| format!("{earned} of {possible}"));
+        let points = graded.points().map(|points| points.to_string());
         let mut rules = Vec::new();
         for rule in graded.parts().filter(|fault| !fault.costs.is_empty()).flat_map(Fault::rules) {
             rules.extend((!rules.contains(&rule)).then_some(rule));

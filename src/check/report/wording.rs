@@ -4,7 +4,7 @@ use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::results::evidence::{Boards, List, Row};
 use crate::check::results::game_rubric::Check;
-use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome, Points};
+use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome};
 use crate::check::results::marking::Marking;
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
@@ -14,8 +14,7 @@ pub fn headline(graded: &Graded) -> String {
     if let Some(error) = &graded.host_error {
         return format!("not graded, through a fault of this machine: {}", error.0);
     }
-    let points =
-        graded.points().map(|Points { earned, possible }| format!("{earned} of {possible} points"));
+    let points = graded.points().map(|points| format!("{points} points"));
     let [passed, failed, skipped] =
         [Outcome::Pass, Outcome::Fail, Outcome::Skipped].map(|outcome| graded.count(outcome));
     let is_game = matches!(graded.marks[0].id, CheckId::Game(_)) && !graded.never_ran();

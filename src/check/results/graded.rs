@@ -1,6 +1,7 @@
 //! The results of grading, as data.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use super::evidence::Evidence;
 use super::game_rubric;
@@ -153,6 +154,12 @@ impl Graded {
 pub struct Points {
     pub earned: f64,
     pub possible: f64,
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} of {}", self.earned, self.possible)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -19,11 +19,6 @@ pub fn all(random_boards: usize, seed: u64) -> Vec<Vec<Call>> {
     boards.into_iter().chain(lists).collect()
 }
 
-/// At most `count` of the calls, evenly spread.
-pub fn sample<T: Clone>(calls: &[T], count: usize) -> Vec<T> {
-    calls.iter().step_by(calls.len().div_ceil(count).max(1)).cloned().collect()
-}
-
 impl Call {
     pub fn function(&self) -> Check {
         match self {

@@ -1,9 +1,9 @@
 //! The check of one function: all its calls, and then the search for causes.
 
 use super::attempt::Attempt;
-use super::call::{self, Call};
+use super::call::Call;
 use super::repairs::Version;
-use crate::check::causes::Search;
+use crate::check::causes::{Search, spread};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
 use crate::check::results::game_rubric::{Check, Clause};
@@ -33,7 +33,7 @@ pub fn test<'a>(original: &Version<'a>, all: &[Call]) -> Result<Tested<'a>, Host
             None => false,
         };
     let attempts = if is_sampled {
-        let calls = call::sample(all, SLOW_CALLS);
+        let calls = spread(all, SLOW_CALLS);
         Attempt::all(&calls, driver.run_within(&calls, driver.timeout * SLOW_CALLS as u32)?)
     } else {
         Attempt::all(all, batch)

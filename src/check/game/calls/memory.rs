@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::attempt::Attempt;
-use super::call::{self, Call};
+use super::call::Call;
 use super::driver::{Batch, Driver, Mode};
 use super::functions::Tested;
 use super::repairs::Version;
 use super::reproduce::{self, Watcher};
+use crate::check::causes::spread;
 use crate::check::exec::host::HostError;
 use crate::check::exec::tool::install;
 use crate::check::game::findings::{Finding, Findings};
@@ -72,11 +73,9 @@ impl Errors {
         let having = |symptom| {
             Vec::from_iter(tested.search.attempts.iter().filter(|attempt| attempt.has(&symptom)))
         };
-        let dead = [
-            call::sample(&having(Clause::Crashes), MOST_CRASHES),
-            call::sample(&having(Clause::Hangs), 1),
-        ]
-        .concat();
+        let dead =
+            [spread(&having(Clause::Crashes), MOST_CRASHES), spread(&having(Clause::Hangs), 1)]
+                .concat();
         let survived = found.accesses.clone();
         if !dead.is_empty() {
             for (&attempt, errors) in dead.iter().zip(observe(&sanitized.impatient(), &dead)?.0) {
@@ -206,7 +205,7 @@ fn under_valgrind(
 ) -> Result<Vec<Found>, HostError> {
     let build = original.linked.build;
     let attempts =
-        Vec::from_iter(tested.iter().flat_map(|one| call::sample(&returned(one), VALGRIND_CALLS)));
+        Vec::from_iter(tested.iter().flat_map(|one| spread(&returned(one), VALGRIND_CALLS)));
     let Some(tool) = &build.machine.valgrind else {
         findings.skip(Check::Memory, install("valgrind"));
         return Ok(Vec::new());

@@ -45,7 +45,7 @@ impl<'a> Version<'a> {
                     _ => None,
                 },
             );
-        Ok(vec![everywhere(Vec::from_iter(name.map(Repair::OtherFile)), attempts)])
+        Ok(vec![Experiment::on_all(Vec::from_iter(name.map(Repair::OtherFile)), attempts)])
     }
 
     /// Gives `update` an `add_random_tile` that adds nothing, and then a correct `is_move_possible`.
@@ -57,16 +57,14 @@ impl<'a> Version<'a> {
         };
         let helpers =
             [Check::AddRandomTile, Check::IsMovePossible].into_iter().filter(is_worth_trying);
-        Ok(helpers.map(|helper| everywhere(vec![Repair::StandIn(helper)], attempts)).collect())
+        Ok(helpers
+            .map(|helper| Experiment::on_all(vec![Repair::StandIn(helper)], attempts))
+            .collect())
     }
 
     pub fn try_on(&self, calls: &[Call]) -> Result<Vec<Attempt>, HostError> {
         Ok(Attempt::all(calls, self.driver.run(calls)?))
     }
-}
-
-fn everywhere<'a>(repairs: Vec<Repair>, attempts: &[Attempt]) -> Experiment<Version<'a>> {
-    Experiment { repairs, attempts: (0..attempts.len()).collect() }
 }
 
 impl Repairable for Version<'_> {

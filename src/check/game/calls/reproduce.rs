@@ -44,20 +44,18 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
         Vec::from_iter(includes.iter().chain([&main]).map(|line| shell_word(line.as_ref())));
 
     let (flags, prefix) = match watcher {
-        Watcher::Nobody if attempt.has(&Clause::Hangs) => (String::new(), "timeout 3 ".into()),
-        Watcher::Nobody => (String::new(), String::new()),
-        Watcher::Sanitizers => (
-            format!(
-                " -g -fsanitize={} -fsanitize-recover=all",
-                sanitizers::checks(linked.build.compiler)
-            ),
-            format!("{} ", sanitizers::GO_ON),
-        ),
+        Watcher::Nobody if attempt.has(&Clause::Hangs) => (Vec::new(), Some("timeout 3")),
+        Watcher::Nobody => (Vec::new(), None),
+        Watcher::Sanitizers => {
+            (sanitizers::flags_for_student(linked.build.compiler).into(), Some(sanitizers::GO_ON))
+        }
         Watcher::Valgrind => (
-            " -gdwarf-4".into(),
-            "valgrind -q --leak-check=full --show-leak-kinds=all --track-origins=yes ".into(),
+            vec!["-gdwarf-4"],
+            Some("valgrind -q --leak-check=full --show-leak-kinds=all --track-origins=yes"),
         ),
     };
+    let gcc = [vec!["gcc", "-w"], flags].concat().join(" ");
+    let start = Vec::from_iter(prefix.into_iter().chain(["./try"])).join(" ");
     let folder =
         shell_word(linked.build.project.sources.home.file_name().unwrap_or("ps2".as_ref()));
     let (before, after) = files(call);
@@ -66,7 +64,7 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
         "d=$(mktemp -d) || exit".into(),
         format!(r#"printf '%s\n' {} > "$d/try.c""#, program.join(" ")),
         format!(
-            r#"gcc -w{flags} -iquote . -o "$d/try" "$d/try.c" {} && cd "$d" && {{ {before}{prefix}./try; echo "status $?"; {after}}}"#,
+            r#"{gcc} -iquote . -o "$d/try" "$d/try.c" {} && cd "$d" && {{ {before}{start}; echo "status $?"; {after}}}"#,
             linked.arguments_for(module)
         ),
         r#"rm -r "$d""#.into(),

@@ -47,7 +47,7 @@ pub fn write(folder: &Path, cases: &[Case]) -> Result<(), Failure> {
 
 /// Returns the cases, and a note on each input that the assignment defines no result for.
 pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Failure> {
-    let inputs = layout::search(folder).map_err(|cause| unusable(folder, cause))?;
+    let inputs = layout::search(folder).map_err(|cause| Failure::unusable(folder, cause))?;
     let (mut cases, mut notes) = (Vec::new(), Vec::new());
     for outcome in jobs.map(&inputs, read_case)? {
         match outcome {
@@ -59,14 +59,15 @@ pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Fail
         let layouts = format!("looked for {LAYOUTS}");
         let reason =
             if notes.is_empty() { layouts } else { notes[..notes.len().min(3)].join("; ") };
-        return Err(unusable(folder, format!("no cases: {reason}")));
+        return Err(Failure::unusable(folder, format!("no cases: {reason}")));
     }
     Ok((cases, notes))
 }
 
 fn read_case(files: &CaseFiles) -> Result<Result<Case, String>, Failure> {
-    let read =
-        |path: &Path| files::read(path, SIZE_LIMIT_MIB).map_err(|cause| unusable(path, cause));
+    let read = |path: &Path| {
+        files::read(path, SIZE_LIMIT_MIB).map_err(|cause| Failure::unusable(path, cause))
+    };
     let name = text::path(&files.input);
     let case = match Case::read(&read(&files.input)?) {
         Ok(case) => case.named(&name),
@@ -77,11 +78,12 @@ fn read_case(files: &CaseFiles) -> Result<Result<Case, String>, Failure> {
     let outputs = files.outputs.iter().map(|path| (path, case.output()));
     let statuses = files.statuses.iter().map(|path| (path, case.status().to_string().into()));
     for (path, ours) in outputs.chain(statuses) {
-        let difference = difference(&ours, &read(path)?).map_err(|cause| unusable(path, cause))?;
+        let difference =
+            difference(&ours, &read(path)?).map_err(|cause| Failure::unusable(path, cause))?;
         if let Some(mismatch) = difference {
             let [saved, ours] = mismatch.excerpts();
             let how = format!("line {} is {saved}, and not {ours}", mismatch.line);
-            return Err(unusable(path, format!("it contradicts the reference: {how}")));
+            return Err(Failure::unusable(path, format!("it contradicts the reference: {how}")));
         }
     }
     Ok(Ok(case))
@@ -94,8 +96,4 @@ fn difference(ours: &[u8], saved: &[u8]) -> io::Result<Option<Mismatch>> {
     let mut saved = Reference::new(saved, Strictness::Forgiving)?;
     saved.write_all(ours)?;
     Ok(saved.finish()?.err())
-}
-
-fn unusable(path: &Path, reason: impl std::fmt::Display) -> Failure {
-    Failure::usage(format!("cannot use {}: {reason}", text::path(path)))
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::sanitized::{Marked, Observation, SanitizedBuild};
 use super::setting::Setting;
 use super::variables::Variable;
-use crate::check::causes::{CONTROLS, Judged};
+use crate::check::causes::{CONTROLS, Judged, spread};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
@@ -98,9 +98,10 @@ impl MemoryPass {
         let differs = |&index: &usize| !self.agrees(index, &attempts[index]);
         let is_rich = |&index: &usize| attempts[index].case.is_rich();
         let differing = Vec::from_iter(sample.iter().copied().filter(differs));
-        let spread = differing.iter().copied().step_by(differing.len().div_ceil(SAMPLE).max(1));
         let rich = sample.iter().copied().filter(is_rich).take(SAMPLE);
-        let sample = Vec::from_iter(spread.chain(rich).chain(sample.first().copied()));
+        let sample = Vec::from_iter(
+            spread(&differing, SAMPLE).into_iter().chain(rich).chain(sample.first().copied()),
+        );
 
         let changing = |orders: Vec<(usize, Marked)>| {
             let order = |&(index, marked): &(usize, Marked)| {

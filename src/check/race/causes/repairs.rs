@@ -4,6 +4,7 @@ use super::memory_pass::MemoryPass;
 use super::setting::{InputOrder, Prompt};
 use super::version::{Repair, Version};
 use crate::check::causes::{Experiment, Judged, Repairable, Row};
+use crate::check::exec::compiler::Filling;
 use crate::check::exec::host::HostError;
 use crate::check::intake::source::Edit;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
@@ -97,8 +98,7 @@ impl<'a> Version<'a> {
             ),
             edit(self, Clause::Sandbox, IN_OWN_FOLDER, temporary.collect()),
         ];
-        let experiment =
-            |repair| Experiment { repairs: vec![repair], attempts: (0..attempts.len()).collect() };
+        let experiment = |repair| Experiment::on_all(vec![repair], attempts);
         Ok(repairs.into_iter().flatten().map(experiment).collect())
     }
 
@@ -171,10 +171,8 @@ impl<'a> Version<'a> {
             let repair = |value: String| {
                 new_edit(self, Clause::Undefined, errors.clone(), function.returning(&value))
             };
-            (is_used && !errors.is_empty()).then(|| Experiment {
-                repairs: values.filter_map(repair).collect(),
-                attempts: (0..attempts.len()).collect(),
-            })
+            (is_used && !errors.is_empty())
+                .then(|| Experiment::on_all(values.filter_map(repair).collect(), attempts))
         };
         Ok(functions.iter().filter_map(experiment).take(MOST_FUNCTIONS).collect())
     }
@@ -211,7 +209,7 @@ impl<'a> Version<'a> {
         let pass = self.memory_pass(attempts)?.filter(|_| is_open);
         let Some((pass, source)) = pass.zip(self.program.source) else { return Ok(Vec::new()) };
         let compiler = &source.recipe.compiler;
-        let flag = compiler.fill_locals("zero").or_else(|| compiler.fill_locals("pattern"));
+        let flag = compiler.fill_locals(Filling::Zero).or(compiler.fill_locals(Filling::Pattern));
         let repairs = Vec::from_iter(flag.map(Repair::FillLocals));
         Ok(vec![Experiment { repairs, attempts: unlucky(pass, attempts) }])
     }

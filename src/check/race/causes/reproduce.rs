@@ -6,6 +6,7 @@
 use super::ledger::Example;
 use super::setting::Setting;
 use super::version::Version;
+use crate::check::exec::compiler::Filling;
 use crate::check::exec::run::{MEMORY_MIB, STACK_MIB};
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::memory::sanitizers::{self, GO_ON};
@@ -15,7 +16,7 @@ use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::race_rubric::Clause;
 
 /// glibc then fills each new block from `malloc`.
-const FILL_HEAP: &str = "MALLOC_PERTURB_=1 ";
+const FILL_HEAP: &str = "MALLOC_PERTURB_=1";
 
 /// What the `examples` show. `version` is the program in which the hidden ones do.
 pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Option<Evidence> {
@@ -38,9 +39,9 @@ pub fn errors(version: &Version, errors: &[RuntimeError], cases: &[&Case]) -> Op
         Command::new(version, Setting { goes_past_errors: true, ..version.setting.clone() })?;
     for error in errors {
         match error.kind {
-            ErrorKind::ArrayLength(_) => command.flags += " -fsanitize=vla-bound",
+            ErrorKind::ArrayLength(_) => command.flags.push("-fsanitize=vla-bound"),
             ErrorKind::Overflow { .. } | ErrorKind::Shift => {
-                command.flags += " -fsanitize=signed-integer-overflow,shift"
+                command.flags.push("-fsanitize=signed-integer-overflow,shift")
             }
             _ => {}
         }
@@ -52,9 +53,10 @@ pub fn errors(version: &Version, errors: &[RuntimeError], cases: &[&Case]) -> Op
 pub fn unset(version: &Version, error: &RuntimeError, case: &Case) -> Option<Evidence> {
     let setting = Setting { zeroed: Vec::new(), fill_flag: None, ..version.setting.clone() };
     let mut command = Command::new(version, setting)?;
+    let compiler = &version.program.source?.recipe.compiler;
     match error.kind {
-        ErrorKind::UnsetBlock => command.environment += FILL_HEAP,
-        _ => command.flags += &version.program.source?.recipe.compiler.fill_locals("pattern")?,
+        ErrorKind::UnsetBlock => command.environment.push(FILL_HEAP),
+        _ => command.flags.push(compiler.fill_locals(Filling::Pattern)?),
     }
     command.shows_status = true;
     Some(command.on([case]))
@@ -62,33 +64,30 @@ pub fn unset(version: &Version, error: &RuntimeError, case: &Case) -> Option<Evi
 
 pub fn warnings(version: &Version) -> Option<Evidence> {
     let Source { recipe, sources } = version.program.source?;
-    Some(Evidence::Reproduce(Reproduce::command(recipe.for_student(" -Wall", sources))))
+    Some(Evidence::Reproduce(Reproduce::command(recipe.for_student(&["-Wall"], sources))))
 }
 
 struct Command<'a> {
     program: &'a Program<'a>,
     setting: Setting,
-    flags: String,
-    environment: String,
+    flags: Vec<&'static str>,
+    environment: Vec<&'static str>,
     is_memory_limited: bool,
     shows_status: bool,
 }
 
 impl<'a> Command<'a> {
     fn new(version: &'a Version, setting: Setting) -> Option<Self> {
-        let (mut flags, mut environment) = (String::new(), String::new());
+        let (mut flags, mut environment) = (Vec::new(), Vec::new());
         if let Some(Source { recipe, .. }) = version.program.source {
             if setting.goes_past_errors {
-                environment = format!("{GO_ON} ");
-                flags += &format!(
-                    " -g -fsanitize={} -fsanitize-recover=all",
-                    sanitizers::checks(&recipe.compiler)
-                );
+                environment.push(GO_ON);
+                flags.extend(sanitizers::flags_for_student(&recipe.compiler));
             }
-            if let Some(flag) = &setting.fill_flag {
-                flags += flag;
+            if let Some(flag) = setting.fill_flag {
+                flags.push(flag);
             } else if !setting.zeroed.is_empty() {
-                flags += &recipe.compiler.fill_locals("zero")?;
+                flags.push(recipe.compiler.fill_locals(Filling::Zero)?);
             }
         }
         let program = &*version.program;
@@ -104,7 +103,7 @@ impl<'a> Command<'a> {
 
     fn on<'c>(&self, cases: impl IntoIterator<Item = &'c Case>) -> Evidence {
         let program = match self.program.source {
-            Some(_) => format!("{}./a.out", self.environment),
+            Some(_) => [&self.environment[..], &["./a.out"]].concat().join(" "),
             None => self.program.as_typed(),
         };
         let typed = |case: &Case| self.setting.typed(&case.input).trim_end().replace('\n', " ");

@@ -35,7 +35,7 @@ pub enum Repair {
     MoreMemory,
     SetVariables(Vec<Variable>),
     /// With this flag of the compiler.
-    FillLocals(String),
+    FillLocals(&'static str),
     GoPastErrors,
 }
 
@@ -139,8 +139,9 @@ impl<'a> Version<'a> {
     /// Whether the program compiles with the edits that its setting has now.
     fn rebuild(&mut self) -> Result<bool, HostError> {
         let edits = [&self.setting.edits[..], &self.setting.zeroed].concat();
-        let flag = self.setting.fill_flag.as_deref().map(str::trim);
-        let Some(program) = self.program.edited(&edits, flag)? else { return Ok(false) };
+        let Some(program) = self.program.edited(&edits, self.setting.fill_flag)? else {
+            return Ok(false);
+        };
         self.program = Arc::new(program);
         Ok(true)
     }
@@ -161,7 +162,7 @@ impl Repairable for Version<'_> {
             Repair::SetVariables(all) => {
                 setting.zeroed.extend(all.iter().map(|one| one.zeroed.clone()))
             }
-            Repair::FillLocals(flag) => setting.fill_flag = Some(flag.clone()),
+            Repair::FillLocals(flag) => setting.fill_flag = Some(flag),
             Repair::GoPastErrors => setting.goes_past_errors = true,
         }
         let changes_build = matches!(

@@ -185,11 +185,12 @@ impl Recipe {
         Ok(Warnings::parse(&command.run(runner, sandbox)?.lines, sources))
     }
 
-    /// The command that leaves `a.out`. Each of the `flags` has a space before it.
-    pub fn for_student(&self, flags: &str, sources: &Sources) -> String {
+    /// The command that leaves `a.out`.
+    pub fn for_student(&self, flags: &[&str], sources: &Sources) -> String {
         let is_named_c = |file: &SourceFile| file.path.extension().is_some_and(|end| end == "c");
         let language = if sources.unit_files().iter().all(is_named_c) { "" } else { " -x c" };
-        format!("{}{flags}{language} {} -lm", self.advice, sources.for_student())
+        let command = [&[self.advice.as_str()], flags].concat().join(" ");
+        format!("{command}{language} {} -lm", sources.for_student())
     }
 
     fn prove(&self, runner: &Runner) -> Result<(), HostError> {

@@ -76,8 +76,7 @@ fn table(report: &Report, links: &[String]) -> String {
     let has_groups = report.class.iter().any(|graded| graded.group.is_some());
     let row = |(graded, link): (&Graded, &String)| {
         let flag = if summary::doubts(graded).is_empty() { "" } else { " <mark>look</mark>" };
-        let total =
-            graded.points().map(|Points { earned, possible }| format!("{earned} of {possible}"));
+        let total = graded.points().map(|points| points.to_string());
         let total =
             element("td class=\"total\"", &total.unwrap_or(Outcome::NotGraded.word().into()));
         let cells = String::from_iter(graded.marks.iter().map(cell));

@@ -6,7 +6,7 @@ use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::RuntimeError;
 use crate::check::report::wording;
 use crate::check::results::evidence::{Evidence, List};
-use crate::check::results::graded::{Fault, FaultId, Graded, Mark, Points, Tally};
+use crate::check::results::graded::{Fault, FaultId, Graded, Mark, Tally};
 use crate::check::results::input::Input;
 use crate::text::{Mismatch, markup, shared_start};
 
@@ -44,10 +44,8 @@ pub fn body(report: &Report, graded: &Graded) -> String {
 
 fn row(graded: &Graded, check: &Mark) -> String {
     let word = check.outcome.word();
-    let points = check
-        .points()
-        .filter(|points| points.possible > 0.0)
-        .map(|Points { earned, possible }| format!("{earned} of {possible}"));
+    let points =
+        check.points().filter(|points| points.possible > 0.0).map(|points| points.to_string());
     let tally =
         check.tally.map(|Tally { passed, cases }| format!("{passed} of {cases} cases passed"));
     let remarks = tally
