@@ -66,13 +66,14 @@ pub struct ReportFiles {
 impl ReportFiles {
     /// Finds out before the grading, and without changing anything, that they can be written.
     pub fn parse(args: &Args, submissions: &[PathBuf]) -> Result<Self, Failure> {
-        let mut formats = FORMATS;
-        if GRADEBOOK_OPTIONS.iter().any(|&option| args.has(option)) {
-            formats[0].render = |report| csv::render_all(report).into();
-        }
-        let files = Vec::from_iter(
-            formats.into_iter().filter_map(|format| Some((format, args.path(format.option)?))),
+        let mut files = Vec::from_iter(
+            FORMATS.into_iter().filter_map(|format| Some((format, args.path(format.option)?))),
         );
+        if GRADEBOOK_OPTIONS.iter().any(|&option| args.has(option))
+            && let Some((format, _)) = files.iter_mut().find(|(one, _)| one.option == Opt::Csv)
+        {
+            format.render = |report| csv::render_all(report).into();
+        }
         let upload = Upload::parse(args)?;
         let pages = args.path(Opt::Html);
 

@@ -48,15 +48,16 @@ impl Upload {
     }
 
     pub fn remarks(&self, report: &Report) -> Vec<String> {
-        match (&self.folder, &self.worksheet) {
-            (None, None) => Vec::new(),
-            (Some(_), sheet) => upload::remarks(report, sheet.as_ref()),
-            (None, sheet) => {
-                let advice =
-                    "Nothing was filled in: add --upload DIR to get the worksheet with its grades";
-                [upload::remarks(report, sheet.as_ref()), vec![advice.into()]].concat()
-            }
+        if self.folder.is_none() && self.worksheet.is_none() {
+            return Vec::new();
         }
+        let mut remarks = upload::remarks(report, self.worksheet.as_ref());
+        if self.folder.is_none() {
+            let advice =
+                "Nothing was filled in: add --upload DIR to get the worksheet with its grades";
+            remarks.push(advice.into());
+        }
+        remarks
     }
 
     pub fn write(&self, report: &Report) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ pub const R_MAX: u64 = 2_147_483_647;
 /// Park and Miller's "minimal standard".
 #[derive(Clone)]
 pub struct Rng {
-    pub state: u64,
+    state: u64,
 }
 
 impl Rng {

@@ -85,7 +85,7 @@ impl<'a, 'v> Ledger<'a, 'v> {
             (
                 one.symptom.is_consequence,
                 self.as_handed_in(one).is_none(),
-                self.attempts[one.index].size(),
+                self.attempts[one.index].rank_as_example(),
             )
         };
         let best = instances.into_iter().min_by_key(rank)?;

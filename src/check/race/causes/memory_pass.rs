@@ -61,11 +61,12 @@ impl MemoryPass {
         setting: &Setting,
         attempts: &[Attempt],
     ) -> Result<(), HostError> {
-        // The server stops at a hang, so those come last. One with no symptom was a mere glance.
+        // The server stops at a hang, so those come last. A timeout with no symptom was run only to
+        // see whether the program refuses that input.
         let mut indices = Vec::from_iter(0..attempts.len());
         indices
             .retain(|&index| !attempts[index].timed_out() || !attempts[index].symptoms.is_empty());
-        indices.sort_by_key(|&index| attempts[index].size());
+        indices.sort_by_key(|&index| attempts[index].rank_as_example());
         let order = |&index: &usize| {
             let attempt = &attempts[index];
             let time = if attempt.timed_out() {

@@ -211,7 +211,7 @@ impl<'a> Version<'a> {
         let compiler = &source.recipe.compiler;
         let flag = compiler.fill_locals(Filling::Zero).or(compiler.fill_locals(Filling::Pattern));
         let repairs = Vec::from_iter(flag.map(Repair::FillLocals));
-        Ok(vec![Experiment { repairs, attempts: unlucky(pass, attempts) }])
+        Ok(vec![Experiment { repairs, attempts: better_when_sanitized(pass, attempts) }])
     }
 
     /// Runs the sanitized build, in which an access just outside an array touches nothing else.
@@ -220,7 +220,7 @@ impl<'a> Version<'a> {
         else {
             return Ok(Vec::new());
         };
-        let attempts = unlucky(pass, attempts);
+        let attempts = better_when_sanitized(pass, attempts);
         Ok(vec![Experiment { repairs: vec![Repair::GoPastErrors], attempts }])
     }
 }
@@ -230,9 +230,9 @@ fn failing(attempts: &[Attempt], is_wanted: impl Fn(&Symptom) -> bool) -> Vec<us
     (0..attempts.len()).filter(|&index| attempts[index].symptoms.iter().any(&is_wanted)).collect()
 }
 
-/// The attempts that the sanitized build does better in. A missing range check is left out, since what
-/// lies outside an array would refuse that input only by luck.
-fn unlucky(pass: &MemoryPass, attempts: &[Attempt]) -> Vec<usize> {
+/// An input that no range check stops is left out, since what lies outside an array would refuse it
+/// only by luck.
+fn better_when_sanitized(pass: &MemoryPass, attempts: &[Attempt]) -> Vec<usize> {
     let lacks_check = |index: usize| {
         attempts[index].symptoms.iter().any(|one| one.clause.is_missing_range_check())
     };

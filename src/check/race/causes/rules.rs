@@ -144,7 +144,7 @@ fn shrunk(
         let shown = if is_hidden { ledger.repaired } else { ledger.original };
         let mut attempt = shown.try_on(case, time)?;
         attempt.symptoms.retain(|one| one.clause == kind.clause && Half::of(case, one) == half);
-        if !attempt.symptoms.is_empty() && !is_hidden && ledger.repaired.is_repaired() {
+        if !attempt.symptoms.is_empty() && !is_hidden && ledger.repaired.is_repaired {
             let repaired = ledger.repaired.try_on(case, time)?.symptoms;
             attempt.symptoms.retain(|one| repaired.iter().any(|other| other.is_like(one)));
         }

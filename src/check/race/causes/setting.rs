@@ -80,9 +80,8 @@ impl Setting {
     /// The input as the program gets it.
     pub fn typed(&self, input: &Input) -> String {
         let Parameters { seed, tunnels, length } = input.parameters;
-        let (text, Some(InputOrder(order))) = (input.to_string(), self.input_order) else {
-            return input.to_string();
-        };
+        let text = input.to_string();
+        let Some(InputOrder(order)) = self.input_order else { return text };
         let first_line = order
             .replace('s', &seed.to_string())
             .replace('t', &tunnels.to_string())

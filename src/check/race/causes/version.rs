@@ -43,7 +43,7 @@ pub enum Repair {
 pub struct Version<'a> {
     pub program: Arc<Program<'a>>,
     pub setting: Setting,
-    repairs: usize,
+    pub is_repaired: bool,
     pub warnings: &'a Warnings,
     /// None with `--no-memory`.
     sanitizers: Option<&'a Sanitizers>,
@@ -62,16 +62,12 @@ impl<'a> Version<'a> {
         Self {
             program,
             setting,
-            repairs: 0,
+            is_repaired: false,
             warnings,
             sanitizers,
             sanitized: Arc::default(),
             memory_pass: Arc::default(),
         }
-    }
-
-    pub fn is_repaired(&self) -> bool {
-        self.repairs > 0
     }
 
     pub fn tokens(&self) -> Vec<Token<'a>> {
@@ -152,7 +148,7 @@ impl Repairable for Version<'_> {
     type Repair = Repair;
 
     fn with(&self, repair: &Repair) -> Result<Option<Self>, HostError> {
-        let mut next = Self { repairs: self.repairs + 1, ..self.clone() };
+        let mut next = Self { is_repaired: true, ..self.clone() };
         let setting = &mut next.setting;
         match repair {
             Repair::InputOrder(order) => setting.input_order = Some(*order),

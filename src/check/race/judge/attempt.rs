@@ -45,8 +45,9 @@ impl Attempt {
         matches!(self.run.end, End::TimedOut(_))
     }
 
-    /// For choosing examples. Hangs come last, and of those the one that was given the most time leads.
-    pub fn size(&self) -> impl Ord + use<> {
+    /// The smallest case comes first. Hangs come last, and of those the one that was given the
+    /// most time leads.
+    pub fn rank_as_example(&self) -> impl Ord + use<> {
         let limit = if let End::TimedOut(limit) = self.run.end { Some(limit) } else { None };
         (limit.map(Reverse), self.case.size())
     }

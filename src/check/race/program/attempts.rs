@@ -32,9 +32,9 @@ pub fn try_all(program: &Program, cases: &[Case]) -> Result<Vec<Attempt>, HostEr
         cases.iter().enumerate().partition(|(_, case)| kinds.insert(case.kind));
     firsts.sort_by_key(|(_, case)| case.turns());
     // The shortest of those races, and one input that is to be refused.
-    let mut is_race = BTreeSet::new();
-    let (shortest, firsts): (Vec<_>, Vec<_>) =
-        firsts.into_iter().partition(|(_, case)| is_race.insert(case.race().is_some()));
+    let mut sorts_met = BTreeSet::new();
+    let is_first_of_its_sort = |(_, case): &(usize, &Case)| sorts_met.insert(case.race().is_some());
+    let (shortest, firsts): (Vec<_>, Vec<_>) = firsts.into_iter().partition(is_first_of_its_sort);
 
     // Cases that may hang start together, so that they wait out their limits side by side.
     let (jobs, timeout) = (&program.runner.jobs, program.terms.timeout);

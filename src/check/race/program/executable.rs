@@ -28,7 +28,7 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// For a run that decides no point. An experiment that hangs should not take the whole limit.
+    /// The least time for an experiment. One that hangs should not take the whole limit.
     pub fn short_time(&self) -> Duration {
         (self.timeout / 20).max(Duration::from_millis(50))
     }
