@@ -1,12 +1,16 @@
 CARGO ?= cargo
 OBJCOPY ?= objcopy
 CARGO_FLAGS := --locked --target-dir target
+RELEASE := $(CARGO_FLAGS) --release
+ifeq ($(GRADERS),no)
+RELEASE += --no-default-features
+endif
 ifeq ($(shell uname -s),Linux)
 STATIC := -C target-feature=+crt-static -C relocation-model=static
 endif
 
 OBJECTS := k.o hof.o ui.o ui_pointer.o
-ARCHIVE := target/release/librace_and_k.a
+ARCHIVE := target/objects/librace_and_k.a
 
 # Cargo knows what is out of date, so every target asks it.
 .PHONY: all race game archive verify test bench clean
@@ -18,14 +22,14 @@ all: race game
 # A typical race is nearly all start-up, which a static C library shortens. The flags go to this
 # binary alone: in RUSTFLAGS they would break procedural macros.
 race:
-	$(CARGO) rustc $(CARGO_FLAGS) --release --bin $@ -- $(STATIC) || { \
+	$(CARGO) rustc $(RELEASE) --bin $@ -- $(STATIC) || { \
 	    echo "Trying again without static linking." >&2; \
-	    $(CARGO) build $(CARGO_FLAGS) --release --bin $@; }
+	    $(CARGO) build $(RELEASE) --bin $@; }
 	install target/release/$@ $@
 
 # The course runs it under valgrind, which reports false errors in a static glibc.
 game:
-	$(CARGO) build $(CARGO_FLAGS) --release --bin $@
+	$(CARGO) build $(RELEASE) --bin $@
 	install target/release/$@ $@
 
 k.o: FUNCTIONS := add_random_tile update is_move_possible is_game_won
@@ -41,7 +45,8 @@ $(OBJECTS): archive
 	$(OBJCOPY) --redefine-sym render_pointer=render $@
 
 archive:
-	$(CARGO) rustc $(CARGO_FLAGS) --release --lib --features capi --crate-type staticlib
+	$(CARGO) rustc $(CARGO_FLAGS) --profile objects --lib --no-default-features --features capi \
+	    --crate-type staticlib
 
 verify: all
 	./race verify fixtures/race

@@ -10,9 +10,13 @@
 //!
 //! The port does not depend on the graders in `check/`, nor on the C interface in `capi/`.
 
+// Some of the shared helpers serve only the graders. The full build finds any that serve nobody.
+#![cfg_attr(not(feature = "graders"), allow(dead_code, unused_imports))]
+
 #[cfg(feature = "capi")]
 #[allow(unsafe_code)]
 mod capi;
+#[cfg(feature = "graders")]
 mod check;
 pub mod cli;
 mod failure;

@@ -41,8 +41,6 @@ use self::results::graded::Graded;
 use crate::text;
 
 pub use self::intake::Intake;
-pub use self::intake::archive::is_zip;
-pub use self::intake::source::is_c;
 pub use self::intake::worksheet::Worksheet;
 pub use self::results::graded::{Assignment, Report};
 pub use self::results::marking::Marking;

@@ -1,21 +1,10 @@
-//! What `race check` and `game check` share: their options, their reports and their status.
+//! The commands that need the graders. A build without those still knows them by name.
 
-use std::ffi::OsStr;
-use std::path::Path;
-use std::time::Duration;
-
-use super::args::{Args, Command};
+use super::args::Command;
+use super::graders;
 use super::options::{GRADEBOOK_OPTIONS, Opt};
-use super::report_files::ReportFiles;
-use super::streams;
-use crate::check::Assignment;
-use crate::check::Marking;
-use crate::check::report::terminal;
-use crate::check::{Intake, Report, Settings, is_zip};
-use crate::failure::{Failure, IO_ERROR};
-use crate::text::shell_word;
 
-pub const OPTIONS: &[Opt] = &[
+const OPTIONS: &[Opt] = &[
     Opt::Count,
     Opt::Seed,
     Opt::Timeout,
@@ -33,64 +22,26 @@ pub const GAME_CHECK: Command = Command {
     name: "check",
     help: include_str!("help/game-check.txt"),
     options: &[OPTIONS, GRADEBOOK_OPTIONS],
-    run: |args| run(args, Assignment::Game, crate::check::game::check),
+    run: graders::game_check,
 };
 
-const DEFAULT_TIMEOUT_SECONDS: f64 = 2.0;
+pub const RACE_CHECK: Command = Command {
+    name: "check",
+    help: include_str!("help/race-check.txt"),
+    options: &[OPTIONS, GRADEBOOK_OPTIONS, &[Opt::Cases, Opt::Strict, Opt::NoMemory]],
+    run: graders::race_check,
+};
 
-pub fn settings(args: &Args) -> Result<Settings, Failure> {
-    let timeout = args.number(Opt::Timeout, 0.001..=86_400.0)?.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
-    let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    Ok(Settings {
-        count: args.number(Opt::Count, 1..=100_000)?,
-        seed: args.number(Opt::Seed, 0..=u64::MAX)?.unwrap_or(1),
-        timeout: Duration::from_secs_f64(timeout),
-        jobs: args.number(Opt::Jobs, 1..=1024)?.unwrap_or_else(|| all_cores().min(1024)),
-        is_sandboxed: !args.has(Opt::NoSandbox),
-    })
-}
+pub const CASES: Command = Command {
+    name: "cases",
+    help: include_str!("help/race-cases.txt"),
+    options: &[&[Opt::Count, Opt::Seed]],
+    run: graders::cases,
+};
 
-/// Grades the class or the operands, and delivers the reports.
-pub fn run(
-    args: &Args,
-    assignment: Assignment,
-    grade: impl FnOnce(&Intake, &Settings, &Marking) -> Result<Report, Failure>,
-) -> Result<(), Failure> {
-    let settings = settings(args)?;
-    let weights = args.value(Opt::Points).map(OsStr::to_string_lossy);
-    let marking = Marking::new(assignment, weights.as_deref(), args.has(Opt::Partial))
-        .map_err(|reason| Failure::usage(format!("--points: {reason}")))?;
-    let operands = match (args.path(Opt::Class), &args.operands[..]) {
-        (None, []) => vec![".".into()],
-        (None, [only]) if is_zip(only) => {
-            let name = shell_word(only.as_os_str());
-            return Err(Failure::usage(format!(
-                "to grade the class in a zip, write --class {name}"
-            )));
-        }
-        (None, operands) => operands.into(),
-        (Some(path), []) => vec![path],
-        (Some(_), _) => {
-            return Err(Failure::usage("--class takes the place of all other paths to grade"));
-        }
-    };
-    let files = ReportFiles::parse(args, &operands)?;
-    let worksheet = files.upload.worksheet.as_ref();
-    let is_report = |path: &Path| files.is_report(path);
-    let intake = match args.path(Opt::Class) {
-        Some(path) => Intake::Class { path, is_report: &is_report, worksheet },
-        None => Intake::Operands(operands),
-    };
-    let mut report = grade(&intake, &settings, &marking)?;
-    report.gradebook = files.upload.remarks(&report);
-    let printed = streams::print_result(&terminal::render(&report));
-    files.write(&report)?;
-    printed?;
-    match report.class.iter().find_map(|one| Some((&one.submission.name, one.host_error.as_ref()?)))
-    {
-        Some((name, error)) => {
-            Err(Failure::new(IO_ERROR, format!("{name} is not graded: {}", error.0)))
-        }
-        None => streams::status_of(!report.has_failure()),
-    }
-}
+pub const COMPARE: Command = Command {
+    name: "compare",
+    help: include_str!("help/race-compare.txt"),
+    options: &[&[Opt::Strict]],
+    run: graders::compare,
+};

@@ -2,14 +2,12 @@
 
 mod args;
 mod game;
+#[cfg_attr(not(feature = "graders"), path = "graders/absent.rs")]
+mod graders;
 mod grading;
 mod options;
-mod pages;
 mod race;
-mod race_check;
-mod report_files;
 mod streams;
-mod upload;
 mod verify;
 
 use std::ffi::{OsStr, OsString};
@@ -26,7 +24,7 @@ const HELP: &str = "help";
 
 /// Runs `race` on the arguments and streams of this process.
 pub fn race() -> ExitCode {
-    let commands = [verify::RACE, race_check::CHECK, race_check::CASES, race_check::COMPARE];
+    let commands = [verify::RACE, grading::RACE_CHECK, grading::CASES, grading::COMPARE];
     Program { name: "race", main: race::MAIN, commands: &commands }.run()
 }
 

@@ -1,6 +1,7 @@
 //! Careful reading and writing of files that belong to the user.
 
 mod locked;
+pub mod names;
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};

@@ -38,7 +38,7 @@ impl Terminal {
         let original = modes(&keyboard)?;
         let shared = Arc::new(Shared { keyboard, display, original, switch, taken: false.into() });
 
-        // `Drop` would come after the panic's message, and not at all with `panic = "abort"`.
+        // `Drop` would come after the panic's message.
         let (in_hook, report) = (Arc::downgrade(&shared), std::panic::take_hook());
         std::panic::set_hook(Box::new(move |panic| {
             in_hook.upgrade().inspect(|shared| shared.give_back());

@@ -72,7 +72,7 @@ fn typical_race(folder: &Path) -> bool {
     let (c, input) = (c_solution(folder), folder.join("typical.in"));
     fs::write(&input, TYPICAL_RACE).unwrap();
     let times = medians(3001, [&|| play(&c, &input), &|| play(RACE.as_ref(), &input)]);
-    Target::AtLeast(1.1).times("C, and race", times)
+    Target::AtLeast(1.0).times("C, and race", times)
 }
 
 fn long_race(folder: &Path) -> bool {

@@ -17,12 +17,12 @@ use super::project::{analysis, make};
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::install;
-use crate::check::intake::archive::is_zip;
 use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::submission::Submission;
 use crate::check::memory::locate::Locator;
 use crate::check::results::game_rubric::{Check, Module};
 use crate::check::results::graded::{Graded, Tally};
+use crate::files::names::is_zip;
 
 pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,

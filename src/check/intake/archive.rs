@@ -9,14 +9,14 @@ use std::io::{self, BufRead, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
 use super::directory::{self, Entry};
-use super::source::{SIZE_LIMIT_MIB, is_c};
-use super::tree::{MOST_DEPTH, is_hidden, is_litter};
+use super::tree::{LARGEST_SOURCE_MIB, MOST_DEPTH};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::MIB;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::tool::{Tool, install};
 use crate::check::zip::{self, Contents, STORED};
+use crate::files::names::{is_c, is_hidden, is_litter, is_zip};
 use crate::{files, text};
 
 #[derive(Clone, Copy)]
@@ -42,10 +42,6 @@ pub struct Unpacked {
 
 pub fn unzip() -> Option<Tool> {
     Tool::find("unzip")
-}
-
-pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
 /// The inner error says why the archive is refused.
@@ -175,7 +171,7 @@ fn oddity(entry: &Entry) -> Option<String> {
     } else if entry.is_link && !is_source {
         Some("is a link".into())
     } else {
-        (entry.contents.bytes > SIZE_LIMIT_MIB * MIB && !is_source)
+        (entry.contents.bytes > LARGEST_SOURCE_MIB * MIB && !is_source)
             .then(|| "is too large to be a source".into())
     }
 }

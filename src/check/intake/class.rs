@@ -5,11 +5,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::archive::is_zip;
 use super::moodle::{MoodleEntry, Owner};
-use super::source::is_c;
 use super::submission::Submission;
-use super::tree::is_hidden;
+use crate::files::names::{is_c, is_hidden, is_zip};
 use crate::text;
 
 /// The names that one student gives to their own files and folders, less any extension.

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Unpacked, is_zip};
+use super::archive::{self, Unpacked};
 use super::moodle::MoodleEntry;
 use super::submission::Submission;
-use super::tree::{Tree, is_hidden, is_within};
+use super::tree::{Tree, is_within};
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
+use crate::files::names::{is_hidden, is_zip};
 use crate::text;
 
 const MOST_ARCHIVES: usize = 8;

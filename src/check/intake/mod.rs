@@ -1,6 +1,6 @@
 //! From the command line's operands, or from a class's download, to who is graded on which files.
 
-pub mod archive;
+mod archive;
 mod class;
 mod directory;
 pub mod handed_in;
@@ -16,12 +16,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use self::archive::Unpacked;
-use self::source::is_c;
 use self::submission::Submission;
 use self::worksheet::Worksheet;
 use super::exec::runner::Runner;
 use super::exec::tool::excerpt;
 use crate::failure::Failure;
+use crate::files::names::is_c;
 use crate::text;
 
 pub enum Intake<'a> {

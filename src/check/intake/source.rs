@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::handed_in::HandedIn;
+use super::tree::LARGEST_SOURCE_MIB;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
@@ -14,7 +15,6 @@ use crate::check::exec::tool::PROC;
 use crate::files;
 use crate::text::{self, Encoding, shell_word};
 
-pub const SIZE_LIMIT_MIB: u64 = 16;
 const MOST_FILES: usize = 100;
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ impl SourceFile {
     /// Reads the file at `real`, and calls it `path`. None if it is too large to be a source. No
     /// compiler reads UTF-16, so that is recoded, and all else stays as it is.
     pub fn read(real: &Path, path: &Path) -> Result<Option<Self>, HostError> {
-        let mut bytes = match files::read(real, SIZE_LIMIT_MIB) {
+        let mut bytes = match files::read(real, LARGEST_SOURCE_MIB) {
             Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => return Ok(None),
             read => read.map_err(|cause| HostError::file("read", real, cause))?,
         };
@@ -253,11 +253,4 @@ fn resolved(path: &Path) -> Option<PathBuf> {
         }
     }
     Some(plain)
-}
-
-/// Whether a file's name says that it is C, however Windows or an IDE has named it.
-pub fn is_c(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let name = name.strip_suffix(".txt").unwrap_or(&name);
-    [".c", ".cpp", ".cc"].iter().any(|extension| name.ends_with(extension))
 }

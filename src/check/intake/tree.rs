@@ -4,44 +4,11 @@ use std::collections::VecDeque;
 use std::path::{Component, Path, PathBuf};
 
 use crate::check::exec::host::HostError;
+use crate::files::names::{is_hidden, is_litter};
 
+pub const LARGEST_SOURCE_MIB: u64 = 16;
 pub const MOST_DEPTH: usize = 16;
 const MOST_ENTRIES: usize = 20_000;
-
-/// What systems, editors and build tools leave behind. CMake's folders hold test programs of its own.
-const LITTER: [&str; 12] = [
-    "__MACOSX",
-    ".cache",
-    ".ccls-cache",
-    ".DS_Store",
-    ".git",
-    ".idea",
-    ".vs",
-    ".vscode",
-    "CMakeFiles",
-    "desktop.ini",
-    "node_modules",
-    "Thumbs.db",
-];
-
-/// Whether no build could want anything at this path.
-pub fn is_litter(path: impl AsRef<Path>) -> bool {
-    any_part(path.as_ref(), |name| {
-        LITTER.contains(&name)
-            || name.ends_with(":Zone.Identifier")
-            || ["._", "~", "CMakeC"].iter().any(|start| name.starts_with(start))
-    })
-}
-
-/// A hidden file is no student and no source, but a build may read it.
-pub fn is_hidden(path: impl AsRef<Path>) -> bool {
-    is_litter(&path) || any_part(path.as_ref(), |name| name.starts_with('.'))
-}
-
-fn any_part(path: &Path, is_such: impl Fn(&str) -> bool) -> bool {
-    path.components()
-        .any(|part| matches!(part, Component::Normal(name) if is_such(&name.to_string_lossy())))
-}
 
 /// Whether `path` leads to something below `folder`, and not to a classmate by `..` or a link.
 pub fn is_within(folder: &Path, path: &Path) -> bool {

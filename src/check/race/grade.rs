@@ -16,9 +16,8 @@ use crate::check::counted;
 use crate::check::exec::compiler;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
-use crate::check::intake::archive::is_zip;
 use crate::check::intake::handed_in::HandedIn;
-use crate::check::intake::source::{Sources, is_c};
+use crate::check::intake::source::Sources;
 use crate::check::intake::submission::Submission;
 use crate::check::memory::error::ErrorKind;
 use crate::check::memory::warnings::Warnings;
@@ -26,6 +25,7 @@ use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Outcome, Skip};
 use crate::check::results::habit::habit;
 use crate::check::results::race_rubric::{Clause, Scenario};
+use crate::files::names::{is_c, is_zip};
 use crate::text::Forgiven;
 
 pub struct Grader<'a> {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::check::exec::host::HostError;
 use crate::check::game::findings::Findings;
-use crate::check::intake::archive::is_zip;
 use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::source::{SourceFile, Sources};
 use crate::check::results::game_rubric::{Check, Clause, Module};
+use crate::files::names::is_zip;
 use crate::text;
 
 pub const SOURCES: [&str; 4] = ["k.c", "hof.c", "ui.c", "main.c"];

@@ -6,7 +6,8 @@ use super::recipe::Recipe;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::intake::handed_in::HandedIn;
-use crate::check::intake::source::{SourceFile, Sources, is_c};
+use crate::check::intake::source::{SourceFile, Sources};
+use crate::files::names::is_c;
 use crate::text;
 
 /// No more files than this are read to find the source, and no more are put to the compiler.

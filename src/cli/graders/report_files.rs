@@ -5,14 +5,15 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::args::Args;
-use super::options::{GRADEBOOK_OPTIONS, Opt};
 use super::pages::Pages;
 use super::upload::Upload;
+use crate::check::Report;
 use crate::check::report::upload::FEEDBACK;
 use crate::check::report::{csv, html, json, junit, xlsx};
-use crate::check::{Report, is_c, is_zip};
+use crate::cli::args::Args;
+use crate::cli::options::{GRADEBOOK_OPTIONS, Opt};
 use crate::failure::Failure;
+use crate::files::names::{is_c, is_zip};
 use crate::{files, text};
 
 #[derive(Clone, Copy)]

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::args::Args;
-use super::options::Opt;
 use crate::check::report::upload::{self, FEEDBACK, GRADES};
 use crate::check::{Report, Worksheet};
+use crate::cli::args::Args;
+use crate::cli::options::Opt;
 use crate::failure::Failure;
 use crate::files;
 

@@ -2,46 +2,23 @@
 
 use std::path::Path;
 
-use super::args::{Args, Command};
-use super::grading;
-use super::options::{GRADEBOOK_OPTIONS, Opt};
-use super::streams::{self, is_stdin};
-use crate::check::Assignment;
-use crate::check::race;
 use crate::check::race::cases::{folder, suite};
 use crate::check::report::terminal;
+use crate::check::{Assignment, race};
+use crate::cli::args::Args;
+use crate::cli::options::Opt;
+use crate::cli::streams::{self, is_stdin};
 use crate::failure::Failure;
 use crate::files;
 
-pub const CHECK: Command = Command {
-    name: "check",
-    help: include_str!("help/race-check.txt"),
-    options: &[grading::OPTIONS, GRADEBOOK_OPTIONS, &[Opt::Cases, Opt::Strict, Opt::NoMemory]],
-    run: check,
-};
-
-pub const CASES: Command = Command {
-    name: "cases",
-    help: include_str!("help/race-cases.txt"),
-    options: &[&[Opt::Count, Opt::Seed]],
-    run: cases,
-};
-
-pub const COMPARE: Command = Command {
-    name: "compare",
-    help: include_str!("help/race-compare.txt"),
-    options: &[&[Opt::Strict]],
-    run: compare,
-};
-
-fn check(args: &Args) -> Result<(), Failure> {
+pub fn race_check(args: &Args) -> Result<(), Failure> {
     let folder = args.path(Opt::Cases);
     if folder.is_some() && (args.has(Opt::Count) || args.has(Opt::Seed)) {
         return Err(Failure::usage(
             "--count and --seed shape the built-in suite, which --cases replaces",
         ));
     }
-    grading::run(args, Assignment::Race, |intake, settings, marking| {
+    super::run(args, Assignment::Race, |intake, settings, marking| {
         race::check(
             intake,
             settings,
@@ -55,13 +32,13 @@ fn check(args: &Args) -> Result<(), Failure> {
     })
 }
 
-fn cases(args: &Args) -> Result<(), Failure> {
+pub fn cases(args: &Args) -> Result<(), Failure> {
     let [target] = args.exactly(["DIR"])?;
-    let settings = grading::settings(args)?;
+    let settings = super::settings(args)?;
     folder::write(target, &suite::generate(settings.count, settings.seed))
 }
 
-fn compare(args: &Args) -> Result<(), Failure> {
+pub fn compare(args: &Args) -> Result<(), Failure> {
     let [input, output] = args.exactly(["INPUT", "OUTPUT"])?;
     if is_stdin(input) && is_stdin(output) {
         return Err(Failure::usage("only one of INPUT and OUTPUT can be stdin"));

@@ -1,0 +1,49 @@
+//! What a file's name says about it.
+
+use std::path::{Component, Path};
+
+/// What systems, editors and build tools leave behind. CMake's folders hold test programs of its own.
+const LITTER: [&str; 12] = [
+    "__MACOSX",
+    ".cache",
+    ".ccls-cache",
+    ".DS_Store",
+    ".git",
+    ".idea",
+    ".vs",
+    ".vscode",
+    "CMakeFiles",
+    "desktop.ini",
+    "node_modules",
+    "Thumbs.db",
+];
+
+/// Whether no build could want anything at this path.
+pub fn is_litter(path: impl AsRef<Path>) -> bool {
+    any_part(path.as_ref(), |name| {
+        LITTER.contains(&name)
+            || name.ends_with("Zone.Identifier")
+            || ["._", "~", "CMakeC"].iter().any(|start| name.starts_with(start))
+    })
+}
+
+/// A hidden file is no student and no source, but a build may read it.
+pub fn is_hidden(path: impl AsRef<Path>) -> bool {
+    is_litter(&path) || any_part(path.as_ref(), |name| name.starts_with('.'))
+}
+
+fn any_part(path: &Path, is_such: impl Fn(&str) -> bool) -> bool {
+    path.components()
+        .any(|part| matches!(part, Component::Normal(name) if is_such(&name.to_string_lossy())))
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// Whether a file's name says that it is C, however Windows or an IDE has named it.
+pub fn is_c(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let name = name.strip_suffix(".txt").unwrap_or(&name);
+    [".c", ".cpp", ".cc"].iter().any(|extension| name.ends_with(extension))
+}
