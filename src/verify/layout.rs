@@ -1,10 +1,12 @@
 //! Finds the cases in a folder, for `verify` and for `race check --cases`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+use crate::files::names::is_hidden;
 
 pub const LAYOUTS: &str = "NAME.in with NAME.out or NAME.ans, inputNAME with outputNAME, in/PATH \
                            with out/PATH, and stdin/PATH with stdout/PATH";
@@ -23,10 +25,11 @@ pub struct CaseFiles {
 
 impl CaseFiles {
     /// `places` are where the output may be, the usual one first.
-    fn new(input: PathBuf, places: Vec<PathBuf>, exists: impl Fn(&Path) -> bool) -> Self {
+    fn new(input: PathBuf, places: Vec<PathBuf>, find: impl Fn(&Path) -> Option<PathBuf>) -> Self {
         let stems = || places.iter().chain([&input]);
-        let existing = |paths: BTreeSet<PathBuf>| {
-            paths.into_iter().filter(|path| *path != input && exists(path)).collect()
+        let existing = |paths: Vec<PathBuf>| {
+            let found = BTreeSet::from_iter(paths.iter().filter_map(|path| find(path)));
+            found.into_iter().filter(|path| *path != input).collect()
         };
         let outputs = stems().flat_map(|stem| ["out", "ans"].map(|end| stem.with_extension(end)));
         Self {
@@ -39,22 +42,23 @@ impl CaseFiles {
 
     /// Two files that were named as a pair. The output need not exist.
     pub fn pair(input: &Path, output: &Path) -> Self {
-        let case = Self::new(input.into(), vec![output.into()], Path::exists);
-        Self { outputs: Vec::from_iter(output.exists().then(|| output.into())), ..case }
+        let find = |path: &Path| path.exists().then(|| path.into());
+        let case = Self::new(input.into(), vec![output.into()], find);
+        Self { outputs: Vec::from_iter(find(output)), ..case }
     }
 }
 
 /// The cases below `folder`, in the order of their paths.
 pub fn search(folder: &Path) -> io::Result<Vec<CaseFiles>> {
     let present = files_below(folder)?;
+    let find = finder(&present);
     let case = |input: &PathBuf| {
         let inner = input.strip_prefix(folder).ok().filter(|inner| !is_result(inner))?;
         let places = match mirrored(inner) {
             Some(mirror) => places_at(&folder.join(mirror)),
             None => own_places(input),
         };
-        let exists = |path: &Path| present.contains(path);
-        (!places.is_empty()).then(|| CaseFiles::new(input.clone(), places, exists))
+        (!places.is_empty()).then(|| CaseFiles::new(input.clone(), places, &find))
     };
     Ok(present.iter().filter_map(case).collect())
 }
@@ -66,22 +70,37 @@ pub fn pair_folders(inputs: &Path, outputs: &Path) -> io::Result<Vec<CaseFiles>>
     // One folder may lie inside the other.
     let is_nested = outputs.starts_with(inputs);
     present.retain(|path| !(is_nested && references.contains(path)));
+    let all = &present | &references;
+    let find = finder(&all);
     let case = |input: &PathBuf| {
         let inner = input.strip_prefix(inputs).ok().filter(|inner| !is_result(inner))?;
-        let exists = |path: &Path| references.contains(path) || present.contains(path);
-        Some(CaseFiles::new(input.clone(), places_at(&outputs.join(inner)), exists))
+        Some(CaseFiles::new(input.clone(), places_at(&outputs.join(inner)), &find))
     };
     Ok(present.iter().filter_map(case).collect())
 }
 
+/// Looks a path up among the `files`. Without an exact match, letter case does not count, as on Windows.
+fn finder(files: &BTreeSet<PathBuf>) -> impl Fn(&Path) -> Option<PathBuf> {
+    let by_lowercase = BTreeMap::from_iter(files.iter().map(|file| (lowercase(file), file)));
+    move |path| files.get(path).or(by_lowercase.get(&lowercase(path)).copied()).cloned()
+}
+
+fn lowercase(path: &Path) -> PathBuf {
+    path.as_os_str().to_ascii_lowercase().into()
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 fn is_result(path: &Path) -> bool {
-    RESULT_EXTENSIONS.iter().any(|&result| path.extension() == Some(result.as_ref()))
+    RESULT_EXTENSIONS.iter().any(|result| has_extension(path, result))
 }
 
 /// `out/PATH` for `in/PATH`.
 fn mirrored(path: &Path) -> Option<PathBuf> {
     path.parent()?.ancestors().find_map(|inputs| {
-        let (_, outputs) = MIRRORS.iter().find(|(name, _)| inputs.ends_with(name))?;
+        let (_, outputs) = MIRRORS.iter().find(|(name, _)| lowercase(inputs).ends_with(name))?;
         Some(inputs.with_file_name(outputs).join(path.strip_prefix(inputs).ok()?))
     })
 }
@@ -89,9 +108,9 @@ fn mirrored(path: &Path) -> Option<PathBuf> {
 /// The output's names that follow from the input's: `NAME.out` and `outputNAME`.
 fn own_places(input: &Path) -> Vec<PathBuf> {
     let name = input.file_name().unwrap_or_default().as_bytes();
-    let renamed = name.strip_prefix(b"input").map(|rest| [b"output", rest].concat());
-    let by_extension = input.extension().is_some_and(|end| end == "in");
-    let places = by_extension.then(|| input.with_extension("out")).into_iter();
+    let start = name.split_at_checked(5).filter(|(start, _)| start.eq_ignore_ascii_case(b"input"));
+    let renamed = start.map(|(_, rest)| [b"output", rest].concat());
+    let places = has_extension(input, "in").then(|| input.with_extension("out")).into_iter();
     places.chain(renamed.map(|name| input.with_file_name(OsStr::from_bytes(&name)))).collect()
 }
 
@@ -106,7 +125,7 @@ fn files_below(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
     Ok(found.into_iter().collect())
 }
 
-/// Leaves out hidden names. `above` guards against a loop of links.
+/// Leaves out what is hidden, and what editors and systems leave. `above` guards against a loop of links.
 fn list(folder: &Path, above: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) -> io::Result<()> {
     let real = folder.canonicalize()?;
     if above.contains(&real) {
@@ -115,7 +134,7 @@ fn list(folder: &Path, above: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) -> io
     above.push(real);
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_name().as_bytes().starts_with(b".") {
+        if is_hidden(entry.file_name()) || entry.file_name().as_bytes().ends_with(b"~") {
             continue;
         } else if !entry.file_type()?.is_file() && entry.path().is_dir() {
             list(&entry.path(), above, found)?;

@@ -25,7 +25,11 @@ pub struct Verifier<'a> {
 }
 
 enum Outcome {
-    Matches(BTreeSet<Forgiven>),
+    Matches {
+        forgiven: BTreeSet<Forgiven>,
+        /// Whether the input is refused, and no `.status` file says that it should be.
+        is_unstated_refusal: bool,
+    },
     /// The lines that say how.
     Differs(Vec<String>),
     Missing,
@@ -39,12 +43,15 @@ impl Verifier<'_> {
         mut print: impl FnMut(&str) -> Result<(), Failure>,
     ) -> Result<bool, Failure> {
         let (mut matched, mut differing, mut missing, mut written) = (0, 0, 0, 0);
-        let mut forgiven = BTreeSet::new();
+        let (mut forgiven, mut refused) = (BTreeSet::new(), Vec::new());
         for case in cases {
             let (name, new_name) = (text::path(&case.input), text::path(&case.new_output));
             let outcome = self
                 .outcome(case)
                 .unwrap_or_else(|failure| Outcome::Differs(Vec::from_iter(failure.message)));
+            if let Outcome::Matches { is_unstated_refusal: true, .. } = outcome {
+                refused.push(harmless(&name));
+            }
             let may_write = self.writes_missing && case.outputs.is_empty();
             let lines = match outcome {
                 Outcome::Differs(how) => {
@@ -60,7 +67,7 @@ impl Verifier<'_> {
                     missing += 1;
                     vec![format!("missing: {name} has no {new_name}")]
                 }
-                Outcome::Matches(overlooked) => {
+                Outcome::Matches { forgiven: overlooked, .. } => {
                     matched += 1;
                     forgiven.extend(overlooked);
                     continue;
@@ -70,6 +77,10 @@ impl Verifier<'_> {
         }
         if let Some(note) = Forgiven::note(&forgiven) {
             print(&format!("Note: {note}\n"))?;
+        }
+        if !refused.is_empty() {
+            let names = refused.join(", ");
+            print(&format!("Note: refused, with no .status file that expects it: {names}\n"))?;
         }
         let written = if written > 0 { format!(", {written} written") } else { String::new() };
         print(&format!("{matched} matched, {differing} differing, {missing} missing{written}\n"))?;
@@ -111,7 +122,9 @@ impl Verifier<'_> {
             Some(cause) if !is_status_stated => Outcome::Differs(vec![cause]),
             _ if !differences.is_empty() => Outcome::Differs(differences),
             _ if case.outputs.is_empty() && !self.rejects(case, status)? => Outcome::Missing,
-            _ => Outcome::Matches(forgiven),
+            _ => {
+                Outcome::Matches { forgiven, is_unstated_refusal: status != 0 && !is_status_stated }
+            }
         })
     }
 

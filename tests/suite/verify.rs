@@ -64,11 +64,30 @@ fn each_spoiled_reference_and_bad_input_is_named_and_the_rest_go_on() {
 fn a_rejected_race_needs_no_reference_and_a_status_is_honoured() {
     let folder = Folder::new();
     folder.write("a.in", "1 0 9");
+    let note = "Note: refused, with no .status file that expects it: ./a.in\n";
+    assert_eq!(folder.race("verify .", "").ok(), format!("{note}{ONE_MATCH}"));
+    assert!(folder.race("verify . --write-missing", "").ok().contains(note));
     assert_eq!(folder.race("verify .", "").ok(), ONE_MATCH);
-    folder.race("verify . --write-missing", "").ok();
     assert_eq!([folder.read("a.out"), folder.read("a.status")], ["", "1\n"]);
     folder.write("a.status", "2\r\n");
     assert!(folder.race("verify .", "").out.contains("Exit status: expected 2, actual 1"));
+}
+
+#[test]
+fn letter_case_hides_no_pair_and_litter_is_no_case() {
+    for (input, output) in
+        [("B.IN", "B.OUT"), ("b.in", "B.Ans"), ("Input1.txt", "Output1.txt"), ("IN/a", "OUT/a")]
+    {
+        let folder = Folder::new();
+        folder.write(input, INPUT);
+        folder.write(output, log());
+        folder.write(&format!("{input}:Zone.Identifier"), "[ZoneTransfer]");
+        folder.write(&format!("{input}~"), INPUT);
+        folder.write("IN/Thumbs.db", "");
+        assert_eq!(folder.race("verify .", "").ok(), ONE_MATCH, "{input}");
+        folder.write(output, "wrong");
+        assert!(folder.race("verify .", "").out.ends_with("0 matched, 1 differing, 0 missing\n"));
+    }
 }
 
 #[test]
