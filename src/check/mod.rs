@@ -37,7 +37,7 @@ use std::time::Duration;
 use self::exec::host::HostError;
 use self::exec::runner::Runner;
 use self::intake::submission::Submission;
-use self::results::graded::Graded;
+use self::results::graded::{Graded, Setup};
 use crate::text;
 
 pub use self::intake::Intake;
@@ -63,7 +63,7 @@ fn grade_class(
     runner: &Runner,
     assignment: Assignment,
     marking: &Marking,
-    setup: Vec<String>,
+    setup: Setup,
     submissions: &[Submission],
     grade: impl Fn(&Submission) -> Result<Graded, HostError> + Sync,
 ) -> Result<Report, HostError> {

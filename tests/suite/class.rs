@@ -150,15 +150,18 @@ fn writing_the_pages_again_keeps_those_of_students_from_an_earlier_run() {
         )
     };
     check();
-    let page = folder.read("class/pages/b/feedback.html");
+    let kept =
+        ["b/feedback.html", "index.html"].map(|page| folder.read(&format!("class/pages/{page}")));
     folder.shell("cd class; rm b.txt c.txt; cp -R pages/a pages/copy").ok();
-    assert_eq!(check().status, 1);
-    assert_eq!(folder.names_in("class/pages"), ["a", "b", "c", "copy", "index.html"]);
-    assert_eq!(folder.read("class/pages/b/feedback.html"), page);
-    let index = folder.read("class/pages/index.html");
-    let earlier = index.split_once("From an earlier run").unwrap().1.split("<h2>").next().unwrap();
-    assert_eq!(earlier.matches("<li>").count(), 2, "{earlier}");
-    assert!(earlier.contains("b/feedback.html") && earlier.contains("c/feedback.html"));
+    // The second of these runs drops nobody, and so keeps no further index.
+    for _ in 0..2 {
+        assert_eq!(check().status, 1);
+        let names = ["a", "b", "c", "copy", "index-1.html", "index.html"];
+        assert_eq!(folder.names_in("class/pages"), names);
+        assert_eq!(folder.read("class/pages/b/feedback.html"), kept[0]);
+        assert_eq!(folder.read("class/pages/index-1.html"), kept[1]);
+        assert!(folder.read("class/pages/index.html").contains("href=\"index-1.html\""));
+    }
 
     folder.write("class/pages/index.html", "mine");
     check().says(64, "would overwrite class/pages/index.html");

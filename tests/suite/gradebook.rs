@@ -3,7 +3,8 @@
 use std::io::Cursor;
 
 use crate::downloads::accented_class;
-use crate::support::{Folder, Ran, fixture_text, has_tool};
+use crate::planted::Planted;
+use crate::support::{Folder, Ran, csv_rows, fixture, fixture_text, has_tool};
 use crate::zips::MOODLE;
 
 const WORKSHEET: &str = "\u{feff}\
@@ -34,13 +35,13 @@ fn grades(folder: &Folder) -> Vec<String> {
 }
 
 #[test]
-fn only_the_grades_change_and_each_page_lies_where_moodle_looks() {
+fn only_our_grades_go_back_and_each_page_lies_where_moodle_looks() {
     if !has_tool("unzip") {
         return;
     }
     let (folder, ran) = upload(accented_class(), WORKSHEET, "--upload out");
-    let mut expected = cells(WORKSHEET);
-    for (row, grade) in expected[1..].iter_mut().zip(["20", "19", "20", ""]) {
+    let mut expected = Vec::from_iter(cells(WORKSHEET)[..4].iter().map(|row| row[..8].to_vec()));
+    for (row, grade) in expected[1..].iter_mut().zip(["20", "19", "20"]) {
         row[3] = grade.into();
     }
     assert_eq!(cells(&folder.read("out/grades.csv")), expected);
@@ -56,6 +57,7 @@ fn only_the_grades_change_and_each_page_lies_where_moodle_looks() {
     let page = zip.by_name("Študentka Ďalšia_103_assignsubmission_file_/feedback.html").unwrap();
     let page = std::io::read_to_string(page).unwrap();
     assert!(page.contains("9.5 of 10 points") && page.contains("One failed case loses"), "{page}");
+    assert!(page.contains("In Moodle, that is 19 of 20."), "{page}");
 }
 
 #[test]
@@ -69,7 +71,7 @@ fn a_sheet_in_another_language_that_a_spreadsheet_has_saved_gives_the_same_grade
         \xda\xe8astn\xedk103;\x8atudentka \xcfal\x9aia;x;;7,50;\xc1no;-;-\r\n\
         \xda\xe8astn\xedk104;\x8atudent \x8atvrt\xfd;x;2,5;7,50;\xc1no;-;-\r\n";
     let (folder, ran) = upload(accented_class(), windows_1250, "--upload out");
-    assert_eq!(grades(&folder), ["7.5", "7.13", "2,5"]);
+    assert_eq!(grades(&folder), ["7.5", "7.13"]);
     assert!(folder.read("out/grades.csv").contains("Identifikátor,Meno,Stav,Známka,"));
     assert!(ran.out.contains("has no row in the worksheet"), "{}", ran.out);
 }
@@ -87,10 +89,6 @@ fn a_sheet_that_cannot_be_filled_in_is_refused_before_any_grading() {
         (WORKSHEET.replace("12.00,20.00", ",N/A"), "line 3 has \"N/A\" in the column \"Maximum"),
         (format!("{WORKSHEET}Total,,,12,80,,,,"), "line 7 starts with \"Total\""),
         (WORKSHEET.replace(",=1+1", ""), "line 5 has 8 cells"),
-        (
-            "Id,Name,A,B,C,D,E,F,G,H\nParticipant 101,x,,5,x,,20,Yes,-,-".into(),
-            "could be the maximum",
-        ),
     ];
     for (sheet, reason) in sheets {
         let (folder, ran) = upload(accented_class(), sheet, "--upload out");
@@ -117,6 +115,104 @@ fn a_teams_number_is_never_taken_for_a_participants() {
         ["Študent Prvý_101_assignsubmission_file/z2.c", "Team_104_assignsubmission_file/z2.c"];
     let download = MOODLE.zip(&entries.map(|name| (name, fixture_text("c/race.c"))));
     let (folder, ran) = upload(download, WORKSHEET, "--upload out");
-    assert_eq!(grades(&folder), ["20", "12.00", "", ""]);
+    assert_eq!(grades(&folder), ["20"]);
     assert!(ran.out.contains("Team has no page in feedback.zip"), "{}", ran.out);
+}
+
+/// Grades one of the downloads from Moodle 4.5.6.
+fn real(name: &str) -> (Folder, Ran) {
+    let read = |file| std::fs::read(fixture(&format!("moodle/{name}/{file}"))).unwrap();
+    upload(read("download.zip"), read("grades.csv"), "--upload out")
+}
+
+#[test]
+fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
+    if !has_tool("unzip") {
+        return;
+    }
+    for (name, participants, maximum, says) in [
+        ("late-with-comments", &[8][..], 20.0, "!but has"),
+        ("late-zero-decimals", &[94], 10.0, "!but has"),
+        ("backslash-online-text", &[85, 75, 83, 76], 20.0, "!but has"),
+        ("folders", &[6, 3, 9, 11, 10, 7, 2, 12, 1, 4], 20.0, "has \"Draft (not submitted)\" in"),
+        ("overridden-reopened", &[107, 98, 109], 20.0, "gets 18, but has \"No\" in; !replaces"),
+        ("numeric-department", &[134, 135], 20.0, "!but has"),
+        ("slovak-imitated", &[58, 59, 57], 7.0, "had the grade 1.5; !but has"),
+        ("workflow", &[25, 28, 34], 7.0, "!but has"),
+        ("blind", &[17, 13, 16], 100.0, "!but has"),
+    ] {
+        let (folder, ran) = real(name);
+        assert!(Planted::is_said(says, &ran.out), "{name}: {}", ran.out);
+        assert!(ran.out.matches("but has").count() <= 1, "{name}: {}", ran.out);
+        let [given, written] =
+            ["grades.csv", "out/grades.csv"].map(|file| cells(&folder.read(file)));
+        let is_text =
+            |heading: &&String| ["Online text", "Feedback comments"].contains(&&heading[..]);
+        let headings = Vec::from_iter(given[0].iter().filter(|heading| !is_text(heading)).cloned());
+        assert_eq!(written[0], headings, "{name}");
+        let numbers = written[1..].iter().map(|row| row[0].rsplit(' ').next().unwrap().parse());
+        assert_eq!(numbers.collect::<Result<Vec<u32>, _>>().unwrap(), participants, "{name}");
+        // The first student of each download has the correct solution.
+        let grade = headings.iter().position(|heading| heading.starts_with("Maxim")).unwrap() - 1;
+        assert!(participants.len() == 1 || written[1][grade] == maximum.to_string(), "{written:?}");
+    }
+}
+
+#[test]
+fn real_teams_and_a_real_scale_are_refused_with_the_way_out() {
+    if !has_tool("unzip") {
+        return;
+    }
+    real("slovak-imitated-scale").1.says(64, "the grade is a scale, in the column \"Stupnica\"");
+    let (folder, ran) = real("teams");
+    ran.says(64, "For teams, leave --worksheet out");
+    folder.race("check --count 1 --no-memory --class class.zip --upload out --csv c", "");
+    assert!(csv_rows(&folder.read("c")).len() == 3 && folder.path("out/feedback.zip").exists());
+}
+
+#[test]
+fn text_that_looks_like_a_date_or_a_maximum_is_left_out_all_the_same() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let headings =
+        "Id,Name,Stav,Note,Max,Änderbar,Geändert (Abgabe),Text,Geändert (Note),Kommentar,A,B";
+    for text in ["-", "42", "z2.c, 2027   "] {
+        let row = format!("Teilnehmer/in101,Študent Prvý\\,x - ,,20,Ja,-,\"{text}\",-,-,,");
+        let (folder, _) = upload(accented_class(), format!("{headings}\n{row}"), "--upload out");
+        let expected = "\u{feff}Id,Name,Stav,Note,Max,Änderbar,Geändert (Abgabe),Geändert (Note)\n\
+                        Teilnehmer/in101,Študent Prvý/,x - ,20,20,Ja,-,-\n";
+        assert_eq!(folder.read("out/grades.csv"), expected);
+    }
+}
+
+#[test]
+fn an_upload_with_no_grade_says_so() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let twice =
+        ["Študent Prvý_101_assignsubmission_file/a", "Prvý Študent_101_assignsubmission_file/a"];
+    let (folder, ran) =
+        upload(MOODLE.zip(&twice.map(|name| (name, ""))), WORKSHEET, "--upload out");
+    assert!(grades(&folder).is_empty() && ran.out.contains("No row was graded"), "{}", ran.out);
+}
+
+#[test]
+fn the_teachers_reports_record_how_to_get_the_marks_again_and_a_students_page_does_not() {
+    let folder = Folder::new();
+    folder.write("class/a.c", fixture_text("c/race.c"));
+    let options = "--seed 52918 --count 20 --timeout 1.5 --points s4=3 --partial";
+    folder.race(&format!("check --class class {options} --html p --xlsx x --json j"), "").ok();
+    let mut workbook = zip::ZipArchive::new(Cursor::new(folder.bytes("x"))).unwrap();
+    let sheet = std::io::read_to_string(workbook.by_name("xl/worksheets/sheet2.xml").unwrap());
+    for report in [folder.read("p/index.html"), sheet.unwrap(), folder.read("j")] {
+        assert!(report.contains(&format!("race check {options} (version 0.1.1)")), "{report}");
+    }
+    let json: serde_json::Value = serde_json::from_str(&folder.read("j")).unwrap();
+    let expected = serde_json::json!({
+        "seed": 52918, "count": 20, "timeout": 1.5, "points": "s4=3", "partial": true
+    });
+    assert_eq!((&json["options"], &json["grader"]), (&expected, &"0.1.1".into()));
+    assert!(!folder.read("p/a/feedback.html").contains("52918"));
 }

@@ -15,7 +15,7 @@ use self::machine::Machine;
 use self::project::build::COURSE_FLAGS;
 use super::exec::run::MEMORY_MIB;
 use super::exec::runner::Runner;
-use super::results::graded::Assignment;
+use super::results::graded::{Assignment, Setup};
 use super::results::marking::Marking;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
@@ -50,6 +50,7 @@ pub fn check(intake: &Intake, settings: &Settings, marking: &Marking) -> Result<
             setup.push("Note: this gcc is really clang, so its warnings fail no project".into());
         }
         setup.extend(gathered.notes.iter().map(|note| format!("Note: {note}")));
+        let setup = Setup { lines: setup, seed: Some(seed), count: Some(random_boards), timeout };
         let grader = Grader { runner, machine, calls, timeout };
         Ok(grade_class(runner, Assignment::Game, marking, setup, &gathered.submissions, |one| {
             grader.grade(one)

@@ -2,6 +2,7 @@
 
 mod archive;
 mod class;
+pub mod columns;
 mod directory;
 pub mod handed_in;
 pub mod moodle;
@@ -67,7 +68,7 @@ impl Intake<'_> {
             !class.students.iter().any(|one| sheet.rows.iter().any(|row| row.is_for(one)))
         }) {
             return Err(unusable(
-                "none of its students has a row in the worksheet, with the same number and name. Both must come from one assignment in Moodle, and teams cannot be matched".into(),
+                "none of its students has a row in the worksheet, with the same number and name. Both must come from one assignment in Moodle. For teams, leave --worksheet out, and enter the grades by hand".into(),
             ));
         }
         let mut notes = Vec::from_iter(

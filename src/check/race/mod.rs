@@ -22,7 +22,7 @@ use super::exec::run::{End, MEMORY_MIB, Run, STACK_MIB};
 use super::exec::runner::Runner;
 use super::exec::tool::Tool;
 use super::results::evidence::Evidence;
-use super::results::graded::{Assignment, Fault, FaultId};
+use super::results::graded::{Assignment, Fault, FaultId, Setup};
 use super::results::marking::Marking;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
@@ -111,6 +111,17 @@ pub fn check(
             );
         }
         setup.extend(notes.iter().map(|note| format!("Note: {note}")));
+
+        if strictness == Strictness::Exact {
+            setup.push("Comparison: --strict".into());
+        }
+        let count_used = count.unwrap_or_else(suite::default_count);
+        let setup = Setup {
+            lines: setup,
+            seed: folder.is_none().then_some(seed),
+            count: folder.is_none().then_some(count_used),
+            timeout,
+        };
 
         let hunts = folder.is_none() && suite::is_full(count);
         let grader = Grader {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::summary;
+use super::{summary, wording};
 use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::results::evidence::{Evidence, List};
@@ -71,9 +71,17 @@ pub fn render(report: &Report) -> String {
     let document = object! {
         "version": VERSION,
         "command": report.assignment.command(),
-        "setup": strings(&report.setup),
+        "setup": strings(&wording::setup(report)),
         "submissions": list(report.class.iter().map(submission)),
         "gradebook": strings(&report.gradebook),
+        "options": object! {
+            "seed": report.setup.seed,
+            "count": report.setup.count,
+            "timeout": report.setup.timeout.as_secs_f64(),
+            "points": report.marking.list.as_deref(),
+            "partial": report.marking.is_partial,
+        },
+        "grader": wording::GRADER_VERSION,
     };
     document.0 + "\n"
 }

@@ -22,7 +22,7 @@ pub fn render(report: &Report) -> String {
     {
         return join(&submission(only)[1..]);
     }
-    let mut lines = report.setup.clone();
+    let mut lines = wording::setup(report);
     lines.extend(report.class.iter().flat_map(submission));
     lines.extend(hint(report).into_iter().flat_map(|hint| ["".into(), hint.into()]));
     if report.class.len() > 1 || report.class[0].submission.student.is_some() {

@@ -1,26 +1,44 @@
 //! The two files that Moodle takes: the worksheet with its grades, and a zip of feedback.
 
+use std::collections::BTreeMap;
+
 use super::{csv, html};
-use crate::check::intake::worksheet::{self, Participant, Worksheet};
+use crate::check::intake::columns;
+use crate::check::intake::worksheet::{Participant, Worksheet};
 use crate::check::results::graded::{Graded, Points};
 use crate::check::{Report, zip};
+use crate::text::quoted;
 
 pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback.zip";
 
-/// The worksheet as Moodle writes it, with the grades filled in.
+/// Moodle writes back whatever it is given, so this has only the rows that we graded, and neither
+/// online text nor comments.
 pub fn grades(report: &Report, sheet: &Worksheet) -> String {
     let line = |cells: &[String]| {
-        Vec::from_iter(cells.iter().map(|cell| csv::quoted(cell))).join(",") + "\n"
+        let kept = (0..=sheet.columns.submission_date).chain([sheet.columns.grade_date]);
+        // A backslash before a quote, even in a name, makes Moodle import nothing.
+        let kept = kept.map(|column| csv::quoted(&cells[column].replace('\\', "/")));
+        Vec::from_iter(kept).join(",") + "\n"
     };
-    let filled = |row: &Participant| {
+    let mut text = format!("\u{feff}{}", line(&sheet.headings));
+    for row in &sheet.rows {
+        let Ok(grade) = grade(report, sheet, row) else { continue };
         let mut cells = row.cells.clone();
-        if let Ok(grade) = grade(report, sheet, row) {
-            cells[sheet.grade_column] = grade.to_string();
+        cells[sheet.columns.grade] = grade.to_string();
+        text += &line(&cells);
+    }
+    text
+}
+
+/// Gives each submission the grade that Moodle will show.
+pub fn scale(report: &mut Report, sheet: &Worksheet) {
+    for row in &sheet.rows {
+        let Ok(earned) = grade(report, sheet, row) else { continue };
+        for graded in report.class.iter_mut().filter(|graded| row.is_for(&graded.submission)) {
+            graded.in_moodle = Some(Points { earned, possible: sheet.maximum });
         }
-        line(&cells)
-    };
-    format!("\u{feff}{}{}", line(&sheet.headings), String::from_iter(sheet.rows.iter().map(filled)))
+    }
 }
 
 /// The error completes a sentence about a student whose grade stays as it is.
@@ -62,23 +80,9 @@ fn feedback_folder(graded: &Graded, sheet: Option<&Worksheet>) -> Result<String,
     Ok(owner.feedback_folder())
 }
 
-/// Everyone whom the two files leave out, and each grade that they replace.
+/// Everyone whom the two files leave out, and each row that Moodle may not take as we mean it.
 pub fn remarks(report: &Report, sheet: Option<&Worksheet>) -> Vec<String> {
-    let mut remarks = Vec::new();
-    for (sheet, row) in
-        sheet.iter().flat_map(|sheet| sheet.rows.iter().map(move |row| (sheet, row)))
-    {
-        let old = worksheet::number(&row.cells[sheet.grade_column]);
-        match (grade(report, sheet, row), old) {
-            (Err(why), _) => {
-                remarks.push(format!("{} {why}, so the grade stays as it was", row.title()))
-            }
-            (Ok(new), Some(old)) if new != old => {
-                remarks.push(format!("{} had the grade {old}, which {new} replaces", row.title()))
-            }
-            _ => {}
-        }
-    }
+    let mut remarks = sheet.map_or(Vec::new(), |sheet| remarks_on_rows(report, sheet));
     for graded in &report.class {
         let title = &graded.submission.title;
         if sheet.is_some_and(|sheet| !sheet.rows.iter().any(|row| row.is_for(&graded.submission))) {
@@ -90,4 +94,58 @@ pub fn remarks(report: &Report, sheet: Option<&Worksheet>) -> Vec<String> {
         }
     }
     remarks
+}
+
+fn remarks_on_rows(report: &Report, sheet: &Worksheet) -> Vec<String> {
+    let Worksheet { headings, rows, columns, .. } = sheet;
+    let has_handed_in = |row: &&Participant| {
+        row.cells[columns.submission_date].contains(char::is_numeric)
+            || grade(report, sheet, row).is_ok()
+    };
+    let usual_status = commonest(rows.iter().filter(has_handed_in), columns.status);
+    let usual_answer = commonest(rows.iter(), columns.can_be_changed);
+
+    let mut remarks = Vec::new();
+    if rows.iter().all(|row| grade(report, sheet, row).is_err()) {
+        remarks.push(format!("No row was graded, so {GRADES} has nothing to upload"));
+    }
+    for row in rows {
+        let title = row.title();
+        let new = match grade(report, sheet, row) {
+            Ok(new) => new,
+            Err(why) => {
+                remarks.push(format!("{title} {why}, so the grade stays as it was"));
+                continue;
+            }
+        };
+        let quote = |column: usize| {
+            let (cell, heading) = (quoted(first_part(row, column)), quoted(&headings[column]));
+            format!("{title} gets {new}, but has {cell} in the column {heading}")
+        };
+        if usual_status != Some(first_part(row, columns.status)) {
+            remarks.push(quote(columns.status));
+        }
+        if usual_answer != Some(first_part(row, columns.can_be_changed)) {
+            remarks.push(quote(columns.can_be_changed));
+        } else if let Some(old) = columns::number(&row.cells[columns.grade])
+            && old != new
+        {
+            remarks.push(format!("{title} had the grade {old}, which {new} replaces"));
+        }
+    }
+    remarks
+}
+
+fn first_part(row: &Participant, column: usize) -> &str {
+    row.cells[column].split(" - ").next().unwrap_or_default().trim()
+}
+
+/// We cannot read the teacher's language, so what most rows say is taken as normal. None for a tie.
+fn commonest<'a>(rows: impl Iterator<Item = &'a Participant>, column: usize) -> Option<&'a str> {
+    let mut counts = BTreeMap::new();
+    for row in rows {
+        *counts.entry(first_part(row, column)).or_insert(0) += 1;
+    }
+    let (&word, most) = counts.iter().max_by_key(|(_, count)| **count)?;
+    (counts.values().filter(|count| *count == most).count() == 1).then_some(word)
 }

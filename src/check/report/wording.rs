@@ -1,5 +1,6 @@
 //! The phrases that several reports share.
 
+use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::results::evidence::{Boards, List, Row};
@@ -9,6 +10,23 @@ use crate::check::results::marking::Marking;
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
 use crate::race::turn::Turn;
+use crate::text::shell_word;
+
+pub const GRADER_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// For the teacher alone, since it names the seed. The last line gives the same marks again.
+pub fn setup(Report { assignment, setup, marking, .. }: &Report) -> Vec<String> {
+    let options = [
+        setup.seed.map(|seed| format!("--seed {seed}")),
+        setup.count.map(|count| format!("--count {count}")),
+        Some(format!("--timeout {}", setup.timeout.as_secs_f64())),
+        marking.list.as_ref().map(|list| format!("--points {}", shell_word(list.as_ref()))),
+        marking.is_partial.then(|| "--partial".into()),
+    ];
+    let options = Vec::from_iter(options.into_iter().flatten()).join(" ");
+    let last = format!("Grader: {} {options} (version {GRADER_VERSION})", assignment.command());
+    [&setup.lines[..], &[last]].concat()
+}
 
 pub fn headline(graded: &Graded) -> String {
     if let Some(error) = &graded.host_error {

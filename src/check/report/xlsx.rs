@@ -1,7 +1,8 @@
-//! The CSV's columns as a workbook, in which a number is a number under any locale.
+//! The CSV's columns as a workbook, in which a number is a number under any locale. A second sheet
+//! says how the marks were made.
 
 use super::sheet::{self, Cell, Columns};
-use super::summary;
+use super::{summary, wording};
 use crate::check::{Report, zip};
 use crate::text::markup;
 
@@ -23,22 +24,25 @@ pub fn render(report: &Report) -> Vec<u8> {
     let main = format!(r#"xmlns="{SCHEMAS}/spreadsheetml/2006/main""#);
     let relations = format!("{SCHEMAS}/officeDocument/2006/relationships");
     let links = |targets: &[(&str, &str)]| {
-        let link = |(kind, path): &(&str, &str)| {
-            format!(r#"<Relationship Id="{kind}" Type="{relations}/{kind}" Target="{path}"/>"#)
+        let link = |(id, (kind, path)): (u8, &(&str, &str))| {
+            format!(r#"<Relationship Id="r{id}" Type="{relations}/{kind}" Target="{path}"/>"#)
         };
-        let links = String::from_iter(targets.iter().map(link));
+        let links = String::from_iter((1..).zip(targets).map(link));
         xml(format!(
             r#"<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{links}</Relationships>"#
         ))
     };
-    let parts =
-        [("workbook", "sheet.main"), ("worksheets/sheet1", "worksheet"), ("styles", "styles")].map(
-            |(name, kind)| {
-                format!(r#"<Override PartName="/xl/{name}.xml" ContentType="{TYPES}.{kind}+xml"/>"#)
-            },
-        );
+    let parts = [
+        ("workbook", "sheet.main"),
+        ("worksheets/sheet1", "worksheet"),
+        ("worksheets/sheet2", "worksheet"),
+        ("styles", "styles"),
+    ]
+    .map(|(name, kind)| {
+        format!(r#"<Override PartName="/xl/{name}.xml" ContentType="{TYPES}.{kind}+xml"/>"#)
+    });
     let defaults = r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>"#;
-    let sheets = r#"<sheets><sheet name="Marks" sheetId="1" r:id="worksheet"/></sheets>"#;
+    let sheets = r#"<sheets><sheet name="Marks" sheetId="1" r:id="r1"/><sheet name="Setup" sheetId="2" r:id="r2"/></sheets>"#;
     zip::archive([
         (
             "[Content_Types].xml",
@@ -54,12 +58,20 @@ pub fn render(report: &Report) -> Vec<u8> {
         ),
         (
             "xl/_rels/workbook.xml.rels",
-            links(&[("worksheet", "worksheets/sheet1.xml"), ("styles", "styles.xml")]),
+            links(&[
+                ("worksheet", "worksheets/sheet1.xml"),
+                ("worksheet", "worksheets/sheet2.xml"),
+                ("styles", "styles.xml"),
+            ]),
         ),
         ("xl/styles.xml", xml(format!("<styleSheet {main}>{}</styleSheet>", styles()))),
         (
             "xl/worksheets/sheet1.xml",
-            xml(format!("<worksheet {main}>{}</worksheet>", worksheet(report))),
+            xml(format!("<worksheet {main}>{}</worksheet>", marks(report))),
+        ),
+        (
+            "xl/worksheets/sheet2.xml",
+            xml(format!("<worksheet {main}>{}</worksheet>", setup(report))),
         ),
     ])
 }
@@ -75,7 +87,18 @@ fn styles() -> &'static str {
     )
 }
 
-fn worksheet(report: &Report) -> String {
+fn setup(report: &Report) -> String {
+    let row = |(number, line): (usize, String)| {
+        let cell = cell(&format!("A{number}"), &Cell::Text(line), Style::Plain);
+        format!(r#"<row r="{number}">{cell}</row>"#)
+    };
+    format!(
+        "<sheetData>{}</sheetData>",
+        String::from_iter((1..).zip(wording::setup(report)).map(row))
+    )
+}
+
+fn marks(report: &Report) -> String {
     let rows = sheet::rows(report, Columns::All);
     let frozen = r#"<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>"#;
     let width = |column: usize| {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::time::Duration;
 
 use super::evidence::Evidence;
 use super::game_rubric;
@@ -43,12 +44,21 @@ impl Assignment {
 
 pub struct Report {
     pub assignment: Assignment,
-    /// How the grading was set up, a sentence to a line.
-    pub setup: Vec<String>,
+    pub setup: Setup,
     pub marking: Marking,
     pub class: Vec<Graded>,
     /// What the teacher should know before an upload, a sentence to a line.
     pub gradebook: Vec<String>,
+}
+
+/// How the grading was set up.
+pub struct Setup {
+    /// A sentence to a line.
+    pub lines: Vec<String>,
+    /// Neither applies to a teacher's own cases.
+    pub seed: Option<u64>,
+    pub count: Option<usize>,
+    pub timeout: Duration,
 }
 
 impl Report {
@@ -65,6 +75,8 @@ pub struct Graded {
     pub group: Option<String>,
     /// One for each of [`Assignment::checks`].
     pub marks: Vec<Mark>,
+    /// The total on the scale of the worksheet, if there is one.
+    pub in_moodle: Option<Points>,
     /// The one to mend first leads.
     pub faults: Vec<Fault>,
     pub notes: Vec<String>,
@@ -98,6 +110,7 @@ impl Graded {
             source: None,
             group: None,
             marks,
+            in_moodle: None,
             faults,
             notes: Vec::new(),
             flags: Vec::new(),

@@ -12,6 +12,8 @@ const LARGEST_WEIGHT: f64 = 1000.0;
 #[derive(Clone)]
 pub struct Marking {
     weights: BTreeMap<CheckId, f64>,
+    /// The value of `--points`.
+    pub list: Option<String>,
     pub is_partial: bool,
 }
 
@@ -50,7 +52,7 @@ impl Marking {
         if weights.values().all(|&weight| weight == 0.0) {
             return Err("at least one check must have points".into());
         }
-        Ok(Self { weights, is_partial })
+        Ok(Self { weights, list: list.map(String::from), is_partial })
     }
 
     pub fn weight(&self, check: CheckId) -> f64 {

@@ -70,7 +70,7 @@ fn run(
         None => Intake::Operands(operands),
     };
     let mut report = grade(&intake, &settings, &marking)?;
-    report.gradebook = files.upload.remarks(&report);
+    files.upload.prepare(&mut report);
     let printed = streams::print_result(&terminal::render(&report));
     files.write(&report)?;
     printed?;

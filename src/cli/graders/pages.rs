@@ -1,7 +1,6 @@
 //! The folder of `--html`: replaces the pages of the students in this run, and touches nothing else.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::check::Report;
@@ -22,33 +21,48 @@ impl Pages {
     }
 
     pub fn write(&self, report: &Report) -> Result<(), Failure> {
-        for (page, text) in html::render(report, &self.earlier()) {
-            self.ensure_no_stranger(&page)?;
-            let path = self.0.join(&page);
-            files::write_with_folders(&path, text.as_bytes())
-                .map_err(|cause| Failure::file("write", &path, cause))?;
+        let pages = html::student_paths(report, &self.earlier());
+        for (graded, page) in report.class.iter().zip(&pages) {
+            self.write_page(page, &html::student_page(report, graded, page))?;
         }
-        Ok(())
+        let kept_name = |number: usize| PathBuf::from(format!("index-{number}.html"));
+        let mut kept =
+            Vec::from_iter((1..).map(kept_name).take_while(|name| self.0.join(name).exists()));
+        let old = self.read(INDEX.as_ref()).unwrap_or_default();
+        if html::drops_students(&old, &html::index_page(report, &pages, &kept)) {
+            let name = kept_name(kept.len() + 1);
+            self.write_page(&name, &old)?;
+            kept.push(name);
+        }
+        self.write_page(INDEX.as_ref(), &html::index_page(report, &pages, &kept))
+    }
+
+    fn write_page(&self, page: &Path, text: &str) -> Result<(), Failure> {
+        self.ensure_no_stranger(page)?;
+        let path = self.0.join(page);
+        files::write_with_folders(&path, text.as_bytes())
+            .map_err(|cause| Failure::file("write", &path, cause))
+    }
+
+    /// None unless we wrote that page.
+    fn read(&self, page: &Path) -> Option<String> {
+        const LARGEST_PAGE_MIB: u64 = 64;
+        let bytes = files::read(&self.0.join(page), LARGEST_PAGE_MIB).ok()?;
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        text.starts_with(&html::signature(page)).then_some(text)
     }
 
     /// The students' pages that are there already.
     fn earlier(&self) -> Vec<EarlierPage> {
-        const LARGEST_PAGE_MIB: u64 = 64;
         let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
         let paths = entries.map(|entry| Path::new(&entry.file_name()).join(STUDENT_PAGE));
-        let read = |path: PathBuf| {
-            let bytes = files::read(&self.0.join(&path), LARGEST_PAGE_MIB).ok()?;
-            Some(EarlierPage::new(path, &String::from_utf8_lossy(&bytes)))
-        };
-        paths.filter(|path| self.is_ours(path)).filter_map(read).collect()
+        paths
+            .filter_map(|path| self.read(&path).map(|html| EarlierPage::new(path, &html)))
+            .collect()
     }
 
     pub fn is_ours(&self, page: &Path) -> bool {
-        let (path, signature) = (self.0.join(page), html::signature(page));
-        let mut start = vec![0; signature.len()];
-        path.is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == signature.as_bytes()
+        self.read(page).is_some()
     }
 
     fn ensure_no_stranger(&self, page: &Path) -> Result<(), Failure> {

@@ -47,17 +47,19 @@ impl Upload {
         names.filter_map(|name| Some(self.folder.as_ref()?.join(name))).collect()
     }
 
-    pub fn remarks(&self, report: &Report) -> Vec<String> {
-        if self.folder.is_none() && self.worksheet.is_none() {
-            return Vec::new();
+    /// Adds Moodle's grades to the report, and what the teacher should read before the upload.
+    pub fn prepare(&self, report: &mut Report) {
+        if let Some(sheet) = &self.worksheet {
+            upload::scale(report, sheet);
+        } else if self.folder.is_none() {
+            return;
         }
-        let mut remarks = upload::remarks(report, self.worksheet.as_ref());
+        report.gradebook = upload::remarks(report, self.worksheet.as_ref());
         if self.folder.is_none() {
             let advice =
                 "Nothing was filled in: add --upload DIR to get the worksheet with its grades";
-            remarks.push(advice.into());
+            report.gradebook.push(advice.into());
         }
-        remarks
     }
 
     pub fn write(&self, report: &Report) -> Result<(), Failure> {

@@ -10,8 +10,16 @@ use crate::check::results::graded::{Assignment, CheckId, Graded, Mark, Outcome, 
 use crate::check::{Report, counted};
 use crate::text::{self, markup};
 
-/// `pages` has the path of each student's page, and `earlier` those of students in other runs.
-pub fn body(report: &Report, pages: &[PathBuf], earlier: &BTreeSet<&PathBuf>) -> String {
+const EARLIER: &str = "From an earlier run";
+
+/// The pages of the students whom an index has marks for, as its links spell them.
+pub fn students(html: &str) -> BTreeSet<&str> {
+    let own = html.split(&format!("<h2>{EARLIER}")).next().unwrap_or_default();
+    own.split("<a href=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect()
+}
+
+/// `pages` has the path of each student's page, and `earlier` those of the indexes that were kept.
+pub fn body(report: &Report, pages: &[PathBuf], earlier: &[PathBuf]) -> String {
     let links = Vec::from_iter(
         report.class.iter().zip(pages).map(|(graded, page)| link(&graded.submission.title, page)),
     );
@@ -20,7 +28,7 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &BTreeSet<&PathBuf>) ->
         let doubts = summary::doubts(graded).join("; ");
         (!doubts.is_empty()).then(|| format!("{link}: {}", markup(&doubts)))
     };
-    let earlier_link = |page: &&PathBuf| link(&text::path(page.parent().unwrap_or(page)), page);
+    let earlier_link = |index: &PathBuf| link(&text::path(index), index);
     let rules = |all: Vec<BrokenRule>| all.iter().map(|one| rule(report, one, &links)).collect();
     let marking = wording::marking(&report.marking);
     [
@@ -28,13 +36,16 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &BTreeSet<&PathBuf>) ->
         titled("Rows that need a look", list(report.class.iter().zip(&links).filter_map(doubt))),
         titled("Before you upload", list(report.gradebook.iter().map(|line| markup(line)))),
         titled("Class", table(report, &links)),
-        titled("From an earlier run", list(earlier.iter().map(earlier_link))),
+        titled(EARLIER, list(earlier.iter().map(earlier_link))),
         titled("Spread of points", spread(report)),
         titled("Most common faults", rules(summary::faults(report))),
         titled("Warnings, which cost no points", rules(summary::warnings(report))),
         titled(
             "How it was graded",
-            elements("p class=\"faint\"", report.setup.iter().map(String::as_str).chain([marking])),
+            elements(
+                "p class=\"faint\"",
+                wording::setup(report).iter().map(String::as_str).chain([marking]),
+            ),
         ),
     ]
     .concat()

@@ -44,22 +44,15 @@ impl EarlierPage {
     }
 }
 
-/// Each page with its path from the report's folder. They are made one at a time.
-pub fn render<'a>(
-    report: &'a Report,
-    earlier: &[EarlierPage],
-) -> impl Iterator<Item = (PathBuf, String)> + use<'a> {
-    let paths = student_paths(report, earlier);
-    let others = BTreeSet::from_iter(
-        earlier.iter().map(|page| &page.path).filter(|path| !paths.contains(path)),
-    );
+/// `pages` is from [`student_paths`], and `kept` has the indexes of earlier runs.
+pub fn index_page(report: &Report, pages: &[PathBuf], kept: &[PathBuf]) -> String {
     let title = format!("{}: the class", report.assignment.title());
-    let index = page(INDEX.as_ref(), &title, "wide", &index::body(report, &paths, &others));
-    let students = report.class.iter().zip(paths).map(|(graded, path)| {
-        let text = student_page(report, graded, &path);
-        (path, text)
-    });
-    students.chain([(INDEX.into(), index)])
+    page(INDEX.as_ref(), &title, "wide", &index::body(report, pages, kept))
+}
+
+/// Whether the `old` index has the marks of a student who is not in the `new` one.
+pub fn drops_students(old: &str, new: &str) -> bool {
+    !index::students(old).is_subset(&index::students(new))
 }
 
 pub fn student_page(report: &Report, graded: &Graded, path: &Path) -> String {
@@ -68,7 +61,7 @@ pub fn student_page(report: &Report, graded: &Graded, path: &Path) -> String {
 }
 
 /// Folders that differ even where letter case does not count, and that hold nobody else's page.
-fn student_paths(report: &Report, earlier: &[EarlierPage]) -> Vec<PathBuf> {
+pub fn student_paths(report: &Report, earlier: &[EarlierPage]) -> Vec<PathBuf> {
     let key = |name: &OsStr| text::path(name.as_ref()).to_lowercase();
     let mut taken = BTreeSet::from([INDEX, "", ".", ".."].map(String::from));
     let mut path = |submission: &Submission| {

@@ -23,6 +23,7 @@ pub fn body(report: &Report, graded: &Graded) -> String {
             );
     }
     html += &element("p class=\"result\"", &wording::headline(graded));
+    html += &elements("p", graded.in_moodle.map(|grade| format!("In Moodle, that is {grade}.")));
     if graded.never_ran() {
         html += &element("p", "There was no program to run, so no check could pass.");
     } else {
