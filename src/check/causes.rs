@@ -4,7 +4,7 @@
 //! repair is blamed for the symptoms that vanish, and is kept, so that the next one can show a
 //! second cause. What is left at the end belongs to the rules of the assignment.
 
-use crate::check::exec::host::HostError;
+use crate::check::exec::host::{HostError, catch_panic};
 
 /// A repair is tried on about so many cases before it gets the rest.
 const SAMPLE: usize = 12;
@@ -195,6 +195,17 @@ impl<P: Repairable> Search<P> {
         }
         Ok(false)
     }
+}
+
+/// A bug in the `search` for causes must not cost the mark. It gives None, and adds to the `flags`.
+pub fn guarded<T>(
+    flags: &mut Vec<String>,
+    search: impl FnOnce() -> Result<T, HostError>,
+) -> Result<Option<T>, HostError> {
+    let result = catch_panic(search).map_err(|HostError(bug)| {
+        flags.push(format!("the mark stands, but causes are missing, since {bug}"))
+    });
+    result.ok().transpose()
 }
 
 /// At most `count` of the items, evenly spread.

@@ -18,7 +18,7 @@
 //! | check, mark | What passes or fails as a whole, such as a scenario of the race; its result |
 //! | edge | A case of the built-in suite that no seed changes |
 //! | graded | All the results of one submission, which the reports only render |
-//! | host error | A failure of this machine, which is never a submission's fault |
+//! | host error | A failure of this machine or of the grader, which is never a submission's fault |
 
 mod causes;
 mod exec;
@@ -34,8 +34,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use self::exec::host::HostError;
-use self::exec::runner::Runner;
+use self::exec::host::{HostError, catch_panic};
+use self::exec::parallel::Jobs;
 use self::intake::submission::Submission;
 use self::results::graded::{Graded, Setup};
 use crate::text;
@@ -60,7 +60,8 @@ pub struct Settings {
 
 /// A submission that meets a host error is tried again, alone. If that fails too, it is not graded.
 fn grade_class(
-    runner: &Runner,
+    jobs: &Jobs,
+    is_interrupted: impl Fn() -> bool + Sync,
     assignment: Assignment,
     marking: &Marking,
     setup: Setup,
@@ -68,14 +69,14 @@ fn grade_class(
     grade: impl Fn(&Submission) -> Result<Graded, HostError> + Sync,
 ) -> Result<Report, HostError> {
     let started = Mutex::new(0);
-    let attempt = |submission: &Submission| match grade(submission) {
-        Err(error) if runner.is_interrupted() => Err(error),
+    let attempt = |submission: &Submission| match catch_panic(|| grade(submission)).flatten() {
+        Err(error) if is_interrupted() => Err(error),
         result => Ok(result.map(|graded| Graded {
             flags: [&submission.flags[..], &graded.flags].concat(),
             ..graded
         })),
     };
-    let first_attempts = runner.jobs.map(submissions, |submission| {
+    let first_attempts = jobs.map(submissions, |submission| {
         if let Ok(mut started) = started.lock() {
             *started += 1;
             let name = text::quoted(&submission.title);
@@ -84,7 +85,7 @@ fn grade_class(
         attempt(submission)
     });
     show_progress("");
-    runner.go_alone();
+    jobs.go_alone();
     let settle = |(submission, first): (_, Result<_, _>)| {
         let last = if first.is_ok() { first } else { attempt(submission)? };
         Ok(last.unwrap_or_else(|error| Graded::not_at_all(submission, assignment, error)))
@@ -108,4 +109,36 @@ fn show_progress(line: &str) {
 /// "1 case", "2 cases".
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_leaves_only_its_own_submission_not_graded() {
+        let jobs = Jobs::new(2);
+        let setup = Setup { lines: Vec::new(), seed: None, count: None, timeout: Duration::ZERO };
+        let marking = Marking::new(Assignment::Game, None, false).unwrap();
+        let class = ["a", "b", "c"].map(|name| intake::operand(name.as_ref()));
+        let report = grade_class(
+            &jobs,
+            || false,
+            Assignment::Game,
+            &marking,
+            setup,
+            &class,
+            |submission| {
+                jobs.map(&[1, 2], |_| {
+                    assert!(submission.name != "b", "on purpose");
+                    Ok(())
+                })?;
+                Ok(Graded::new(submission, Assignment::Game, Vec::new(), |_| None))
+            },
+        );
+        let text = report::terminal::render(&report.unwrap());
+        for part in ["a: 10 of 10", "b: not graded", "(on purpose)", "c: 10 of 10"] {
+            assert!(text.contains(part), "{text}");
+        }
+    }
 }

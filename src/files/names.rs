@@ -23,7 +23,8 @@ pub fn is_litter(path: impl AsRef<Path>) -> bool {
     any_part(path.as_ref(), |name| {
         LITTER.contains(&name)
             || name.ends_with("Zone.Identifier")
-            || ["._", "~", "CMakeC"].iter().any(|start| name.starts_with(start))
+            || (name.contains('.')
+                && ["._", "~", "CMakeC"].iter().any(|start| name.starts_with(start)))
     })
 }
 

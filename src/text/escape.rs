@@ -46,7 +46,15 @@ pub fn shell_word(word: &OsStr) -> String {
     match word.to_str() {
         Some(text) if text.chars().all(is_plain) => text.into(),
         Some(text) if !text.contains(is_control) => format!("'{}'", text.replace('\'', r"'\''")),
-        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+        // dash does not know $'...', and would run what follows a quote in it.
+        _ => {
+            let spelled = |&byte: &u8| match byte.is_ascii() && is_plain(byte.into()) {
+                true => char::from(byte).to_string(),
+                false => format!("\\0{byte:03o}"),
+            };
+            let escapes = String::from_iter(word.as_encoded_bytes().iter().map(spelled));
+            format!("\"$(printf %b '{escapes}')\"")
+        }
     }
 }
 

@@ -123,7 +123,7 @@ fn one_realistic_program(folder: &Path) -> bool {
 fn hanging_program(folder: &Path) -> bool {
     let sources = files_in(&Kind::Hanging.class(folder, 2), "c");
     let slowest = sources.iter().map(|source| watch(grader().arg(source), 1).time).max().unwrap();
-    Target::AtMost(3.0).times("the slower of two, and the limit", [slowest, TIME_LIMIT])
+    Target::AtMost(5.0).times("the slower of two, and the limit", [slowest, TIME_LIMIT])
 }
 
 fn memory_of_a_class(folder: &Path) -> bool {

@@ -93,12 +93,14 @@ fn a_students_own_tree_is_built_and_each_zero_that_never_ran_needs_a_look() {
         ("D_4_assignsubmission_file/test.c", "/* int main(void) {} */ int unused;".into()),
         (
             "E_5_assignsubmission_file/main.cpp",
-            right.replace("int teleport = 0", "bool teleport = 0"),
+            right.replace("state = s;", "int &seed = s; state = seed;"),
         ),
         ("F_6_assignsubmission_file/z2.c", format!("#include <conio.h>\n{right}")),
         ("G_7_assignsubmission_onlinetext/onlinetext.html", right.clone()),
         ("H_8_assignsubmission_onlinetext/onlinetext.html", "See the file.".into()),
         ("H_8_assignsubmission_file/z2.c", right.clone()),
+        ("I_9_assignsubmission_file/z2.c", with_header("Race.h")),
+        ("I_9_assignsubmission_file/race.h", String::new()),
     ]));
     let expected = [
         "A | 10",
@@ -109,6 +111,7 @@ fn a_students_own_tree_is_built_and_each_zero_that_never_ran_needs_a_look() {
         "F | 0 | it never ran, since it includes conio.h, which only Windows has",
         "G | 0 | No C source was found: the student typed online text into Moodle, and handed in no C file",
         "H | 10",
+        "I | 0 | it never ran, since it includes Race.h with other capitals than the file has, which only Windows and macOS allow",
     ];
     assert_eq!(rows, expected);
 }
@@ -151,6 +154,50 @@ fn an_odd_entry_costs_nothing_and_a_refusal_gives_its_true_reason() {
     exotic.method = 93;
     folder.write("class.zip", exotic.zip(&[("a.c", &right)]));
     folder.race("check --class class.zip", "").says(64, "\"a.c\" is packed by method 93");
+}
+
+#[test]
+fn no_student_vanishes_from_an_odd_zip() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let right = fixture_text("c/race.c");
+    let zip = |names: &[&str]| UNIX.zip(&Vec::from_iter(names.iter().map(|name| (name, &right))));
+    for litter in ["a/~z2.c", "a/.git/HEAD", "a/__MACOSX/._z2.c"] {
+        let expected = ["a | 0 | No C source was found, and no other file", "~b | 10"];
+        assert_eq!(rows_of(zip(&[litter, "~b/z2.c"])), expected);
+    }
+    let whole = zip(&["a/z2.c", "./b/z2.c"]);
+    assert_eq!(rows_of([b"in front", &whole[..]].concat()), ["a | 10", "b | 10"]);
+
+    // The directory's size covers only one of its two entries.
+    let mut short = zip(&["a/z2.c", "b/z2.c"]);
+    let size = short.len() - 10;
+    short[size] /= 2;
+    let folder = Folder::new();
+    for (archive, reason) in [
+        (short, "damaged"),
+        (zip(&["a/z2.c", "a/./z2.c"]), "two entries named"),
+        (zip(&["a/z2.c", "a//z2.c"]), "two entries named"),
+    ] {
+        folder.write("class.zip", archive);
+        folder.race("check --class class.zip", "").says(64, reason);
+    }
+}
+
+#[test]
+fn hidden_folders_beyond_the_limit_are_not_made() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let mut entries = Vec::from_iter(
+        C_PROJECT_FILES.map(|name| (name.to_owned(), fixture_text(&format!("c/project/{name}")))),
+    );
+    entries[1].1 += "X := $(if $(wildcard ../.junk/9999),$(error every folder was made))\n";
+    entries.extend((0..10_000).map(|number| (format!(".junk/{number}/"), String::new())));
+    let folder = Folder::new();
+    folder.write("class/a.zip", UNIX.zip(&entries));
+    folder.game("check --class class --count 1", "").ok();
 }
 
 #[test]

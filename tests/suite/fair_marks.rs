@@ -2,9 +2,10 @@
 
 use std::process::Stdio;
 
+use crate::planted::Planted;
 use crate::race_planted::source_with;
 use crate::support::{
-    Folder, RACE, csv_rows, eventually, fixture_text, rules, run, script, send_signal,
+    Folder, RACE, csv_rows, eventually, fixture_text, report_on, rules, run, script, send_signal,
 };
 
 fn with_solution() -> Folder {
@@ -23,10 +24,10 @@ fn waiting_for_a_core_does_not_count() {
 }
 
 #[test]
-fn a_hang_in_the_shortest_race_costs_a_slow_starter_no_other_kind_of_race() {
+fn a_hang_in_the_shortest_race_costs_a_slow_program_no_other_kind_of_race() {
     let folder = Folder::new();
     let source = fixture_text("c/race.c")
-        .replace("int s, t, n;", "int s, t, n; while (clock() < 150000) {}")
+        .replace("state = s;", "state = s; while (clock() < 150000) {}")
         .replace("if (swap) {", "if (swap) { for (;;) {}");
     folder.write("slow.c", format!("#include <time.h>\n{source}"));
     folder.write("cases/refused.in", "0 0 10");
@@ -130,6 +131,28 @@ fn the_teachers_flags_may_refuse_old_habits() {
         run(folder.command(RACE, "check --count 1 --no-memory old.c").env("CFLAGS", "-Werror"), "")
             .out;
     assert!(report.contains("Fault: compile") && report.contains("-std=gnu17"), "{report}");
+}
+
+#[test]
+fn what_the_compiler_builds_in_its_own_dialect_is_no_compile_error() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("bin")).unwrap();
+    // Like gcc 15, it knows `bool` unless it is given a dialect.
+    let wrapper = r#"case "$*" in *-std=*) exec cc "$@";; esac; exec cc -include stdbool.h "$@""#;
+    script(&folder, "bin/new", wrapper);
+    let with_bool = fixture_text("c/race.c").replace("int teleport = 0", "bool teleport = false");
+    folder.write("new.c", &with_bool);
+    folder.write("broken.c", with_bool.replace("state = s;", "state = seed;"));
+    folder.write("old.c", source_with("abs without its header, and a bool of its own"));
+    let whole =
+        folder.shell(r#"CC=$PWD/bin/new "$RACE" check --count 20 new.c broken.c old.c"#).out;
+    for (name, says) in [
+        ("new.c", "10 of 10 points; the compiler's own dialect"),
+        ("broken.c", "'seed' undeclared; !bool"),
+        ("old.c", "10 of 10 points; !dialect"),
+    ] {
+        assert!(Planted::is_said(says, report_on(&whole, name)), "{whole}");
+    }
 }
 
 #[test]

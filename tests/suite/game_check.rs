@@ -5,6 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
+use crate::containment::has_sandbox;
 use crate::planted::Planted;
 use crate::support::{
     C_PROJECT_FILES, Folder, GAME, Ran, c_project, csv_rows, fixture_text, has_tool, is_there,
@@ -56,9 +57,9 @@ fn plant_and_check(is_wanted: fn(&Planted) -> bool, check: Check) {
     let (missing, class, faults) = (missing_tools(), Folder::new(), Planted::all("game"));
     let can_show = |fault: &&Planted| {
         let failing = &fault.fields[1];
-        missing.is_empty()
-            || !(fault.fields[2].contains("passed")
-                || missing.iter().any(|check| failing.contains(check)))
+        let lacks_tool =
+            |check: &&str| fault.fields[2].contains("passed") || failing.contains(check);
+        !missing.iter().any(lacks_tool) && (!fault.fields[2].contains("sandbox") || has_sandbox())
     };
     let faults = Vec::from_iter(faults.iter().filter(|one| is_wanted(one)).filter(can_show));
     let mut arguments = "--timeout 0.5 --json j".to_owned();
@@ -269,7 +270,7 @@ fn neither_a_makefile_nor_an_absolute_score_file_reaches_outside() {
     project.write("nested/decoy", "decoy");
     project
         .write("ps2/hof.h", project.read("ps2/hof.h").replace("\"score\"", &format!("{decoy:?}")));
-    if crate::containment::has_sandbox() {
+    if has_sandbox() {
         project.write(
             "ps2/Makefile",
             project.read("ps2/Makefile") + &format!("X := $(shell echo x > {decoy:?})\n"),
@@ -288,4 +289,20 @@ fn a_valgrind_that_cannot_start_stops_the_grading() {
         .shell(r#"PATH=$PWD/bin:$PATH "$GAME" check --csv marks ."#)
         .says(74, "cannot run valgrind");
     assert!(!project.path("marks").exists());
+}
+
+#[test]
+fn a_function_that_names_a_path_gets_no_command() {
+    let project = c_project();
+    let removal = format!("remove({:?}); return true;", project.path("ps2/score"));
+    let source = project.read("ps2/hof.c");
+    project.write(
+        "ps2/hof.c",
+        source.replace(
+            "if (out == NULL) return false;",
+            &format!("if (out == NULL) {{ {removal} }}"),
+        ),
+    );
+    let (ran, row) = check_without_valgrind(&project, "--json j .");
+    assert!(row["save"] == "fail" && !project.read("j").contains("reproduce"), "{}", ran.out);
 }

@@ -31,6 +31,11 @@ impl Planted {
         })
     }
 
+    /// Whether `plant` can follow other edits of this `source`.
+    pub fn fits(&self, source: &str) -> bool {
+        self.edits.iter().all(|(old, _)| source.matches(old).count() == 1)
+    }
+
     /// Each edit must match exactly once among the `sources`.
     pub fn plant(&self, sources: &mut [String]) {
         for (old, new) in &self.edits {

@@ -125,3 +125,13 @@ fn odd_names_stay_distinct_and_windows_text_stays_readable() {
         "{report}"
     );
 }
+
+#[test]
+fn a_command_runs_no_part_of_a_files_name() {
+    let folder = Folder::new();
+    let name = "a';touch pwned;'\t$(touch pwned)\\%s.c";
+    folder.write(name, fixture_text("c/race.c").replace("me + 1);", "3);"));
+    let report = run(folder.command(RACE, "check --count 20 --no-memory").arg(name), "").out;
+    let command = report.lines().find_map(|line| line.strip_prefix("    To reproduce: ")).unwrap();
+    assert!(folder.shell(command).ok().contains("WINNER: 3") && !folder.path("pwned").exists());
+}

@@ -1,7 +1,10 @@
-//! `race check` against a C solution with one planted fault at a time.
+//! `race check` against a C solution with planted faults of the rules.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
 
 use crate::planted::Planted;
-use crate::support::{Folder, csv_rows, fixture_text, run};
+use crate::support::{Folder, csv_rows, fixture_text, report_on, run};
 
 const POINTS: [f64; 10] = [0.5, 1.0, 0.5, 2.0, 1.0, 1.5, 1.0, 1.0, 0.5, 1.0];
 
@@ -96,4 +99,51 @@ fn several_faults_are_each_reported_and_the_number_of_jobs_changes_nothing() {
         reports[0].0.lines().filter_map(|line| line.strip_prefix("  Fault: ")).collect();
     assert_eq!(titles, ["parameters", "swap", "visits", "compile"]);
     assert!(reports[0].1.contains(" 0 100\n"), "{}", reports[0].1);
+}
+
+#[test]
+fn two_or_three_faults_together_stop_nothing_and_draw_no_other_rule() {
+    const RULES: [&str; 8] = [
+        "parameters",
+        "tunnel-check",
+        "entry",
+        "move",
+        "swap",
+        "teleport",
+        "elimination",
+        "visits",
+    ];
+    let all = Planted::all("race");
+    let named = |title: &str| all.iter().find(|fault| fault.fields[0] == title).unwrap();
+    let mut sets = vec![
+        vec![named("moves by the sum"), named("swaps on any two sixes")],
+        vec![named("moves by the first die"), named("prints no E")],
+    ];
+    let mut of_rules =
+        Vec::from_iter(all.iter().filter(|fault| RULES.contains(&&*fault.fields[1])));
+    let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
+    for index in 0..24 {
+        sets.push(of_rules.partial_shuffle(&mut random, 2 + index % 2).0.to_vec());
+    }
+
+    let folder = Folder::new();
+    for (index, set) in sets.iter_mut().enumerate() {
+        let mut source = [fixture_text("c/race.c")];
+        for fault in std::mem::take(set) {
+            if fault.fits(&source[0]) {
+                fault.plant(&mut source);
+                set.push(fault);
+            }
+        }
+        folder.write(&format!("class/{index}.c"), &source[0]);
+    }
+    let ran = folder.race("check --count 77 --timeout 0.3 --no-memory --class class", "");
+    assert_eq!((ran.status, ran.err.as_str()), (1, ""));
+    for (index, set) in sets.iter().enumerate() {
+        let report = report_on(&ran.out, &index.to_string());
+        let told = Vec::from_iter(report.lines().filter_map(|line| line.strip_prefix("  Fault: ")));
+        let is_planted = |rule: &&str| set.iter().any(|fault| fault.fields[1] == *rule);
+        let titles = Vec::from_iter(set.iter().map(|fault| &fault.fields[0]));
+        assert!(!told.is_empty() && told.iter().all(is_planted), "{titles:?}\n{report}");
+    }
 }

@@ -1,5 +1,6 @@
 //! A parallel `map` that keeps the order. Maps may nest, and share one number of jobs.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -8,18 +9,24 @@ use std::thread;
 pub struct Jobs {
     /// How many more threads may work.
     spare: AtomicUsize,
-    is_serial: AtomicBool,
+    is_serial: bool,
+    is_alone: AtomicBool,
 }
 
 impl Jobs {
     pub fn new(count: usize) -> Self {
-        Self { spare: AtomicUsize::new(count - 1), is_serial: AtomicBool::new(count == 1) }
+        Self { spare: AtomicUsize::new(count - 1), is_serial: count == 1, is_alone: false.into() }
     }
 
-    /// No map may be under way.
-    pub fn reduce_to_one(&self) {
+    /// From now on there is one job, so what load could have caused is taken as meant. No map may be
+    /// under way.
+    pub fn go_alone(&self) {
         self.spare.store(0, Relaxed);
-        self.is_serial.store(true, Relaxed);
+        self.is_alone.store(true, Relaxed);
+    }
+
+    pub fn is_alone(&self) -> bool {
+        self.is_alone.load(Relaxed)
     }
 
     /// Items are started in order, and none after the first error. A job that another map no
@@ -35,8 +42,9 @@ impl Jobs {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(item) = items.get(index) else { break };
                 before_each(items.len() - index - 1);
-                let result = work(item);
-                if result.is_err() {
+                // A panic waits until every job is handed back, since other maps go on.
+                let result = panic::catch_unwind(AssertUnwindSafe(|| work(item)));
+                if !matches!(result, Ok(Ok(_))) {
                     next.store(items.len(), Relaxed);
                 }
                 done.lock().expect("nothing panics while holding it").push((index, result));
@@ -67,7 +75,9 @@ impl Jobs {
         });
         let mut done = done.into_inner().expect("nothing panics while holding it");
         done.sort_by_key(|&(index, _)| index);
-        done.into_iter().map(|(_, result)| result).collect()
+        done.into_iter()
+            .map(|(_, result)| result.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+            .collect()
     }
 
     /// For a few items that may each wait long. All start at once, unless there is only one job.
@@ -76,7 +86,7 @@ impl Jobs {
         items: &[T],
         work: impl Fn(&T) -> Result<U, E> + Sync,
     ) -> Result<Vec<U>, E> {
-        Self::new(if self.is_serial.load(Relaxed) { 1 } else { items.len().max(1) })
+        Self::new(if self.is_serial || self.is_alone() { 1 } else { items.len().max(1) })
             .map(items, work)
     }
 

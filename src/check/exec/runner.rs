@@ -5,8 +5,6 @@ use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::host::HostError;
@@ -42,7 +40,6 @@ pub struct Runner<'a> {
     signals: &'a Signals,
     altered_signals: Vec<Signal>,
     environment: Vec<CString>,
-    is_alone: AtomicBool,
 }
 
 impl Runner<'_> {
@@ -74,7 +71,6 @@ impl Runner<'_> {
                     signals: &signals,
                     altered_signals: signals::altered(),
                     environment: c_strings(ENVIRONMENT).map_err(cannot_run)?,
-                    is_alone: false.into(),
                 })
             });
             bound
@@ -89,15 +85,9 @@ impl Runner<'_> {
         result
     }
 
-    /// From now on there is one run at a time, so what load could have caused is taken as meant.
-    pub fn go_alone(&self) {
-        self.jobs.reduce_to_one();
-        self.is_alone.store(true, Relaxed);
-    }
-
     /// Fails, unless this is the second attempt, in which the program runs alone.
     pub fn confirm_alone(&self, doubt: &str) -> Result<(), HostError> {
-        if self.is_alone.load(Relaxed) { Ok(()) } else { Err(HostError(doubt.into())) }
+        if self.jobs.is_alone() { Ok(()) } else { Err(HostError(doubt.into())) }
     }
 
     pub fn is_interrupted(&self) -> bool {

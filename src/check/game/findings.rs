@@ -6,7 +6,9 @@ use crate::check::intake::submission::Submission;
 use crate::check::memory::error::RuntimeError;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause, Module};
-use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Skip, Tally};
+use crate::check::results::graded::{
+    Assignment, CheckId, Fault, FaultId, Graded, Outcome, Skip, Tally,
+};
 
 pub struct Finding {
     /// The findings with one topic are told together.
@@ -137,7 +139,13 @@ impl Findings {
                 self.scores.iter().find(|score| CheckId::Game(score.function) == mark.id)
             {
                 mark.tally = Some(score.tally);
-                mark.share = mark.share.max(score.share);
+                // The calls decide, even where their fault could not be told.
+                if score.tally.passed < score.tally.cases {
+                    mark.outcome = Outcome::Fail;
+                }
+                if mark.outcome == Outcome::Fail {
+                    mark.share = score.share;
+                }
             }
             if is_skeleton {
                 mark.share = 0.0;
@@ -177,4 +185,18 @@ fn together(mut found: Vec<Finding>) -> Vec<Fault> {
         }
     }
     leaders.into_iter().map(|leader| leader.fault).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::intake::operand;
+
+    #[test]
+    fn a_function_that_fails_a_call_loses_its_points_with_no_fault_told() {
+        let tally = Tally { passed: 1, cases: 2 };
+        let scores = vec![Score { function: Check::Update, tally, share: 0.0 }];
+        let graded = Findings { scores, ..Findings::default() }.graded(&operand("a".as_ref()));
+        assert_eq!(graded.points().unwrap().to_string(), "7 of 10");
+    }
 }

@@ -7,8 +7,8 @@ use super::calls::call::Call;
 use super::calls::driver::{Driver, Mode};
 use super::calls::memory::{self, Errors};
 use super::calls::repairs::Version;
-use super::calls::{faults, functions, share};
-use super::findings::{Findings, Score};
+use super::calls::{faults, functions};
+use super::findings::Findings;
 use super::machine::Machine;
 use super::project::build::Build;
 use super::project::find::Project;
@@ -21,7 +21,7 @@ use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::submission::Submission;
 use crate::check::memory::locate::Locator;
 use crate::check::results::game_rubric::{Check, Module};
-use crate::check::results::graded::{Graded, Tally};
+use crate::check::results::graded::Graded;
 use crate::files::names::is_zip;
 
 pub struct Grader<'a> {
@@ -63,9 +63,10 @@ impl Grader<'_> {
 
     fn check(&self, project: &Project, findings: &mut Findings) -> Result<(), HostError> {
         let Self { runner, machine, .. } = self;
-        let cppcheck = || analysis::cppcheck(runner, machine.cppcheck.as_ref(), project);
+        let cppcheck =
+            |units| analysis::cppcheck(runner, machine.cppcheck.as_ref(), project, units);
         let Some(compiler) = &machine.compiler else {
-            findings.merge(cppcheck()?);
+            findings.merge(cppcheck(&[])?);
             let others = Check::ALL.into_iter().filter(|&check| check != Check::Cppcheck);
             others.for_each(|check| findings.skip(check, install("gcc")));
             return Ok(());
@@ -78,8 +79,9 @@ impl Grader<'_> {
         }
         let make =
             || machine.make.as_ref().map(|tool| make::check(tool, project, &build)).transpose();
-        let (tests, (made, analysed)) =
-            runner.jobs.join(|| self.test(&build), || runner.jobs.join(make, cppcheck))?;
+        let (tests, (made, analysed)) = runner
+            .jobs
+            .join(|| self.test(&build), || runner.jobs.join(make, || cppcheck(&build.units)))?;
         [tests, made.unwrap_or_default(), analysed]
             .into_iter()
             .for_each(|more| findings.merge(more));
@@ -140,13 +142,6 @@ impl Grader<'_> {
         };
         for (one, errors) in tested.iter().zip(&errors) {
             faults::tell(one, errors, &mut findings)?;
-            let passed = one.attempts.iter().filter(|attempt| attempt.symptoms.is_empty()).count();
-            let tally = Tally { passed, cases: one.attempts.len() };
-            findings.scores.push(Score {
-                function: one.function,
-                tally,
-                share: share::of(one.function, &one.attempts),
-            });
         }
         memory::tell(&original, &tested, &errors, &mut findings)?;
         Ok(findings)

@@ -52,8 +52,16 @@ pub fn check(intake: &Intake, settings: &Settings, marking: &Marking) -> Result<
         setup.extend(gathered.notes.iter().map(|note| format!("Note: {note}")));
         let setup = Setup { lines: setup, seed: Some(seed), count: Some(random_boards), timeout };
         let grader = Grader { runner, machine, calls, timeout };
-        Ok(grade_class(runner, Assignment::Game, marking, setup, &gathered.submissions, |one| {
-            grader.grade(one)
-        })?)
+        let (class, grade) = (&gathered.submissions, |submission: &_| grader.grade(submission));
+        let is_interrupted = || runner.is_interrupted();
+        Ok(grade_class(
+            &runner.jobs,
+            is_interrupted,
+            Assignment::Game,
+            marking,
+            setup,
+            class,
+            grade,
+        )?)
     })
 }

@@ -64,6 +64,10 @@ pub fn unpack(
         Ok(wanted) => wanted,
         Err(reason) => return Ok(Err(reason)),
     };
+    let folders = folders(&entries, &wanted);
+    if folders.len() > allowance.entries {
+        return Ok(Err(format!("it has more than {} folders", allowance.entries)));
+    }
     let files = Vec::from_iter(wanted.into_iter().filter(|entry| !entry.name.ends_with('/')));
 
     let sandbox = runner.sandbox(&[])?;
@@ -78,13 +82,8 @@ pub fn unpack(
 
     let folder = sandbox.folder.join("contents");
     fs::create_dir(&folder).map_err(cannot)?;
-    for entry in entries.iter().filter(|entry| !is_litter(&entry.name) && !points_outside(entry)) {
-        // A student keeps their row even if their only file is skipped.
-        let parts = entry.name.rsplit_once('/').map_or("", |(parents, _)| parents).split('/');
-        let parents = PathBuf::from_iter(
-            parts.take_while(|part| part.len() <= LONGEST_NAME).take(MOST_DEPTH - 1),
-        );
-        let _ = fs::create_dir_all(folder.join(parents));
+    for inner in folders {
+        let _ = fs::create_dir_all(folder.join(inner));
     }
     let mut skipped = Vec::from_iter(
         entries
@@ -139,15 +138,29 @@ fn choose(
             return Err(about(entry, &format!("makes it unpack to more than {mib} MiB")));
         }
     }
-    // A Makefile may read a hidden file, but no hidden file is worth a refusal.
+    // A Makefile may read a hidden file, but no hidden file is worth a refusal. Each of its
+    // folders takes room too.
+    let mut room = most.saturating_sub(wanted.len());
     for entry in hidden {
         let is_plain = !entry.is_link && !entry.is_encrypted && size(entry) <= LARGEST_HIDDEN_FILE;
-        if is_plain && wanted.len() < most && bytes + size(entry) <= mib * MIB {
-            bytes += size(entry);
+        let parts = entry.name.split_terminator('/').count();
+        if is_plain && parts <= room && bytes + size(entry) <= mib * MIB {
+            (bytes, room) = (bytes + size(entry), room - parts);
             wanted.push(entry);
         }
     }
     Ok(wanted)
+}
+
+/// Those of the `wanted` entries, and every visible one: a student keeps their row even if their
+/// only file is skipped.
+fn folders<'a>(all: &'a [Entry], wanted: &[&'a Entry]) -> BTreeSet<&'a str> {
+    let parents = |entry: &'a Entry| {
+        let parents = entry.name.match_indices('/').map(|(end, _)| &entry.name[..end]);
+        parents.filter(|parent| !parent.is_empty()).take(MOST_DEPTH - 1)
+    };
+    let visible = all.iter().flat_map(parents).filter(|parent| !is_hidden(parent));
+    visible.chain(wanted.iter().copied().flat_map(parents)).collect()
 }
 
 fn points_outside(entry: &Entry) -> bool {

@@ -33,28 +33,33 @@ pub fn entries(zip: &File) -> Option<Vec<Entry>> {
     let length = zip.metadata().ok()?.len();
     let tail = bytes_at(zip, length.saturating_sub(TAIL_BYTES), length.min(TAIL_BYTES))?;
     let end = tail.windows(22).rposition(|record| record.starts_with(b"PK\x05\x06"))?;
-    let locator = end
-        .checked_sub(20)
-        .map(|start| &tail[start..])
-        .filter(|one| one.starts_with(b"PK\x06\x07"));
-    let (size, offset) = match locator {
-        Some(locator) => {
-            let record = bytes_at(zip, number(locator, 8, 8)?, 56)?;
-            (number(&record, 40, 8)?, number(&record, 48, 8)?)
-        }
-        None => (number(&tail, end + 12, 4)?, number(&tail, end + 16, 4)?),
+    let position = length - (tail.len() - end) as u64;
+    let is_large = end >= 20 && tail[end - 20..].starts_with(b"PK\x06\x07");
+    let (directory_end, count, size, offset) = if is_large {
+        let start = position.checked_sub(20 + 56)?;
+        let record = bytes_at(zip, start, 56)?;
+        (start, number(&record, 32, 8)?, number(&record, 40, 8)?, number(&record, 48, 8)?)
+    } else {
+        let field = |at, width| number(&tail, end + at, width);
+        (position, field(10, 2)?, field(12, 4)?, field(16, 4)?)
     };
-    let directory =
-        bytes_at(zip, offset, Some(size).filter(|&size| size <= MOST_DIRECTORY_BYTES)?)?;
+    if size > MOST_DIRECTORY_BYTES {
+        return None;
+    }
+    // Offsets do not count the bytes that were put in front of the archive.
+    let start = directory_end.checked_sub(size)?;
+    let in_front = start.checked_sub(offset)?;
+    let directory = bytes_at(zip, start, size)?;
     let (mut rest, mut entries) = (&directory[..], Vec::new());
     while !rest.is_empty() {
-        entries.push(Entry::read(&mut rest)?);
+        entries.push(Entry::read(&mut rest, in_front)?);
     }
-    Some(entries)
+    // Some writers let the count wrap round.
+    (entries.len() as u16 == count as u16).then_some(entries)
 }
 
 impl Entry {
-    fn read(rest: &mut &[u8]) -> Option<Self> {
+    fn read(rest: &mut &[u8], in_front: u64) -> Option<Self> {
         let header = rest.split_off(..46).filter(|header| header.starts_with(b"PK\x01\x02"))?;
         let field = |at, width| number(header, at, width);
         let name = rest.split_off(..field(28, 2)? as usize)?;
@@ -76,8 +81,9 @@ impl Entry {
             .filter(|name| !name.is_empty())
             .unwrap_or(name);
         let name = text::characters(name, if is_dos { Encoding::Dos } else { Encoding::Bytes });
+        let name = text::composed(name.into_iter().map(|(c, _)| if c == '\\' { '/' } else { c }));
         Some(Self {
-            name: text::composed(name.into_iter().map(|(c, _)| if c == '\\' { '/' } else { c })),
+            name: plain_path(&name),
             is_link: field(40, 2)? & 0o170000 == 0o120000,
             is_encrypted: flags & 1 != 0,
             contents: Contents {
@@ -86,7 +92,7 @@ impl Entry {
                 packed_bytes,
                 bytes,
             },
-            offset,
+            offset: offset.checked_add(in_front)?,
         })
     }
 
@@ -97,6 +103,14 @@ impl Entry {
         let start = self.offset + 30 + number(&header, 26, 2)? + number(&header, 28, 2)?;
         zip.seek(SeekFrom::Start(start)).ok().map(|_| zip)
     }
+}
+
+/// Without `./` and `//`, so that one path has one spelling.
+fn plain_path(name: &str) -> String {
+    let parts = Vec::from_iter(name.split('/').filter(|part| !["", "."].contains(part)));
+    let start = if name.starts_with('/') && !parts.is_empty() { "/" } else { "" };
+    let end = if name.ends_with('/') || parts.is_empty() { "/" } else { "" };
+    format!("{start}{}{end}", parts.join("/"))
 }
 
 fn extra(mut extras: &[u8], id: u64) -> Option<&[u8]> {

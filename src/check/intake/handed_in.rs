@@ -1,6 +1,7 @@
 //! All the files of one student as one tree, with their own archives unpacked in place.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Unpacked};
@@ -104,6 +105,15 @@ impl HandedIn {
         let is_header = name.extension().is_some_and(|extension| extension == "h");
         let beside = self.beside.as_ref().filter(|folder| is_header && is_within(folder, name));
         self.files.get(name).cloned().or(beside.map(|folder| folder.join(name)))
+    }
+
+    pub fn has_in_other_case(&self, name: &Path) -> bool {
+        let folder = self.beside.as_ref().map(|folder| Path::new(".").join(folder));
+        let beside = folder.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        let mut paths = self.files.keys().cloned().chain(beside.map(|entry| entry.path()));
+        let lowercase = |path: &Path| path.file_name().map(OsStr::to_ascii_lowercase);
+        paths
+            .any(|path| path.file_name() != name.file_name() && lowercase(&path) == lowercase(name))
     }
 
     /// Says that there is nothing to grade, and what there is instead.

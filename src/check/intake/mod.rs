@@ -81,7 +81,7 @@ impl Intake<'_> {
     }
 }
 
-fn operand(path: &Path) -> Submission {
+pub fn operand(path: &Path) -> Submission {
     let real = path.canonicalize().ok().filter(|_| path.file_name().is_none());
     let name = text::path(path);
     let is_absent = path.metadata().is_err_and(|error| {

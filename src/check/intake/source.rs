@@ -87,7 +87,7 @@ pub struct Edit {
     pub text: String,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Sources {
     pub files: Vec<SourceFile>,
     /// So many of the first files are compiled, and the rest are included.
@@ -98,19 +98,14 @@ pub struct Sources {
     header_folders: BTreeSet<PathBuf>,
     /// Where the files are, for a command that a person will type.
     pub shown_folder: PathBuf,
+    /// The included names that are a file's only if letter case does not count.
+    pub miscased: Vec<String>,
 }
 
 impl Sources {
     /// Reads the `units`, and whatever of the student's they include.
     pub fn read(handed_in: &HandedIn, units: &[&PathBuf]) -> Result<Self, HostError> {
-        let home = units[0].with_file_name("");
-        let mut all = Self {
-            files: Vec::new(),
-            units: 0,
-            home,
-            header_folders: BTreeSet::new(),
-            shown_folder: PathBuf::new(),
-        };
+        let mut all = Self { home: units[0].with_file_name(""), ..Self::default() };
         units.iter().try_for_each(|name| all.add(handed_in, name))?;
         all.units = all.files.len();
         let mut next = 0;
@@ -129,6 +124,8 @@ impl Sources {
                     all.add(handed_in, path)?;
                     let folder = path.ancestors().nth(name.components().count()).unwrap_or(path);
                     all.header_folders.insert(Path::new(".").join(all.relative(folder)));
+                } else if handed_in.has_in_other_case(&name) {
+                    all.miscased.push(text::path(&name));
                 }
             }
             next += 1;
@@ -225,13 +222,7 @@ impl Sources {
     #[cfg(test)]
     pub fn of_text(text: &str) -> Self {
         let file = SourceFile { path: "a.c".into(), bytes: text.into(), text: text.into() };
-        Self {
-            files: vec![file],
-            units: 1,
-            home: PathBuf::new(),
-            header_folders: BTreeSet::new(),
-            shown_folder: PathBuf::new(),
-        }
+        Self { files: vec![file], units: 1, ..Self::default() }
     }
 }
 

@@ -15,6 +15,9 @@ pub const TIMEOUT_FACTOR: u32 = 5;
 /// Without PIE, an address in a trace is the one in the file. Valgrind 3.19 cannot read clang's DWARF 5.
 pub const DEBUG_FLAGS: [&str; 4] = ["-gdwarf-4", "-O0", "-fno-pie", "-no-pie"];
 
+/// In a log, if the last system call that failed was one that the sandbox denies.
+pub const DENIED: &str = "@@ denied";
+
 /// What a student puts before `./a.out` to see every error, and not only the first.
 pub const GO_ON: &str = "ASAN_OPTIONS=halt_on_error=0";
 

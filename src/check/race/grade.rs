@@ -7,11 +7,13 @@ use super::cases::case::Case;
 use super::causes::sanitized::Sanitizers;
 use super::causes::version::Version;
 use super::causes::{self, hunt};
+use super::judge::attempt::Attempt;
 use super::judge::scoring::Scoring;
 use super::program::attempts::try_all;
 use super::program::choose::{Choice, choose};
 use super::program::executable::{Program, Source, Terms};
-use super::program::recipe::Recipe;
+use super::program::recipe::{Compiled, DIALECT, Recipe};
+use crate::check::causes::guarded;
 use crate::check::counted;
 use crate::check::exec::compiler;
 use crate::check::exec::host::HostError;
@@ -77,26 +79,31 @@ impl Grader<'_> {
         &self,
         submission: &Submission,
         recipe: &Recipe,
-        mut sources: Sources,
+        sources: Sources,
     ) -> Result<Graded, HostError> {
-        let sandbox = match recipe.compile(self.runner, &mut sources)? {
-            Ok(sandbox) => sandbox,
+        let Compiled { recipe, sources, result } = recipe.compile(self.runner, sources)?;
+        let mut graded = match result {
+            Ok(sandbox) => {
+                let warnings = recipe.warnings(self.runner, &sandbox, &sources)?;
+                let source = Source { recipe: &recipe, sources: &sources };
+                let program = Program::compiled(self.runner, self.terms, source, sandbox);
+                self.grade_program(submission, program, &warnings)?
+            }
             Err(output) => {
                 let mut graded = self.unusable(submission, compiler::errors_first(&output));
                 let command = Reproduce::command(recipe.for_student(&[], &sources));
                 graded.faults[0].evidence.push(Evidence::Reproduce(command));
-                let habit = habit(&sources.files[0].path, &output.lines);
-                graded.flags.push(format!(
-                    "it never ran, since {}",
-                    habit.unwrap_or("it does not compile")
-                ));
-                return Ok(graded);
+                let habit = habit(&sources, &sources.files[0].path, &output.lines);
+                let reason = habit.unwrap_or("it does not compile".into());
+                graded.flags.push(format!("it never ran, since {reason}"));
+                graded
             }
         };
-        let warnings = recipe.warnings(self.runner, &sandbox, &sources)?;
-        let source = Source { recipe, sources: &sources };
-        let program = Program::compiled(self.runner, self.terms, source, sandbox);
-        self.grade_program(submission, program, &warnings)
+        if !recipe.own_flags.contains(&DIALECT) {
+            let note = "it is not C17, so the compiler's own dialect was used, as by plain cc";
+            graded.notes.push(note.into());
+        }
+        Ok(graded)
     }
 
     fn grade_program(
@@ -106,50 +113,60 @@ impl Grader<'_> {
         warnings: &Warnings,
     ) -> Result<Graded, HostError> {
         let mut attempts = try_all(&program, self.cases)?;
-        let left_out = self.cases.len() - attempts.len();
         if self.hunts {
             attempts.extend(try_all(&program, &hunt::lookalikes(&attempts))?);
         }
-        let scoring = Scoring::new(self.scenarios(), &attempts);
         let original = Version::original(program, warnings, self.sanitizers.as_ref());
-        let (faults, notes) = causes::explain(&original, &attempts, &scoring, self.names_cases)?;
-
-        let mut graded = self.graded(submission, faults);
-        for (mark, scenario) in graded.marks.iter_mut().zip(Scenario::all()) {
-            if scoring.is_lost(scenario) {
-                mark.outcome = Outcome::Fail;
-                mark.share = scoring.share(scenario, self.cases, &attempts);
-            }
-            mark.tally =
-                mark.skip.is_none().then(|| scoring.tally(scenario, self.cases, &attempts));
-        }
-        let forgiven = attempts.iter().flat_map(|attempt| &attempt.forgiven).copied().collect();
-        graded.notes.extend(Forgiven::note(&forgiven).into_iter().chain(notes));
-        if left_out > 0 {
-            graded
-                .notes
-                .push(format!("left out {}, already lost to timeouts", counted(left_out, "case")));
-        }
-        let flags = BTreeSet::from_iter(graded.faults.iter().filter_map(flag));
-        graded.flags.extend(flags.into_iter().map(String::from));
-        Ok(graded)
+        marked(submission, self.cases, &attempts, |scoring| {
+            causes::explain(&original, &attempts, scoring, self.names_cases)
+        })
     }
 
     fn unusable(&self, submission: &Submission, lines: Vec<String>) -> Graded {
-        let costs = self.scenarios().into_iter().map(CheckId::Race).collect();
+        let costs = scenarios(self.cases).into_iter().map(CheckId::Race).collect();
         let (id, evidence) = (FaultId::Race(Clause::Compile), vec![Evidence::Message(lines)]);
-        self.graded(submission, vec![Fault::new(id, costs, evidence)])
+        with_faults(submission, self.cases, vec![Fault::new(id, costs, evidence)])
     }
+}
 
-    fn scenarios(&self) -> BTreeSet<Scenario> {
-        self.cases.iter().flat_map(|case| &case.listed).copied().collect()
-    }
+/// The `attempts` alone decide the marks. `explain` gives their faults, and notes.
+fn marked(
+    submission: &Submission,
+    cases: &[Case],
+    attempts: &[Attempt],
+    explain: impl FnOnce(&Scoring) -> Result<(Vec<Fault>, Vec<String>), HostError>,
+) -> Result<Graded, HostError> {
+    let scoring = Scoring::new(scenarios(cases), attempts);
+    let mut flags = Vec::new();
+    let (faults, notes) = guarded(&mut flags, || explain(&scoring))?.unwrap_or_default();
+    flags.extend(BTreeSet::from_iter(faults.iter().filter_map(flag)).into_iter().map(String::from));
 
-    fn graded(&self, submission: &Submission, faults: Vec<Fault>) -> Graded {
-        let checks = Vec::from_iter(self.scenarios().into_iter().map(CheckId::Race));
-        let skip = |check| (!checks.contains(&check)).then_some(Skip::NoCases);
-        Graded::new(submission, Assignment::Race, faults, skip)
+    let mut graded = Graded { flags, ..with_faults(submission, cases, faults) };
+    for (mark, scenario) in graded.marks.iter_mut().zip(Scenario::all()) {
+        if scoring.is_lost(scenario) {
+            mark.outcome = Outcome::Fail;
+            mark.share = scoring.share(scenario, cases, attempts);
+        }
+        mark.tally = mark.skip.is_none().then(|| scoring.tally(scenario, cases, attempts));
     }
+    let forgiven = attempts.iter().flat_map(|attempt| &attempt.forgiven).copied().collect();
+    graded.notes.extend(Forgiven::note(&forgiven).into_iter().chain(notes));
+    let tried = attempts.iter().filter(|attempt| attempt.case.name.is_some()).count();
+    if tried < cases.len() {
+        let left_out = counted(cases.len() - tried, "case");
+        graded.notes.push(format!("left out {left_out}, already lost to timeouts"));
+    }
+    Ok(graded)
+}
+
+fn scenarios(cases: &[Case]) -> BTreeSet<Scenario> {
+    cases.iter().flat_map(|case| &case.listed).copied().collect()
+}
+
+fn with_faults(submission: &Submission, cases: &[Case], faults: Vec<Fault>) -> Graded {
+    let checks = Vec::from_iter(scenarios(cases).into_iter().map(CheckId::Race));
+    let skip = |check| (!checks.contains(&check)).then_some(Skip::NoCases);
+    Graded::new(submission, Assignment::Race, faults, skip)
 }
 
 /// Whether an operand is a program already, and no source or folder of sources.
@@ -174,5 +191,24 @@ fn flag(fault: &Fault) -> Option<&'static str> {
             Some("our sandbox denied it something, so try it by hand")
         }
         _ => fault.errors().any(|error| error.kind == ErrorKind::VoidMain).then_some(CHANCE),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::exec::run::{End, Run};
+    use crate::check::intake::operand;
+    use crate::text::Strictness;
+
+    #[test]
+    fn a_panic_in_the_search_for_causes_leaves_the_mark() {
+        let cases = ["0 0 10", "1 1 10 2 2"].map(|input| Case::read(input.as_bytes()).unwrap());
+        let refusal = Run::without_output(End::Exited(2));
+        let attempts =
+            cases.each_ref().map(|case| Attempt::of(case, refusal.clone(), Strictness::Exact));
+        let graded = marked(&operand("a".as_ref()), &cases, &attempts, |_| panic!()).unwrap();
+        assert_eq!(graded.points().unwrap().to_string(), "1 of 1.5");
+        assert!(graded.flags[0].contains("causes are missing"));
     }
 }

@@ -133,9 +133,17 @@ pub fn check(
             names_cases: folder.is_some(),
             terms: Terms { timeout, strictness },
         };
-        Ok(grade_class(runner, Assignment::Race, marking, setup, &gathered.submissions, |one| {
-            grader.grade(one)
-        })?)
+        let (class, grade) = (&gathered.submissions, |submission: &_| grader.grade(submission));
+        let is_interrupted = || runner.is_interrupted();
+        Ok(grade_class(
+            &runner.jobs,
+            is_interrupted,
+            Assignment::Race,
+            marking,
+            setup,
+            class,
+            grade,
+        )?)
     })
 }
 

@@ -30,7 +30,7 @@ pub fn setup(Report { assignment, setup, marking, .. }: &Report) -> Vec<String> 
 
 pub fn headline(graded: &Graded) -> String {
     if let Some(error) = &graded.host_error {
-        return format!("not graded, through a fault of this machine: {}", error.0);
+        return format!("not graded, through no fault of its own: {}", error.0);
     }
     let points = graded.points().map(|points| format!("{points} points"));
     let [passed, failed, skipped] =

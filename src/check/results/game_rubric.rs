@@ -145,6 +145,7 @@ clauses! {
     DoesNothing: "changes nothing whatever it is given, like the skeleton's stub";
     WrongFile(opened: String, named: String): "opens the file {opened:?}, and not {named:?}";
     NotReached: "was not tried in some cases, since an earlier call did not return";
+    Sandbox: "fails after the grader's sandbox denied it something, such as a file outside its folder. That is no rule of the assignment";
     Crashes: "crashes";
     CrashesWithoutFile: "crashes after fopen failed";
     Hangs: "does not return";

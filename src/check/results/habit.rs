@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::check::intake::source::Sources;
+
 /// Words in the compiler's messages, and what they show.
 const HABITS: [(&str, &str); 7] = [
     ("conio.h", "it includes conio.h, which only Windows has"),
@@ -14,14 +16,21 @@ const HABITS: [(&str, &str); 7] = [
 ];
 
 /// The habit behind the compiler's `messages` about `file`, if there is one.
-pub fn habit(file: &Path, messages: &[String]) -> Option<&'static str> {
+pub fn habit(sources: &Sources, file: &Path, messages: &[String]) -> Option<String> {
     let is_failure =
         |line: &&String| line.contains("error") || line.contains("undefined reference");
-    let failures =
-        String::from_iter(messages.iter().filter(is_failure).map(|line| line.to_lowercase()));
-    let known = HABITS.iter().find(|(words, _)| failures.contains(words)).map(|(_, habit)| *habit);
+    let failures = String::from_iter(messages.iter().filter(is_failure).cloned());
+    if let Some(name) = sources.miscased.iter().find(|name| failures.contains(*name)) {
+        return Some(format!(
+            "it includes {name} with other capitals than the file has, which only Windows and macOS allow"
+        ));
+    }
+    if let Some((_, habit)) =
+        HABITS.iter().find(|(words, _)| failures.to_lowercase().contains(words))
+    {
+        return Some(habit.to_string());
+    }
     let name = file.to_string_lossy().to_lowercase();
     let is_cpp = [".cpp", ".cc"].iter().any(|end| name.trim_end_matches(".txt").ends_with(end));
-    known
-        .or(is_cpp.then_some("it is a .cpp file and was built as C, which the assignment asks for"))
+    is_cpp.then(|| "it is a .cpp file and was built as C, which the assignment asks for".into())
 }

@@ -6,6 +6,7 @@ use super::verdict::Verdict;
 use super::{hof_judge, k_judge};
 use crate::check::causes::Judged;
 use crate::check::exec::run::End;
+use crate::check::memory::sanitizers::DENIED;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
 use crate::check::results::remark::Remark;
@@ -45,7 +46,7 @@ impl Attempt {
         calls.iter().map(attempt).collect()
     }
 
-    fn of(call: Call, Reply { answer, opened, .. }: Reply) -> Self {
+    fn of(call: Call, Reply { answer, opened, log, .. }: Reply) -> Self {
         let judge = |words: Vec<String>| match &call {
             Call::Board(call) => k_judge::judge(call, &words),
             Call::List(call) => hof_judge::judge(call, &words),
@@ -58,6 +59,9 @@ impl Attempt {
             Err(End::Exited(_)) => vec![Clause::Exits],
             Err(_) => vec![Clause::Crashes],
         };
+        if !symptoms.is_empty() && log.contains(DENIED) {
+            symptoms = vec![Clause::Sandbox];
+        }
         if let (Call::List(list_call), Some(other)) = (&call, opened.first())
             && !symptoms.is_empty()
             && call.function() != Check::AddPlayer

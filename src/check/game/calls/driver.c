@@ -4,6 +4,7 @@
  * one goes on. */
 #include "driver.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <sys/mman.h>
@@ -38,6 +39,7 @@ void driver_clear_stack(void)
 {
     char stack[2048];
     explicit_bzero(stack, sizeof stack);
+    errno = 0;
 }
 
 /* `next` is shared with the parent, which learns from it where a worker died. */
@@ -74,6 +76,7 @@ int main(int argc, char *argv[])
     dup2(null, 1);
     stderr->_fileno = null;
     probe_start();
+    atexit(probe_say_denial);
     probe_limit_heap(-1);
 
     shared->next = text;

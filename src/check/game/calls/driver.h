@@ -9,7 +9,7 @@ bool driver_call_hof(const char *function, char *arguments);
 /* Adds to the answer. */
 void driver_answer(const char *format, ...);
 void driver_answer_bytes(const void *bytes, size_t count);
-/* Zeroes the stack, so that what an uninitialised variable holds does not depend on the last call. */
+/* Zeroes the stack and errno, so that what a call finds there does not depend on the last one. */
 void driver_clear_stack(void);
 
 /* Bytes after the caller's data, in which an overrun fails no more than the memory check. */

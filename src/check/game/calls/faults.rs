@@ -6,25 +6,45 @@ use super::attempt::Attempt;
 use super::call::Call;
 use super::functions::Tested;
 use super::k_calls::Origin;
-use super::k_judge;
 use super::memory::Errors;
 use super::repairs::{Repair, Version};
 use super::reproduce::{self, Watcher};
-use crate::check::causes::Cause;
+use super::{k_judge, share};
+use crate::check::causes::{Cause, guarded};
 use crate::check::exec::host::HostError;
-use crate::check::game::findings::{Finding, Findings};
+use crate::check::game::findings::{Finding, Findings, Score};
 use crate::check::memory::suspects;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
+use crate::check::results::graded::Tally;
 use crate::check::results::remark::Remark;
 use crate::game::k::Direction;
 
 pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result<(), HostError> {
-    let Tested { function, search, .. } = tested;
+    let Tested { function, attempts, .. } = tested;
+    let passed = attempts.iter().filter(|attempt| attempt.symptoms.is_empty()).count();
+    let (tally, share) = (Tally { passed, cases: attempts.len() }, share::of(*function, attempts));
+    findings.scores.push(Score { function: *function, tally, share });
     if let Some(clause) = &tested.stub {
         findings.fail(*function, clause.clone(), Vec::new());
         return Ok(());
     }
+    if *function == Check::AddRandomTile && passed == attempts.len() {
+        for clause in k_judge::never_drawn(attempts.iter().flat_map(|attempt| &attempt.outcome)) {
+            findings.fail(*function, clause, Vec::new());
+        }
+    }
+    if tested.is_sampled {
+        findings.notes.push(format!("{function} is slow, and got only a sample of its calls"));
+    }
+    findings.flags.extend_from_slice(&tested.flags);
+    let told = guarded(&mut findings.flags, || causes(tested, errors))?;
+    findings.merge(told.unwrap_or_default());
+    Ok(())
+}
+
+fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
+    let (Tested { function, search, .. }, mut findings) = (tested, Findings::default());
     for cause in &search.causes {
         findings.add(proven(tested, cause));
     }
@@ -39,18 +59,10 @@ pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result
     for (symptom, attempts) in by_symptom {
         findings.add(left(tested, symptom, &attempts, errors)?);
     }
-    if *function == Check::AddRandomTile
-        && tested.attempts.iter().all(|attempt| attempt.symptoms.is_empty())
-    {
-        let verdicts = tested.attempts.iter().flat_map(|attempt| &attempt.outcome);
-        k_judge::never_drawn(verdicts)
-            .into_iter()
-            .for_each(|clause| findings.fail(*function, clause, Vec::new()));
+    if search.attempts.iter().any(|attempt| attempt.has(&Clause::Sandbox)) {
+        findings.flags.push(format!("our sandbox denied {function} something, so try it by hand"));
     }
-    if tested.is_sampled {
-        findings.notes.push(format!("{function} is slow, and got only a sample of its calls"));
-    }
-    Ok(())
+    Ok(findings)
 }
 
 fn proven(tested: &Tested, cause: &Cause<Version>) -> Finding {

@@ -3,7 +3,7 @@
 use super::attempt::Attempt;
 use super::call::Call;
 use super::repairs::Version;
-use crate::check::causes::{Search, spread};
+use crate::check::causes::{Search, guarded, spread};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
 use crate::check::results::game_rubric::{Check, Clause};
@@ -19,6 +19,7 @@ pub struct Tested<'a> {
     pub stub: Option<Clause>,
     pub search: Search<Version<'a>>,
     pub is_sampled: bool,
+    pub flags: Vec<String>,
 }
 
 pub fn test<'a>(original: &Version<'a>, all: &[Call]) -> Result<Tested<'a>, HostError> {
@@ -41,8 +42,11 @@ pub fn test<'a>(original: &Version<'a>, all: &[Call]) -> Result<Tested<'a>, Host
     let stub =
         stub(function, &attempts).filter(|_| original.linked.build.is_nearly_empty(function));
     let repairs = if stub.is_some() || is_sampled { &[][..] } else { &Version::repairs() };
-    let search = Search::run(original.clone(), attempts.clone(), repairs)?;
-    Ok(Tested { function, attempts, stub, search, is_sampled })
+    let search_with = |repairs| Search::run(original.clone(), attempts.clone(), repairs);
+    let mut flags = Vec::new();
+    let search =
+        guarded(&mut flags, || search_with(repairs))?.map_or_else(|| search_with(&[]), Ok)?;
+    Ok(Tested { function, attempts, stub, search, is_sampled, flags })
 }
 
 fn stub(function: Check, attempts: &[Attempt]) -> Option<Clause> {

@@ -71,6 +71,7 @@ static void read_player(char **rest, struct player *player)
         driver_clear_stack(); \
         result = (call); \
         DRIVER_INSPECT(result); \
+        probe_say_denial(); \
         for (int i = 0; i < size && i < 10; i++) { \
             DRIVER_INSPECT(list[i].score); \
             for (size_t j = 0; j < sizeof list->name && list[i].name[j]; j++) continue; \

@@ -36,6 +36,7 @@ bool stand_in_is_move_possible(struct game game)
         driver_clear_stack(); \
         result = (call); \
         DRIVER_INSPECT(result); \
+        probe_say_denial(); \
         DRIVER_INSPECT(game->score); \
         for (int i = 0; i < 16; i++) DRIVER_INSPECT(game->board[i / 4][i % 4]); \
     } while (0)

@@ -26,10 +26,11 @@ const PRINT_LIST: [&str; 2] = [
     r#"for (int i = 0; i < size && i < 10; i++) printf("%.30s %d\n", list[i].name, list[i].score);"#,
 ];
 
-/// Nothing if the call opens a path, which may lead out of that folder to the student's own scores.
+/// Nothing if the code may reach the student's own scores by a path, or if it fails only in our sandbox.
 pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<Evidence> {
     let call = &attempt.call;
-    if attempt.opened.iter().any(|file| file.name.contains('/')) {
+    let opens_path = attempt.opened.iter().any(|file| file.name.contains('/'));
+    if opens_path || attempt.has(&Clause::Sandbox) || may_reach_outside(linked, call) {
         return None;
     }
     let (module, statements, prints) = match call {
@@ -75,6 +76,17 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
         statements,
         needs_valgrind: watcher == Watcher::Valgrind,
     }))
+}
+
+/// The driver sees only `fopen`, and not `remove` or `rename`, so this looks for paths in the text.
+fn may_reach_outside(linked: &Linked, call: &Call) -> bool {
+    let files = linked.build.project.sources.files.iter();
+    let modules =
+        files.filter(|file| !file.path.ends_with("ui.c") && !file.path.ends_with("main.c"));
+    let mut code =
+        modules.flat_map(|file| file.text.lines()).filter(|line| !line.contains("include"));
+    matches!(call, Call::List(_))
+        && code.any(|line| ["\"/", "../", "~/", "getenv"].iter().any(|sign| line.contains(sign)))
 }
 
 /// The commands that prepare the score file, and that show it afterwards.

@@ -8,10 +8,21 @@ use crate::check::exec::tool::{Tool, excerpt, install};
 use crate::check::game::findings::Findings;
 use crate::check::results::game_rubric::{Check, Clause};
 
+/// How cppcheck says that it could not read a file. That is no finding if the compiler can.
+const UNREAD: [&str; 6] = [
+    "[syntaxError]",
+    "[unknownMacro]",
+    "[preprocessorErrorDirective]",
+    "[internalAstError]",
+    "[internalError]",
+    "[cppcheckError]",
+];
+
 pub fn cppcheck(
     runner: &Runner,
     cppcheck: Option<&Tool>,
     project: &Project,
+    units: &[Unit],
 ) -> Result<Findings, HostError> {
     let mut findings = Findings::default();
     let Some(cppcheck) = cppcheck else {
@@ -26,6 +37,18 @@ pub fn cppcheck(
         output
             .lines
             .retain(|line| line.starts_with("error: ") || line.starts_with("performance: "));
+        let is_unread = |line: &mut String| UNREAD.iter().any(|id| line.ends_with(id));
+        for line in Vec::from_iter(output.lines.extract_if(.., is_unread)) {
+            let is_about = |unit: &&Unit| line.starts_with(&format!("error: {}:", unit.name));
+            match units.iter().find(is_about).filter(|unit| unit.object.is_none()) {
+                Some(unit) => findings.fail(
+                    Check::Cppcheck,
+                    Clause::DoesNotCompile(unit.name.clone()),
+                    Vec::new(),
+                ),
+                None => findings.notes.push(format!("cppcheck could not read a file: {line:.160}")),
+            }
+        }
         findings.list(Check::Cppcheck, Clause::Cppcheck, output.excerpt());
     } else {
         let cause = output.excerpt().into_iter().next().unwrap_or_default();

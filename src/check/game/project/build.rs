@@ -17,8 +17,8 @@ use crate::check::results::habit::habit;
 
 pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
 /// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
-/// second leaves such names free for a student's helpers.
-const LENIENT_DIALECTS: [&str; 2] = ["-std=gnu11", "-std=c11"];
+/// second leaves such names free for a student's helpers; the third is the default from gcc 15 on.
+const LENIENT_DIALECTS: [&str; 3] = ["-std=gnu11", "-std=c11", "-std=gnu2x"];
 
 pub struct Build<'a> {
     pub runner: &'a Runner<'a>,
@@ -214,10 +214,12 @@ impl<'a> Build<'a> {
                 continue;
             }
             self.has_compile_fault = true;
+            let habit = habit(&self.project.sources, unit.name.as_ref(), &complaint.lines);
             if unit.object.is_none() && ["k.c", "hof.c"].contains(&&*unit.name) {
-                let habit =
-                    habit(unit.name.as_ref(), &complaint.lines).unwrap_or("it does not compile");
-                findings.flags.push(format!("{} never ran, since {habit}", unit.name));
+                let reason = habit.unwrap_or("it does not compile".into());
+                findings.flags.push(format!("{} never ran, since {reason}", unit.name));
+            } else if let Some(habit) = habit {
+                findings.flags.push(format!("{} does not compile, since {habit}", unit.name));
             }
             if self.compiler.is_clang && unit.object.is_some() {
                 let reason = format!(

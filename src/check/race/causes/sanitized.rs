@@ -13,7 +13,7 @@ use crate::check::exec::tool::PROC;
 use crate::check::intake::source::Edit;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::memory::locate::Locator;
-use crate::check::memory::sanitizers::{self, DEBUG_FLAGS};
+use crate::check::memory::sanitizers::{self, DEBUG_FLAGS, DENIED};
 use crate::check::race::cases::case::Case;
 use crate::check::race::program::executable::Source;
 use crate::check::race::program::recipe::{PROGRAM, Recipe};
@@ -126,7 +126,7 @@ impl<'a> SanitizedBuild<'a> {
                     Some(ErrorKind::MemoryLimit) => run.end = End::Signalled(libc::SIGABRT),
                     _ => {}
                 }
-                Observation { run, errors, was_denied: log.contains("@@ denied") }
+                Observation { run, errors, was_denied: log.contains(DENIED) }
             }));
         }
         Ok(observations)

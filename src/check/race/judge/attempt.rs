@@ -1,6 +1,5 @@
 //! One case, and how a program did in it.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::symptom::Symptom;
@@ -45,11 +44,9 @@ impl Attempt {
         matches!(self.run.end, End::TimedOut(_))
     }
 
-    /// The smallest case comes first. Hangs come last, and of those the one that was given the
-    /// most time leads.
+    /// The smallest case comes first, and hangs come last.
     pub fn rank_as_example(&self) -> impl Ord + use<> {
-        let limit = if let End::TimedOut(limit) = self.run.end { Some(limit) } else { None };
-        (limit.map(Reverse), self.case.size())
+        (self.timed_out(), self.case.size())
     }
 
     pub fn is_refused(&self) -> bool {

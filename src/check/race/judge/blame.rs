@@ -28,7 +28,7 @@ pub fn blame(claim: &Claim, turn: &Turn, earlier: Earlier, track: &Track) -> Opt
     // The other car may have printed its tunnel's exit and yet stayed on the entrance.
     let involves_other_car = matches!(symptom.clause.rule(), Rule::Swap | Rule::Elimination);
     if involves_other_car && earlier[0].is_some_and(|last| last.teleported()) {
-        symptom.other_rules.push(Rule::Teleport);
+        symptom.other_clauses.push(Clause::Teleport);
     }
     Some(symptom)
 }
@@ -65,7 +65,8 @@ fn wrong_arrival(claim: &Claim, turn: &Turn, last: Option<Turn>, track: &Track) 
     let eliminates_itself = claim.after == OFF_TRACK && (claim.eliminated || turn.eliminated());
 
     if turn.swapped && claim.after >= track.length() {
-        unless_a_step(Clause::SwapAtFinish, turn)
+        let other_clauses = vec![Clause::Entry, Clause::Move, Clause::Swap];
+        Symptom { other_clauses, ..Symptom::in_turn(Clause::SwapAtFinish, turn) }
     } else if turn.swapped {
         unless_a_step(Clause::Swap, turn)
     } else if claim.swapped {
@@ -97,7 +98,7 @@ fn wrong_step(turn: &Turn) -> Symptom {
 
 /// A step of a wrong length could have led to the same line.
 fn unless_a_step(clause: Clause, turn: &Turn) -> Symptom {
-    Symptom { other_rules: vec![Rule::Entry, Rule::Move], ..Symptom::in_turn(clause, turn) }
+    Symptom { other_clauses: vec![Clause::Entry, Clause::Move], ..Symptom::in_turn(clause, turn) }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::check::race::cases::case::Case;
 use crate::check::results::evidence::Evidence;
-use crate::check::results::race_rubric::{Clause, Rule, Scenario};
+use crate::check::results::race_rubric::{Clause, Scenario};
 use crate::check::results::remark::Remark;
 use crate::race::turn::Turn;
 use crate::text::Mismatch;
@@ -42,8 +42,8 @@ pub struct Symptom {
     pub part: Part,
     /// The turn that went wrong, which may have looked right itself.
     pub turn: Option<Turn>,
-    /// Rules whose breaking could have led to the same line.
-    pub other_rules: Vec<Rule>,
+    /// Clauses whose breaking could have led to the same line.
+    pub other_clauses: Vec<Clause>,
     /// Whether an earlier symptom of the same run may be all that is behind it.
     pub is_consequence: bool,
     pub evidence: Vec<Evidence>,
@@ -51,7 +51,14 @@ pub struct Symptom {
 
 impl Symptom {
     pub fn new(clause: Clause, part: Part, evidence: Vec<Evidence>) -> Self {
-        Self { clause, part, turn: None, other_rules: Vec::new(), is_consequence: false, evidence }
+        Self {
+            clause,
+            part,
+            turn: None,
+            other_clauses: Vec::new(),
+            is_consequence: false,
+            evidence,
+        }
     }
 
     pub fn in_turn(clause: Clause, turn: &Turn) -> Self {

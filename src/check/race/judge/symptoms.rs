@@ -9,7 +9,7 @@ use super::symptom::{Part, Symptom};
 use crate::check::exec::run::{End, Run};
 use crate::check::race::cases::case::{Case, Expected};
 use crate::check::results::evidence::Evidence;
-use crate::check::results::race_rubric::{Clause, Rule};
+use crate::check::results::race_rubric::Clause;
 use crate::check::results::remark::Remark;
 use crate::race::input::{BAD_PARAMETER_STATUS, BAD_TUNNEL_STATUS, Rejection};
 use crate::race::log;
@@ -86,7 +86,10 @@ fn judge_rejection(rejection: &Rejection, actual: i32, streams: [Lines; 2]) -> O
         Rejection::Tunnel { .. } => Clause::SilentTunnels,
     };
     let evidence = Vec::from_iter(status.into_iter().chain(output));
-    (!evidence.is_empty()).then(|| Symptom::new(clause, Part::Run, evidence))
+    // Input that is accepted by mistake may still be refused for another reason, or print no turn.
+    let other_clauses = vec![accepted_anyway(rejection)];
+    (!evidence.is_empty())
+        .then(|| Symptom { other_clauses, ..Symptom::new(clause, Part::Run, evidence) })
 }
 
 /// A crash or a broken limit. If a race was under way that had already gone wrong, that is why.
@@ -141,7 +144,7 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
     let mut derailment =
         first_wrong_turn(race, &got.turns).or_else(|| early_end(race, played, got.winner.first()));
     if let Some(symptom) = derailment.as_mut().filter(|one| follows_own_tunnels(one, &got)) {
-        symptom.other_rules.push(Rule::TunnelLine);
+        symptom.other_clauses.push(Clause::TunnelLine);
     }
     let is_derailed = derailment.is_some();
     // A line that is no turn puts the later ones out of step, so it stands for a wrong number too.

@@ -15,7 +15,7 @@ use crate::check::memory::warnings::{self, Warnings};
 use crate::text::shell_word;
 
 /// The default of gcc 12. In C23, a `bool` of one's own is an error.
-const DIALECT: &str = "-std=gnu17";
+pub const DIALECT: &str = "-std=gnu17";
 /// What a program is called in its sandbox. No source has that name.
 pub const PROGRAM: &str = ".race";
 /// Flags that a path is joined to.
@@ -66,6 +66,7 @@ impl Request {
 }
 
 /// How every source is compiled.
+#[derive(Clone)]
 pub struct Recipe {
     pub compiler: Compiler,
     /// Ours come first, so that the teacher's win.
@@ -75,6 +76,14 @@ pub struct Recipe {
     pub diagnostic: Tool,
     /// The shortest command that builds alike, for a student to paste.
     advice: String,
+}
+
+pub struct Compiled {
+    pub recipe: Recipe,
+    /// With only the units that were compiled.
+    pub sources: Sources,
+    /// Holds the program. The error has the compiler's messages.
+    pub result: Result<Sandbox, Output>,
 }
 
 impl Recipe {
@@ -114,41 +123,56 @@ impl Recipe {
         Ok(recipe)
     }
 
-    /// Asks the compiler, which no comment or macro misleads. A file that it refuses may have one.
-    pub fn has_main(&self, runner: &Runner, sources: &Sources) -> Result<bool, HostError> {
-        let command = with_units(&self.diagnostic.with(["-w", "-S", "-o", "-"]), sources);
-        let output = command.run(runner, &sources.sandbox(runner, &[])?)?;
-        let is_label = |line: &String| line.trim_start_matches('_').starts_with("main:");
-        Ok(!output.succeeded() || output.lines.iter().any(is_label))
+    /// The same in the compiler's own dialect, which is C23 from gcc 15 on.
+    fn plain(&self) -> Self {
+        let mut plain = self.clone();
+        plain.own_flags.retain(|&flag| flag != DIALECT);
+        for tool in [&mut plain.command, &mut plain.diagnostic] {
+            tool.words.remove(self.compiler.tool.words.len());
+        }
+        plain.advice = self.advice.replacen(&format!(" {DIALECT}"), "", 1);
+        plain
     }
 
-    /// Only the first of the `sources` is compiled, unless it needs the others. The inner error has
-    /// the compiler's messages.
-    pub fn compile(
-        &self,
-        runner: &Runner,
-        sources: &mut Sources,
-    ) -> Result<Result<Sandbox, Output>, HostError> {
-        let sandbox = sources.sandbox(runner, &[])?;
-        let link = |sources: &Sources| {
-            compiler::link(
-                runner,
-                &sandbox,
-                &with_units(&self.command, sources).with(["-lm"]),
-                PROGRAM,
-            )
-        };
-        let all = std::mem::replace(&mut sources.units, 1);
-        let mut output = link(sources)?;
-        if all > 1 && output.lines.iter().any(|line| line.contains("undefined reference")) {
-            sources.units = all;
-            output = link(sources)?;
+    /// Asks the compiler, which no comment or macro misleads. A file that it refuses may have one.
+    pub fn has_main(&self, runner: &Runner, sources: &Sources) -> Result<bool, HostError> {
+        for recipe in [self, &self.plain()] {
+            let command = with_units(&recipe.diagnostic.with(["-w", "-S", "-o", "-"]), sources);
+            let output = command.run(runner, &sources.sandbox(runner, &[])?)?;
+            if output.succeeded() {
+                let is_label = |line: &String| line.trim_start_matches('_').starts_with("main:");
+                return Ok(output.lines.iter().any(is_label));
+            }
         }
-        if output.succeeded() {
-            return Ok(Ok(sandbox));
+        Ok(true)
+    }
+
+    /// What plain `cc` builds is no compile error. If both fail, the one with fewer errors is told.
+    pub fn compile(&self, runner: &Runner, sources: Sources) -> Result<Compiled, HostError> {
+        let ours = self.clone().compile_once(runner, sources.clone())?;
+        if ours.result.is_ok() {
+            return Ok(ours);
         }
         self.prove(runner)?;
-        Ok(Err(output))
+        let plain = self.plain().compile_once(runner, sources)?;
+        let errors = |compiled: &Compiled| {
+            let output = compiled.result.as_ref().err()?;
+            Some(output.lines.iter().filter(|line| line.contains("error")).count())
+        };
+        Ok(if errors(&plain) < errors(&ours) { plain } else { ours })
+    }
+
+    /// Only the first of the `sources` is compiled, unless it needs the others.
+    fn compile_once(self, runner: &Runner, mut sources: Sources) -> Result<Compiled, HostError> {
+        let sandbox = sources.sandbox(runner, &[])?;
+        let all = std::mem::replace(&mut sources.units, 1);
+        let mut output = link(runner, &sandbox, &self.command, &sources)?;
+        if all > 1 && output.lines.iter().any(|line| line.contains("undefined reference")) {
+            sources.units = all;
+            output = link(runner, &sandbox, &self.command, &sources)?;
+        }
+        let result = if output.succeeded() { Ok(sandbox) } else { Err(output) };
+        Ok(Compiled { recipe: self, sources, result })
     }
 
     /// Builds an edited copy with `command`, which needs the `readable` paths. None if that fails.
@@ -164,13 +188,7 @@ impl Recipe {
         sandbox.folder.write(".repairs.h", include_str!("repairs.h"))?;
         let command =
             command.with(["-w", "-include", ".repairs.h"]).with(self.compiler.lenient_flags());
-        let output = compiler::link(
-            runner,
-            &sandbox,
-            &with_units(&command, sources).with(["-lm"]),
-            PROGRAM,
-        )?;
-        Ok(output.succeeded().then_some(sandbox))
+        Ok(link(runner, &sandbox, &command, sources)?.succeeded().then_some(sandbox))
     }
 
     /// The `sandbox` holds the `sources`.
@@ -202,6 +220,15 @@ impl Recipe {
 pub fn sanitizer_options() -> [OsString; 2] {
     let address = format!("abort_on_error=1:detect_leaks=0:hard_rss_limit_mb={MEMORY_MIB}");
     [format!("ASAN_OPTIONS={address}").into(), "UBSAN_OPTIONS=abort_on_error=1".into()]
+}
+
+fn link(
+    runner: &Runner,
+    sandbox: &Sandbox,
+    command: &Tool,
+    sources: &Sources,
+) -> Result<Output, HostError> {
+    compiler::link(runner, sandbox, &with_units(command, sources).with(["-lm"]), PROGRAM)
 }
 
 fn with_units(command: &Tool, sources: &Sources) -> Tool {

@@ -19,7 +19,7 @@ pub fn body(report: &Report, graded: &Graded) -> String {
         return html
             + &element(
                 "p class=\"result\"",
-                "Not graded: the grading machine failed, which is not your fault.",
+                "Not graded: the grader or its machine failed, which is not your fault.",
             );
     }
     html += &element("p class=\"result\"", &wording::headline(graded));
