@@ -37,9 +37,15 @@ pub trait Repairable: Sized {
     /// Runs and judges the cases of these attempts.
     fn try_again(&self, attempts: &[&Self::Attempt]) -> Result<Vec<Self::Attempt>, HostError>;
 
-    /// The attempt with this index, if this very program has been run on its case already.
-    fn recall(&self, _index: usize) -> Option<Self::Attempt> {
-        None
+    /// Whether it says anything that the `repair` made this `cure`. After undefined behaviour, any
+    /// rebuild may seem to cure something.
+    fn is_proof(
+        &self,
+        _repair: &Self::Repair,
+        _cure: &Cure<Self::Attempt>,
+        _attempts: &[Self::Attempt],
+    ) -> Result<bool, HostError> {
+        Ok(true)
     }
 }
 
@@ -113,7 +119,7 @@ impl<P: Repairable> Search<P> {
         after.sort_by_key(|&(index, _)| index);
 
         let cures = self.cures(&after);
-        if !self.passes_control(&repaired, &cures)? {
+        if !self.passes_control(&repair, &repaired, &cures)? {
             return Ok(());
         }
         for (index, attempt) in after {
@@ -165,11 +171,8 @@ impl<P: Repairable> Search<P> {
     }
 
     fn judge(&self, repaired: &P, indices: &[usize]) -> Result<Tried<P>, HostError> {
-        let recalled: Option<Vec<_>> =
-            indices.iter().map(|&index| repaired.recall(index)).collect();
         let before = Vec::from_iter(indices.iter().map(|&index| &self.attempts[index]));
-        let after = recalled.map_or_else(|| repaired.try_again(&before), Ok)?;
-        Ok(indices.iter().copied().zip(after).collect())
+        Ok(indices.iter().copied().zip(repaired.try_again(&before)?).collect())
     }
 
     fn cures(&self, after: &Tried<P>) -> Vec<Cure<P::Attempt>> {
@@ -183,8 +186,19 @@ impl<P: Repairable> Search<P> {
     }
 
     /// Whether some symptom comes every time without the repair, and never with it.
-    fn passes_control(&self, repaired: &P, cures: &[Cure<P::Attempt>]) -> Result<bool, HostError> {
-        for Cure { before, symptoms, .. } in cures.iter().take(WITNESSES) {
+    fn passes_control(
+        &self,
+        repair: &P::Repair,
+        repaired: &P,
+        cures: &[Cure<P::Attempt>],
+    ) -> Result<bool, HostError> {
+        let mut proofs = Vec::new();
+        for cure in cures {
+            if self.program.is_proof(repair, cure, &self.attempts)? {
+                proofs.push(cure);
+            }
+        }
+        for Cure { before, symptoms, .. } in proofs.into_iter().take(WITNESSES) {
             let again = [before; CONTROLS];
             let is_gone = |attempt: &P::Attempt| attempt.is_rid_of(&symptoms[0]);
             if repaired.try_again(&again)?.iter().all(is_gone)

@@ -136,9 +136,9 @@ mod tests {
                 Ok(Graded::new(submission, Assignment::Game, Vec::new(), |_| None))
             },
         );
-        let text = report::terminal::render(&report.unwrap());
-        for part in ["a: 10 of 10", "b: not graded", "(on purpose)", "c: 10 of 10"] {
-            assert!(text.contains(part), "{text}");
-        }
+        let class = report.unwrap().class;
+        let is_graded = Vec::from_iter(class.iter().map(|graded| graded.points().is_some()));
+        assert_eq!(is_graded, [true, false, true]);
+        assert!(class[1].host_error.as_ref().unwrap().0.contains("(on purpose)"));
     }
 }

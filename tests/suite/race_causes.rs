@@ -63,29 +63,38 @@ fn run_every_command(folder: &Folder) {
             "",
         );
         let printed = ran.out + &ran.err;
-        let has_lines = || {
-            of_kind("error")
-                .all(|error| printed.contains(&format!(".c:{}", error["place"]["line"])))
-        };
+        // The sanitizers do not see an unset variable.
+        let is_unset = |error: &&Value| error["text"].as_str().unwrap().contains("uninitialised");
+        let times_shown =
+            |error: &Value| printed.matches(&format!(".c:{}:", error["place"]["line"])).count();
+        let shown =
+            Vec::from_iter(of_kind("error").filter(|error| !is_unset(error)).map(times_shown));
         let is_shown = if fault["rule"] == "timeout" {
             !printed.contains(" ended ")
         } else if fault["rule"] == "compile" {
             printed.contains("error: ")
-        } else if command.contains("-Wall")
-            || (command.contains("-fsanitize") && of_kind("error").count() > 0)
-        {
-            has_lines()
+        } else if command.contains("-Wall") {
+            !shown.contains(&0)
+        } else if command.contains("-fsanitize") {
+            // An index that was itself read from beyond an array differs from build to build.
+            let has_all =
+                shown.iter().all(|&times| times == 1 || (times == 0 && printed.contains("[*]")));
+            shown[0] == 1 && has_all && printed.lines().count() < 10
+        } else if command.contains("=pattern") || command.contains("MALLOC_PERTURB_") {
+            let right = folder.race("", of_kind("input").next().unwrap()["text"].as_str().unwrap());
+            !printed.starts_with(&format!("{} status {}", right.out, right.status))
         } else if let Some(wrong) = of_kind("stdout").chain(of_kind("stderr")).next() {
             // A number that luck decides, or an address printed as the winner, may differ from run to run.
             let is_luck = of_kind("error").count() > 0 || fault["rule"] == "winner";
             wrong["actual"].as_str().is_none_or(|line| printed.contains(line))
                 || (is_luck && printed.lines().all(|line| wrong["expected"] != line))
-        } else if command.contains("=pattern") || command.contains("MALLOC_PERTURB_") {
-            let input = of_kind("input").next().unwrap()["text"].as_str().unwrap();
-            !printed.contains(&format!("{} status 0", folder.race("", input).out))
+        } else if let Some(status) = of_kind("status").next() {
+            // The planted statuses that vary have a clock or a process id in them.
+            let source = folder.read(command.split(' ').find(|word| word.ends_with(".c")).unwrap());
+            let varies = source.contains("clock()") || source.contains("getpid()");
+            varies || printed.contains(&format!(" status {}\n", status["actual"]))
         } else {
-            // A status that varies may be right in this one run.
-            !printed.contains(" ended 0") || printed.contains(" status ")
+            !printed.contains(" ended 0")
         };
         assert!(is_shown, "{fault}\n{printed}");
     }
@@ -114,7 +123,14 @@ fn any_two_slips_and_some_three_are_each_named_once() {
         let report = report_on(&whole, &index.to_string());
         let blocks = report.matches("  Fault: ").count() + report.matches("  Warning: ").count();
         let is_named_once = |words: &String| report.matches(words).count() == 1;
-        assert!(says.iter().all(is_named_once) && blocks == says.len(), "{says:?}\n{report}");
+        // An unset variable and a bad access make one fault, or else two warnings.
+        let is_of_memory =
+            |words: &&String| words.contains("uninitialised") || words.contains("bounds");
+        let merged = says.iter().filter(is_of_memory).count().saturating_sub(1);
+        assert!(
+            says.iter().all(is_named_once) && (says.len() - merged..=says.len()).contains(&blocks),
+            "{says:?}\n{report}"
+        );
     }
 }
 
@@ -133,6 +149,76 @@ fn clang_names_an_unset_variable_too() {
         ),
         "{report}"
     );
+}
+
+#[test]
+fn a_bad_index_in_any_layout_is_one_fault_with_its_line() {
+    const ARRAYS: &str =
+        "int exit_of[2 * N_MAX] = {0}, is_exit[2 * N_MAX] = {0}, visits[2 * N_MAX] = {0};";
+    const CLEAR: &str = "for (int i = 0; i < n; i++) exit_of[i] = visits[i] = 0;";
+    let layouts = [
+        "int is_exit[200] = {0}, exit_of[n], visits[n];",
+        "int visits[n], exit_of[n], is_exit[200] = {0};",
+        "static int is_exit[200]; int *visits = __builtin_malloc(4 * n), *exit_of = __builtin_malloc(4 * n);",
+    ];
+    let indices = [
+        ("if (after != OFF && after < n) visits[after]++;", "if (after != OFF) visits[after]++;"),
+        ("if (after != OFF && after < n) visits[after]++;", "if (after < n) visits[after]++;"),
+        ("after != OFF && after < n && exit_of[after];", "after != OFF && exit_of[after];"),
+        ("after != OFF && after < n && exit_of[after];", "after < n && exit_of[after];"),
+    ];
+    let (folder, mut programs) = (Folder::new(), Vec::new());
+    for (layout, (old, new)) in
+        layouts.iter().flat_map(|layout| indices.map(|index| (layout, index)))
+    {
+        let source = fixture_text("c/race.c").replace(ARRAYS, &format!("{layout} {CLEAR}"));
+        let line = 1 + source.lines().position(|line| line.contains(old)).unwrap();
+        folder.write(&format!("class/{}.c", programs.len()), source.replace(old, new));
+        programs.push(format!("{}.c:{line}: ", programs.len()));
+    }
+    for compiler in ["gcc", "clang"].into_iter().filter(|compiler| has_tool(compiler)) {
+        let mut command = folder.command(RACE, "check --count 40 --timeout 0.3 --class class");
+        let whole = run(command.env("CC", compiler), "").out;
+        assert!(whole.matches("  Fault: ").count() >= 3, "{whole}");
+        for (index, place) in programs.iter().enumerate() {
+            // Where luck keeps all the points, the one block is a warning.
+            let report = report_on(&whole, &index.to_string());
+            let title = if report.contains(": 10 of 10") { "Warning" } else { "Fault" };
+            let blocks =
+                Vec::from_iter(report.split("\n\n").skip(1).filter(|block| !block.is_empty()));
+            let is_right = |block: &str| {
+                block.starts_with(&format!("  {title}: memory")) && block.contains(place)
+            };
+            assert!(matches!(blocks[..], [only] if is_right(only)), "{compiler}\n{report}");
+        }
+    }
+}
+
+#[test]
+fn a_crash_on_an_input_that_must_be_refused_says_so() {
+    let folder = Folder::new();
+    folder.write("a.c", source_with("an array sized by t before its check"));
+    folder.write("cases/many.in", "1 3000000 10");
+    let report = folder.race("check --cases cases a.c", "").out;
+    let says = "Fault: crash; a.c:21: int ends; must be refused with status 1";
+    assert!(Planted::is_said(says, &report), "{report}");
+}
+
+#[test]
+fn a_fault_is_charged_only_with_the_scenarios_that_it_loses() {
+    let folder = Folder::new();
+    let source =
+        fixture_text("c/race.c").replace("after == other;", "after == other && !teleport;");
+    folder.write(
+        "stops.c",
+        source.replace("(after >= n) break", "(after >= n || turn == 400) break"),
+    );
+    folder.write("dies.c", source.replace("return 0;", "fflush(stdout); __builtin_abort();"));
+    let whole = folder.race("check --no-memory stops.c dies.c", "").out;
+    for name in ["stops.c", "dies.c"] {
+        let fault = report_on(&whole, name).split_once("Fault: elimination").unwrap().1;
+        assert_eq!(fault.lines().nth(2), Some("    Costs scenario 8."), "{whole}");
+    }
 }
 
 // In two tests, so that they run side by side.

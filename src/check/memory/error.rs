@@ -222,26 +222,17 @@ impl RuntimeError {
         Self { kind, place, origin: None, printed: 0 }
     }
 
-    /// Whether both are bad accesses, on lines that index an array of the same name.
-    pub fn shares_array(&self, other: &Self) -> bool {
-        self.arrays().iter().any(|name| other.arrays().contains(name))
-    }
-
-    fn arrays(&self) -> Vec<&str> {
-        let line = self.place.as_ref().filter(|_| self.kind.class() == Class::BadAccess);
-        let before_brackets = line.map_or("", SourceLine::text).rsplit('[').skip(1);
-        let names = before_brackets.filter_map(|text| {
-            text.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()
-        });
-        names.filter(|name| !name.is_empty()).collect()
-    }
-
     pub fn is_same(&self, other: &Self) -> bool {
         let is_same_place = match (&self.origin, &other.origin) {
             (Some(one), Some(other)) => one == other,
             _ => self.place == other.place,
         };
-        self.kind.class() == other.kind.class() && is_same_place
+        let is_same_kind = match self.kind {
+            // One line may declare several.
+            ErrorKind::UnsetVariable(_) => self.kind == other.kind,
+            _ => self.kind.class() == other.kind.class(),
+        };
+        is_same_kind && is_same_place
     }
 
     /// Adds it to a list of distinct errors. Of two reports of one access, UBSan's knows the index,
@@ -260,4 +251,14 @@ impl RuntimeError {
             };
         }
     }
+}
+
+/// Each error once, in the order of their lines.
+pub fn distinct<'a>(errors: impl IntoIterator<Item = &'a RuntimeError>) -> Vec<RuntimeError> {
+    let mut distinct = Vec::new();
+    for error in errors {
+        error.add_to(&mut distinct);
+    }
+    distinct.sort_by_key(|error| error.place.as_ref().map(|line| (line.file.clone(), line.number)));
+    distinct
 }

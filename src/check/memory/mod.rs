@@ -2,12 +2,11 @@
 //!
 //! A sanitized build has the `sanitizers` and `probe.c`. `log` reads what they print, and `locate`
 //! turns that into lines of the student's source. `valgrind` and the compiler's `warnings` are two
-//! more sources of errors, and `suspects` says which of several is to blame.
+//! more sources of errors.
 
 pub mod error;
 pub mod locate;
 mod log;
 pub mod sanitizers;
-pub mod suspects;
 pub mod valgrind;
 pub mod warnings;

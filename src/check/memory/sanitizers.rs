@@ -18,22 +18,19 @@ pub const DEBUG_FLAGS: [&str; 4] = ["-gdwarf-4", "-O0", "-fno-pie", "-no-pie"];
 /// In a log, if the last system call that failed was one that the sandbox denies.
 pub const DENIED: &str = "@@ denied";
 
+/// For a command that a student will paste. Their compiler may be gcc or clang, whichever ours is.
+pub const FLAGS_FOR_STUDENT: [&str; 3] =
+    ["-g", "-fsanitize=address,undefined", "-fsanitize-recover=address"];
 /// What a student puts before `./a.out` to see every error, and not only the first.
 pub const GO_ON: &str = "ASAN_OPTIONS=halt_on_error=0";
 
-/// The checks of memory accesses. `bounds-strict` also sees `board[y][4]`, which stays inside its
-/// struct.
+/// The checks of memory accesses. `bounds-strict` also sees an overrun of a struct's last member.
 fn checks(compiler: &Compiler) -> &'static str {
     if compiler.is_clang {
         "-fsanitize=address,array-bounds"
     } else {
         "-fsanitize=address,bounds-strict"
     }
-}
-
-/// For a command that a student will paste, beside [`GO_ON`].
-pub fn flags_for_student(compiler: &Compiler) -> [&'static str; 3] {
-    ["-g", checks(compiler), "-fsanitize-recover=all"]
 }
 
 /// With `more`, UBSan checks those things too.

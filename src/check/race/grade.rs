@@ -180,6 +180,9 @@ fn flag(fault: &Fault) -> Option<&'static str> {
     match fault.id {
         _ if fault.costs.is_empty() => None,
         FaultId::Race(Clause::Memory | Clause::Undefined) => Some(CHANCE),
+        FaultId::Race(Clause::DiceOrder) => {
+            Some("the dice are exchanged, and another compiler may roll them in the right order")
+        }
         FaultId::Race(Clause::Compile) => Some("it never ran, since it is no program"),
         FaultId::Race(Clause::System) => {
             Some("it calls system() for a command that only the student's computer has")

@@ -193,8 +193,8 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
             side_by_side(&[("expected", excerpt(expected)), ("actual", excerpt(actual))])
         }
         Evidence::Message(lines) => lines.clone(),
-        Evidence::Reproduce(Reproduce { command, statements, .. }) if statements.is_empty() => {
-            vec![format!("To reproduce: {command}")]
+        Evidence::Reproduce(Reproduce { command, statements, note }) if statements.is_empty() => {
+            note.map(String::from).into_iter().chain([format!("To reproduce: {command}")]).collect()
         }
         Evidence::Reproduce(Reproduce { statements, .. }) => {
             let lines = statements.iter().map(|line| format!("  {line}"));

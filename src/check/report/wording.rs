@@ -7,6 +7,7 @@ use crate::check::results::evidence::{Boards, List, Row};
 use crate::check::results::game_rubric::Check;
 use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome};
 use crate::check::results::marking::Marking;
+use crate::check::results::race_rubric::Rule;
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
 use crate::race::turn::Turn;
@@ -111,6 +112,11 @@ pub fn costs(fault: &Fault) -> Option<String> {
         let checks = fault.rules();
         return (checks != [fault.id.rule()] && fault.costs.len() < Check::ALL.len())
             .then(|| format!("Costs {}.", checks.join(", ")));
+    }
+    if fault.costs.is_empty() && fault.id.rule() == Rule::Memory.id() {
+        return Some(
+            "This cost no points here, but another compiler may break the program.".into(),
+        );
     }
     let numbers = Vec::from_iter(fault.costs.iter().filter_map(number));
     let noun = if numbers.len() == 1 { "scenario" } else { "scenarios" };

@@ -46,12 +46,13 @@ pub struct Reproduce {
     pub command: String,
     /// The C statements in it that matter, if it builds a program of its own.
     pub statements: Vec<String>,
-    pub needs_valgrind: bool,
+    /// What a student should know before running it.
+    pub note: Option<&'static str>,
 }
 
 impl Reproduce {
     pub fn command(command: String) -> Self {
-        Self { command, statements: Vec::new(), needs_valgrind: false }
+        Self { command, statements: Vec::new(), note: None }
     }
 }
 

@@ -184,6 +184,9 @@ clauses! {
     Dice, Dice:
         "each turn rolls R1, then R2: state = state * 16807 % 2147483647 in 64 bits, then 1 + \
          state % 6";
+    DiceOrder, Dice:
+        "each turn rolls R1, then R2. These are the right dice, but exchanged. C leaves the order of \
+         a call's arguments open, so roll each die in a statement of its own";
     Entry, Entry:
         "a car off the track enters on cell R1 + R2 - 7 if that sum is above 7, or else waits";
     Move, Move:

@@ -16,13 +16,16 @@ pub enum Remark {
     /// The order in which a program must be given `s t n` to start the right race.
     ReadsInOrder(&'static str),
     TunnelEnd(TunnelEnd),
-    /// The errors that follow are not told apart by any run.
+    /// The errors that follow all happen in one call.
     Candidates,
-    /// The errors that follow are not proven to cost anything.
-    SameArray,
+    MustRefuse(Rejection),
+    MendAndRunAgain,
     CheckIndex,
     NoLine,
     SomeVariable,
+    PerhapsAVariable,
+    /// The last turn of a log in which nobody finishes.
+    StopsShort(i64),
     Hidden,
     Denied,
     /// In how many calls of a K function a fault shows.
@@ -85,10 +88,20 @@ impl fmt::Display for Remark {
             Self::TunnelEnd(TunnelEnd::ExitTooHigh) => "It accepts an exit above n-2.",
             Self::TunnelEnd(TunnelEnd::ExitOnEarlierEntrance) => "It accepts an exit on an earlier tunnel's entrance.",
             Self::TunnelEnd(TunnelEnd::EntranceOnEarlierExit) => "It accepts an entrance on an earlier tunnel's exit.",
-            Self::Candidates => "At least one of these lines is the cause. No case tells them apart, so mend them all.",
-            Self::SameArray => "These lines go out of bounds of the same array:",
-            Self::CheckIndex => "Use the item only when its index is at least 0 and below the size of the array.",
-            Self::SomeVariable => "The fault goes away if the compiler gives every local variable a first value. No experiment shows which one needs it, so set each where you declare it.",
+            Self::Candidates => "At least one of these lines is the cause, so mend them all.",
+            Self::MustRefuse(rejection) => {
+                let rule = match rejection {
+                    Rejection::Parameter(bad, _) => bad.rule(),
+                    Rejection::Tunnel { bad, .. } => bad.rule(),
+                };
+                let status = rejection.status();
+                return write!(f, "This input must be refused with status {status}, before its numbers are used: {rule}.");
+            }
+            Self::MendAndRunAgain => "Mend each line above, and run the check again. Until then, these cases can show nothing else.",
+            Self::CheckIndex => "An index must be at least 0 and below the size of its array. Check the index first, or make the array larger if it is too small.",
+            Self::SomeVariable => "This case also goes right if the compiler gives every local variable a first value, so look for one that is unset.",
+            Self::PerhapsAVariable => "Giving every local variable a first value helps too, but may only hide the error, so mend these lines first.",
+            Self::StopsShort(turn) => return write!(f, "Its log stops at turn {turn}, with no car past the last cell."),
             Self::NoLine => "A build that lays out memory in another way gets this right, so the result depends on luck. No line is proven to be the cause.",
             Self::Hidden => "Another fault hides this one. You will see it once that one is mended.",
             Self::Calls { failed, all } => return write!(f, "It happens in {failed} of {all} calls."),

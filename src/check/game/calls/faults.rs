@@ -13,7 +13,6 @@ use super::{k_judge, share};
 use crate::check::causes::{Cause, guarded};
 use crate::check::exec::host::HostError;
 use crate::check::game::findings::{Finding, Findings, Score};
-use crate::check::memory::suspects;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
 use crate::check::results::graded::Tally;
@@ -116,15 +115,12 @@ fn left(
         (clause == Clause::TiesByName).then_some(Evidence::Remark(Remark::OutdatedComment)),
     );
 
-    let runs = Vec::from_iter(ending.iter().map(|(_, errors)| errors.clone()));
-    for suspects in suspects::blame(&runs) {
-        if !suspects.are_proven && !suspects.errors.is_empty() {
-            evidence.push(Evidence::Remark(Remark::Candidates));
-        }
-        evidence.extend(suspects.errors.into_iter().map(Evidence::Error));
+    let lines = ending.first().map_or(&[][..], |(_, errors)| errors);
+    if lines.len() > 1 {
+        evidence.push(Evidence::Remark(Remark::Candidates));
     }
-    let has_lines = runs.first().is_some_and(|errors| !errors.is_empty());
-    let watcher = if has_lines && *symptom == Clause::Crashes {
+    evidence.extend(lines.iter().cloned().map(Evidence::Error));
+    let watcher = if !lines.is_empty() && *symptom == Clause::Crashes {
         Watcher::Sanitizers
     } else {
         Watcher::Nobody

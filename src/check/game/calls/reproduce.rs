@@ -47,9 +47,7 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
     let (flags, prefix) = match watcher {
         Watcher::Nobody if attempt.has(&Clause::Hangs) => (Vec::new(), Some("timeout 3")),
         Watcher::Nobody => (Vec::new(), None),
-        Watcher::Sanitizers => {
-            (sanitizers::flags_for_student(linked.build.compiler).into(), Some(sanitizers::GO_ON))
-        }
+        Watcher::Sanitizers => (sanitizers::FLAGS_FOR_STUDENT.into(), Some(sanitizers::GO_ON)),
         Watcher::Valgrind => (
             vec!["-gdwarf-4"],
             Some("valgrind -q --leak-check=full --show-leak-kinds=all --track-origins=yes"),
@@ -74,7 +72,9 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
     Some(Evidence::Reproduce(Reproduce {
         command,
         statements,
-        needs_valgrind: watcher == Watcher::Valgrind,
+        note: (watcher == Watcher::Valgrind).then_some(
+            "The command needs valgrind. On Debian or Ubuntu: sudo apt install valgrind",
+        ),
     }))
 }
 

@@ -40,7 +40,7 @@ pub fn group(mut instances: Vec<Instance>, attempts: &[Attempt]) -> BTreeMap<Kin
         let known = groups.keys().find(is_other_reading).or(groups.keys().find(is_simpler));
         let kind = match (known, wrong_turns.get(&instance.index)) {
             (Some(&kind), _) => kind,
-            (None, Some(&kind)) if symptom.is_consequence => kind,
+            (None, Some(&kind)) if symptom.is_consequence && own.clause != Clause::Finish => kind,
             _ => own,
         };
         if symptom.part == Part::Turns {

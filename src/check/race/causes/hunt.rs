@@ -42,7 +42,12 @@ pub fn lookalikes(attempts: &[Attempt]) -> Vec<Case> {
     let passing = Vec::from_iter(passing.map(|one| &one.case));
 
     let mut cases = Vec::new();
-    for instances in group(instances, attempts).values().filter(|_| !open.is_empty()) {
+    if open.is_empty() {
+        return cases;
+    }
+    for mut instances in group(instances, attempts).into_values() {
+        // The order decides which races are drawn, and so it may decide a mark.
+        instances.sort_by_key(|instance| instance.index);
         let wrong_race = |Instance { index, symptom }: &Instance| {
             let case = &attempts[*index].case;
             let costs_turns =

@@ -9,7 +9,7 @@ use crate::check::race::cases::case::Case;
 use crate::check::race::judge::attempt::Attempt;
 use crate::check::race::judge::scoring::Scoring;
 use crate::check::race::judge::symptom::Symptom;
-use crate::check::results::evidence::Evidence;
+use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::graded::{CheckId, Fault, FaultId};
 use crate::check::results::race_rubric::Clause;
 use crate::check::results::remark::Remark;
@@ -38,6 +38,8 @@ pub struct Ledger<'a, 'v> {
     /// The symptoms that are left after the repairs, and that no fault has taken.
     pub open: Vec<Instance>,
     pub faults: Vec<Fault>,
+    /// For each fault, the scenarios that it loses by itself, and not only through what follows it.
+    direct_costs: Vec<BTreeSet<CheckId>>,
     scoring: &'a Scoring,
     /// Whether the cases' names mean something to the reader.
     names_cases: bool,
@@ -58,6 +60,7 @@ impl<'a, 'v> Ledger<'a, 'v> {
             repaired: &search.program,
             open,
             faults: Vec::new(),
+            direct_costs: Vec::new(),
             scoring,
             names_cases,
         }
@@ -69,6 +72,16 @@ impl<'a, 'v> Ledger<'a, 'v> {
 
     pub fn take(&mut self, is_wanted: impl Fn(&Instance) -> bool) -> Vec<Instance> {
         self.open.extract_if(.., |one| is_wanted(one)).collect()
+    }
+
+    /// The symptoms on inputs outside a range that the program is known not to check. Whatever it
+    /// does with such a number belongs to the fault of that check.
+    pub fn take_unchecked(&mut self) -> Vec<Instance> {
+        let clauses = self.open.iter().map(|instance| instance.symptom.clause);
+        let missing = BTreeSet::from_iter(clauses.filter(|clause| clause.is_missing_range_check()));
+        self.take(|instance| {
+            instance.symptom.other_clauses.iter().any(|other| missing.contains(other))
+        })
     }
 
     /// The same symptom in the program as it was handed in, if that has it.
@@ -95,19 +108,36 @@ impl<'a, 'v> Ledger<'a, 'v> {
     }
 
     /// Adds a fault that costs what its `instances` do. If that is nothing, it is a warning.
-    pub fn add(&mut self, clause: Clause, instances: &[Instance], mut evidence: Vec<Evidence>) {
-        let costs =
-            instances.iter().flat_map(|one| self.scoring.costs(self.case(one.index), &one.symptom));
-        let costs =
-            costs.filter(|scenario| self.scoring.is_lost(*scenario)).map(CheckId::Race).collect();
-        let indices = BTreeSet::from_iter(instances.iter().map(|one| one.index));
-        let names = Vec::from_iter(indices.into_iter().map(|index| self.case(index).name.clone()));
-        if self.names_cases && !names.is_empty() {
-            let before_command =
-                evidence.iter().take_while(|one| !matches!(one, Evidence::Reproduce(_))).count();
-            evidence.insert(before_command, Evidence::Cases(names.into_iter().flatten().collect()));
+    pub fn add(
+        &mut self,
+        clause: Clause,
+        instances: &[Instance],
+        mut evidence: Vec<Evidence>,
+        command: Option<Reproduce>,
+    ) {
+        let (mut costs, mut direct_costs) = (BTreeSet::new(), BTreeSet::new());
+        for Instance { index, symptom } in instances {
+            for scenario in self.scoring.costs(self.case(*index), symptom) {
+                let is_side_effect =
+                    symptom.is_consequence || (symptom.turn.is_some() && !scenario.judges_turns());
+                if self.scoring.is_lost(scenario) {
+                    costs.insert(CheckId::Race(scenario));
+                }
+                // A race that ends at the wrong turn has no right summary.
+                if !is_side_effect || clause == Clause::Finish {
+                    direct_costs.insert(CheckId::Race(scenario));
+                }
+            }
         }
+        let indices = BTreeSet::from_iter(instances.iter().map(|one| one.index));
+        let names =
+            Vec::from_iter(indices.into_iter().filter_map(|index| self.case(index).name.clone()));
+        if self.names_cases && !names.is_empty() {
+            evidence.push(Evidence::Cases(names));
+        }
+        evidence.extend(command.map(Evidence::Reproduce));
         self.faults.push(Fault::new(FaultId::Race(clause), costs, evidence));
+        self.direct_costs.push(direct_costs);
     }
 
     /// Adds a fault with a cause that is no rule of the race, shown on one `example`.
@@ -117,7 +147,7 @@ impl<'a, 'v> Ledger<'a, 'v> {
         instances: &[Instance],
         example: &Example,
         cause: Vec<Evidence>,
-        command: Option<Evidence>,
+        command: Option<Reproduce>,
     ) {
         let mut evidence = vec![Evidence::Input(example.case.input.clone())];
         evidence.extend(cause);
@@ -131,8 +161,7 @@ impl<'a, 'v> Ledger<'a, 'v> {
                 .cloned(),
         );
         evidence.extend(example.is_hidden.then_some(Evidence::Remark(Remark::Hidden)));
-        evidence.extend(command);
-        self.add(clause, instances, evidence);
+        self.add(clause, instances, evidence, command);
     }
 
     pub fn has_told(&self, error: &RuntimeError) -> bool {
@@ -144,6 +173,13 @@ impl<'a, 'v> Ledger<'a, 'v> {
     }
 
     pub fn into_faults(mut self) -> Vec<Fault> {
+        // A side effect is not charged where another fault is known to lose that scenario.
+        let explained = BTreeSet::from_iter(self.direct_costs.iter().flatten());
+        for (fault, direct) in self.faults.iter_mut().zip(&self.direct_costs) {
+            if !direct.is_empty() {
+                fault.costs.retain(|check| direct.contains(check) || !explained.contains(check));
+            }
+        }
         let is_hidden = |fault: &Fault| {
             fault.evidence.iter().any(|one| matches!(one, Evidence::Remark(Remark::Hidden)))
         };

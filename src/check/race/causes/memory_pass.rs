@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 
 use super::sanitized::{Marked, Observation, SanitizedBuild};
 use super::setting::Setting;
-use super::variables::Variable;
 use crate::check::causes::{CONTROLS, Judged, spread};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
@@ -30,14 +29,19 @@ pub struct Seen {
     pub errors: Vec<(RuntimeError, Spot)>,
     pub last_turn: Option<Vec<u8>>,
     pub was_denied: bool,
+    /// A failing case with ones in every unset variable, if some variable is read unset.
+    with_ones: Option<Attempt>,
 }
 
+#[derive(Default)]
 pub struct MemoryPass {
     /// One for each attempt, unless the pass broke off or left it out.
     pub seen: Vec<Option<Seen>>,
     /// The variables that are read unset, each with the index of an attempt that does so.
-    pub unset: Vec<(Variable, usize)>,
+    pub unset: Vec<(RuntimeError, usize)>,
     pub has_broken_off: bool,
+    /// Whether the program differs from run to run, so that no difference between builds tells anything.
+    varies: bool,
 }
 
 impl MemoryPass {
@@ -47,20 +51,7 @@ impl MemoryPass {
         setting: &Setting,
         attempts: &[Attempt],
     ) -> Result<Self, HostError> {
-        let seen = attempts.iter().map(|_| None).collect();
-        let mut pass = Self { seen, unset: Vec::new(), has_broken_off: false };
-        pass.observe(build, terms, setting, attempts)?;
-        pass.find_unset(build, terms, setting, attempts)?;
-        Ok(pass)
-    }
-
-    fn observe(
-        &mut self,
-        build: &SanitizedBuild,
-        terms: Terms,
-        setting: &Setting,
-        attempts: &[Attempt],
-    ) -> Result<(), HostError> {
+        let mut pass = Self { seen: attempts.iter().map(|_| None).collect(), ..Self::default() };
         // The server stops at a hang, so those come last. A timeout with no symptom was run only to
         // see whether the program refuses that input.
         let mut indices = Vec::from_iter(0..attempts.len());
@@ -79,67 +70,108 @@ impl MemoryPass {
         let observations = build.observe(&Vec::from_iter(indices.iter().map(order)))?;
         for (index, observation) in indices.into_iter().zip(observations) {
             let attempt = &attempts[index];
-            self.has_broken_off |= observation.is_none() && !attempt.timed_out();
-            self.seen[index] = observation.map(|one| Seen::new(&attempt.case, one, terms, setting));
+            pass.has_broken_off |= observation.is_none() && !attempt.timed_out();
+            pass.seen[index] = observation.map(|one| Seen::new(&attempt.case, one, terms, setting));
         }
-        Ok(())
+
+        // Each of the attempts with these indices, with each of the marks.
+        let rerun = |indices: &[usize], marks: &[Marked]| {
+            let pairs =
+                indices.iter().flat_map(|&index| marks.iter().map(move |&mark| (index, mark)));
+            let order = |(index, marked): (usize, Marked)| {
+                setting.order(&attempts[index].case, terms.time_for(&attempts[index]), marked)
+            };
+            let observations = build.observe(&Vec::from_iter(pairs.clone().map(order)))?;
+            let judged = pairs.zip(observations).filter_map(|((index, marked), observation)| {
+                let attempt = setting.judge(&attempts[index].case, observation?.run, terms);
+                Some(Rerun { index, marked, attempt })
+            });
+            Ok(judged.collect())
+        };
+        pass.find_unset(build, attempts, rerun)?;
+        Ok(pass)
     }
 
     fn find_unset(
         &mut self,
         build: &SanitizedBuild,
-        terms: Terms,
-        setting: &Setting,
         attempts: &[Attempt],
+        rerun: impl Fn(&[usize], &[Marked]) -> Result<Vec<Rerun>, HostError>,
     ) -> Result<(), HostError> {
-        let mut sample = self.by_size();
-        sample.retain(|&index| {
+        let mut ending = self.by_size();
+        ending.retain(|&index| {
             self.seen[index].as_ref().is_some_and(|seen| !seen.attempt.timed_out())
         });
         let differs = |&index: &usize| !self.agrees(index, &attempts[index]);
-        let is_rich = |&index: &usize| attempts[index].case.is_rich();
-        let differing = Vec::from_iter(sample.iter().copied().filter(differs));
-        let rich = sample.iter().copied().filter(is_rich).take(SAMPLE);
-        let sample = Vec::from_iter(
-            spread(&differing, SAMPLE).into_iter().chain(rich).chain(sample.first().copied()),
-        );
+        let differing = spread(&Vec::from_iter(ending.iter().copied().filter(differs)), SAMPLE);
+        let rich = ending.iter().filter(|&&index| attempts[index].case.is_rich()).take(SAMPLE);
+        let sample = Vec::from_iter(differing.iter().chain(rich).chain(ending.first()).copied());
 
-        let changing = |orders: Vec<(usize, Marked)>| {
-            let order = |&(index, marked): &(usize, Marked)| {
-                setting.order(&attempts[index].case, terms.time_for(&attempts[index]), marked)
-            };
-            let observations = build.observe(&Vec::from_iter(orders.iter().map(order)))?;
-            let changes = |(&(index, _), observation): (&(usize, Marked), Option<Observation>)| {
-                observation.is_some_and(|one| {
-                    !self.agrees(index, &setting.judge(&attempts[index].case, one.run, terms))
-                })
-            };
-            let changes = Vec::from_iter(orders.iter().zip(observations).map(changes));
-            Ok::<_, HostError>(orders.into_iter().zip(changes).filter(|one| one.1).map(|one| one.0))
-        };
-        let with = |marks: &[Marked], indices: &[usize]| {
-            indices.iter().flat_map(|&index| marks.iter().map(move |&mark| (index, mark))).collect()
-        };
-        let telling =
-            Vec::from_iter(changing(with(&[Marked::All], &sample))?.map(|(index, _)| index));
-        // The runs with nothing marked are the control: a program may vary by itself.
-        let each = (0..build.variables.len()).map(Marked::Variable);
-        let marks = Vec::from_iter(each.chain([Marked::None; CONTROLS]));
-        let mut found = BTreeMap::new();
-        for (index, marked) in changing(with(&marks, &telling))? {
-            let Marked::Variable(number) = marked else { return Ok(()) };
-            found.entry(number).or_insert(index);
+        let has_changed = |run: &Rerun| !self.agrees(run.index, &run.attempt);
+        let changed = rerun(&sample, &[Marked::All])?.into_iter().filter(has_changed);
+        let telling = Vec::from_iter(changed.map(|run| run.index));
+        let controls = rerun(&[&differing[..], &telling].concat(), &[Marked::None; CONTROLS])?;
+        if controls.windows(2).any(|pair| {
+            pair[0].index == pair[1].index && !pair[0].attempt.ends_like(&pair[1].attempt)
+        }) {
+            self.varies = true;
+            return Ok(());
         }
-        self.unset = found
-            .into_iter()
-            .map(|(number, index)| (build.variables[number].clone(), index))
-            .collect();
+        let each = Vec::from_iter((0..build.variables.len()).map(Marked::Variable));
+        let mut found = BTreeMap::new();
+        for Rerun { index, marked, .. } in rerun(&telling, &each)?.into_iter().filter(has_changed) {
+            if let Marked::Variable(number) = marked {
+                found.entry(number).or_insert((build.variables[number].error.clone(), index));
+            }
+        }
+        self.unset = found.into_values().collect();
+
+        ending.retain(|&index| !self.unset.is_empty() && !attempts[index].symptoms.is_empty());
+        for Rerun { index, attempt, .. } in rerun(&ending, &[Marked::All])? {
+            self.seen[index].as_mut().expect("only seen cases are run again").with_ones =
+                Some(attempt);
+        }
         Ok(())
     }
 
     /// Whether the sanitized build did just what `other` did.
     fn agrees(&self, index: usize, other: &Attempt) -> bool {
         self.seen[index].as_ref().is_some_and(|seen| seen.attempt.ends_like(other))
+    }
+
+    /// The errors that came before a `symptom` of the attempt with this index. There are none if the
+    /// sanitized build goes wrong in just the same way, unless the wrong value is itself garbage.
+    pub fn errors_behind(&self, index: usize, symptom: &Symptom) -> Vec<&RuntimeError> {
+        let Some(seen) = &self.seen[index] else { return Vec::new() };
+        let is_shared = seen.attempt.has_like(symptom) && !symptom.has_wild_number();
+        let unset = self.unset.iter().map(|(error, _)| error);
+        if self.varies || (is_shared && !seen.changes_with_unset(symptom)) {
+            return Vec::new();
+        } else if is_shared {
+            return unset.collect();
+        }
+        let up_to = |spot: Spot| {
+            let errors = seen.errors_up_to(spot.end_of_line());
+            Vec::from_iter(errors.filter(|error| !error.kind.is_fatal()))
+        };
+        // Once that build has gone wrong, its later errors may only follow from the first.
+        let own_spots = seen.attempt.symptoms.iter().map(Symptom::spot);
+        let mut errors = up_to(own_spots.fold(symptom.spot(), Spot::min));
+        if errors.is_empty() {
+            errors = up_to(symptom.spot());
+        }
+        if !seen.with_ones.as_ref().is_some_and(|ones| ones.ends_like(&seen.attempt)) {
+            errors.extend(unset);
+        }
+        errors
+    }
+
+    /// Whether the sanitized build is right where the ordinary one has the `symptom`.
+    pub fn is_luck(&self, index: usize, symptom: &Symptom) -> bool {
+        // What a child process writes to stderr goes to the log in that build.
+        let is_comparable = !symptom.evidence.iter().any(|one| matches!(one, Evidence::Stderr(_)));
+        let is_right = |seen: &Seen| seen.attempt.is_rid_of(symptom);
+        !self.varies && is_comparable && self.seen[index].as_ref().is_some_and(is_right)
     }
 
     /// The indices of the cases that were seen, from the smallest.
@@ -151,45 +183,31 @@ impl MemoryPass {
         indices
     }
 
-    pub fn errors(&self) -> impl Iterator<Item = &RuntimeError> {
-        self.seen.iter().flatten().flat_map(|seen| seen.errors_up_to(Spot::END))
-    }
-
     /// Small cases that have all the `errors` among them, starting with the `first` if there is one.
     /// Each error gets the details, such as the index, that it has in the case that shows it.
     pub fn showing(&self, errors: &mut [RuntimeError], first: Option<usize>) -> Vec<&Case> {
-        let mut unshown = Vec::from_iter(errors);
-        let mut cases = Vec::new();
-        for seen in
-            first.into_iter().chain(self.by_size()).filter_map(|index| self.seen[index].as_ref())
-        {
-            let count = unshown.len();
-            unshown.retain_mut(|error| {
-                let own = seen.errors_up_to(Spot::END).find(|own| own.is_same(error));
-                own.map(|own| **error = own.clone()).is_none()
+        let indices = Vec::from_iter(first.into_iter().chain(self.by_size()));
+        let mut cases = BTreeMap::new();
+        for error in errors {
+            let shown = indices.iter().enumerate().find_map(|(rank, &index)| {
+                let seen = self.seen[index].as_ref()?;
+                let own = seen.errors_up_to(Spot::END).find(|own| own.is_same(error))?;
+                Some((rank, &seen.attempt.case, own))
             });
-            cases.extend((unshown.len() < count).then_some(&seen.attempt.case));
+            if let Some((rank, case, own)) = shown {
+                *error = own.clone();
+                cases.insert(rank, case);
+            }
         }
-        cases
+        cases.into_values().collect()
     }
+}
 
-    /// The attempts in which it is right about something that the ordinary build has wrong.
-    pub fn improved(&self, attempts: &[Attempt]) -> Vec<usize> {
-        // What a child process writes to stderr goes to the log in that build.
-        let is_comparable = |symptom: &&Symptom| {
-            !symptom.evidence.iter().any(|one| matches!(one, Evidence::Stderr(_)))
-        };
-        let is_improved = |&index: &usize| {
-            self.seen[index].as_ref().is_some_and(|seen| {
-                attempts[index]
-                    .symptoms
-                    .iter()
-                    .filter(is_comparable)
-                    .any(|symptom| seen.attempt.is_rid_of(symptom))
-            })
-        };
-        (0..attempts.len()).filter(is_improved).collect()
-    }
+/// A further run of the attempt with this index.
+struct Rerun {
+    index: usize,
+    marked: Marked,
+    attempt: Attempt,
 }
 
 impl Seen {
@@ -209,7 +227,21 @@ impl Seen {
         let lines = Lines::of(if is_cut_short { &run.stdout } else { &[] });
         let last_turn =
             lines.filter(|line| line.as_turn().is_some()).last().map(|line| line.text.into());
-        Self { attempt: setting.judge(case, run, terms), errors, last_turn, was_denied }
+        let attempt = setting.judge(case, run, terms);
+        Self { attempt, errors, last_turn, was_denied, with_ones: None }
+    }
+
+    /// Whether the wrong value changes with what the unset variables hold, and not because something
+    /// else went wrong before it.
+    fn changes_with_unset(&self, symptom: &Symptom) -> bool {
+        let is_new_and_earlier = |own: &Symptom| {
+            own.clause != symptom.clause
+                && own.spot() <= symptom.spot()
+                && !self.attempt.has_like(own)
+        };
+        self.with_ones.as_ref().is_some_and(|ones| {
+            !ones.has_like(symptom) && !ones.symptoms.iter().any(is_new_and_earlier)
+        })
     }
 
     pub fn errors_up_to(&self, spot: Spot) -> impl Iterator<Item = &RuntimeError> {

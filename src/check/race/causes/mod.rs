@@ -1,8 +1,8 @@
 //! From the symptoms of a program to its faults, each with its cause and a small example.
 //!
 //! The search of [`crate::check::causes`] runs the table in `repairs` on a `version` of the program.
-//! Then `proven` tells what the repairs showed, `observed` what the `memory_pass` only saw, and
-//! `rules` what is left. Each adds its faults to a `ledger`.
+//! Then `proven` tells what the repairs showed, `undefined` and `observed` what the `memory_pass` saw,
+//! and `rules` what is left. Each adds its faults to a `ledger`.
 
 mod group;
 pub mod hunt;
@@ -16,6 +16,7 @@ mod rules;
 pub mod sanitized;
 mod setting;
 mod shrink;
+mod undefined;
 mod variables;
 pub mod version;
 
@@ -41,7 +42,10 @@ pub fn explain(
         proven::tell(cause, &mut ledger);
     }
     if let Some(pass) = pass {
+        let unchecked = ledger.take_unchecked();
+        undefined::tell(pass, &mut ledger)?;
         observed::tell_endings(pass, &mut ledger);
+        ledger.open.extend(unchecked);
     }
     rules::tell(&mut ledger)?;
     observed::warn(pass, &mut ledger);

@@ -6,9 +6,7 @@ use std::mem::discriminant;
 use super::ledger::{Instance, Ledger};
 use super::memory_pass::MemoryPass;
 use super::reproduce;
-use crate::check::causes::Judged;
-use crate::check::memory::error::{Class, ErrorKind, RuntimeError};
-use crate::check::memory::suspects;
+use crate::check::memory::error::{self, Class, ErrorKind, RuntimeError};
 use crate::check::memory::warnings::{LargeVariable, Warnings};
 use crate::check::race::judge::symptom::{Part, Spot, Symptom};
 use crate::check::race::judge::symptoms::accepted_anyway;
@@ -95,16 +93,17 @@ fn with_array(error: &RuntimeError, warnings: &Warnings) -> RuntimeError {
 pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
     if let Some(pass) = pass {
         warn_of_errors(pass, ledger);
-        let unset = Vec::from_iter(
-            pass.unset.iter().filter(|(variable, _)| !ledger.has_told(&variable.error)),
-        );
+        let unset = Vec::from_iter(pass.unset.iter().filter(|(error, _)| !ledger.has_told(error)));
         if let Some((first, index)) = unset.first() {
             let case = ledger.case(*index);
             let mut evidence = vec![Evidence::Input(case.input.clone())];
-            evidence
-                .extend(unset.iter().map(|(variable, _)| Evidence::Error(variable.error.clone())));
-            evidence.extend(reproduce::unset(ledger.repaired, &first.error, case));
-            ledger.add(Clause::Undefined, &[], evidence);
+            evidence.extend(unset.iter().map(|(error, _)| Evidence::Error(error.clone())));
+            ledger.add(
+                Clause::Undefined,
+                &[],
+                evidence,
+                reproduce::unset(ledger.repaired, first, case),
+            );
         }
     }
     let warnings =
@@ -113,11 +112,7 @@ pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
     for alike in warnings.chunk_by(|one, next| discriminant(&one.kind) == discriminant(&next.kind))
     {
         let errors = alike.iter().map(|&warning| Evidence::Error(warning.clone()));
-        ledger.add(
-            Clause::Undefined,
-            &[],
-            errors.chain(reproduce::warnings(ledger.original)).collect(),
-        );
+        ledger.add(Clause::Undefined, &[], errors.collect(), reproduce::warnings(ledger.original));
     }
 }
 
@@ -135,17 +130,16 @@ fn warn_of_errors(pass: &MemoryPass, ledger: &mut Ledger) {
             continue;
         }
         // Once that build alone has gone wrong, its errors say nothing about the program.
-        let own = seen.attempt.symptoms.iter().filter(|one| ledger.attempts[index].is_rid_of(one));
+        let own = seen.attempt.symptoms.iter().filter(|one| !ledger.attempts[index].has_like(one));
         let errors = seen.errors_up_to(own.map(Symptom::spot).min().unwrap_or(Spot::END));
         untold.extend(errors.filter(|error| error.place.is_some() && !error.kind.is_fatal()));
     }
-    for mut errors in suspects::by_array(untold) {
-        errors.retain(|error| !ledger.has_told(error));
-        let cases = pass.showing(&mut errors, None);
-        let Some(first) = cases.first() else { continue };
+    let mut errors = error::distinct(untold);
+    errors.retain(|error| !ledger.has_told(error));
+    let cases = pass.showing(&mut errors, None);
+    if let Some(first) = cases.first() {
         let mut evidence = vec![Evidence::Input(first.input.clone())];
-        let command = reproduce::errors(ledger.repaired, &errors, &cases);
-        evidence.extend(errors.into_iter().map(Evidence::Error).chain(command));
-        ledger.add(Clause::Memory, &[], evidence);
+        evidence.extend(errors.into_iter().map(Evidence::Error));
+        ledger.add(Clause::Memory, &[], evidence, reproduce::errors(ledger.repaired, &cases));
     }
 }

@@ -1,10 +1,8 @@
 //! The table of repairs. To teach the grader a new cause, add a row.
 
-use super::memory_pass::MemoryPass;
 use super::setting::{InputOrder, Prompt};
 use super::version::{Repair, Version};
 use crate::check::causes::{Experiment, Judged, Repairable, Row};
-use crate::check::exec::compiler::Filling;
 use crate::check::exec::host::HostError;
 use crate::check::intake::source::Edit;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
@@ -23,7 +21,7 @@ const MOST_FUNCTIONS: usize = 4;
 
 impl<'a> Version<'a> {
     /// The narrowest repairs come first, since a wide one would also cure what they cure.
-    pub fn repairs() -> [Row<Self, Attempt>; 11] {
+    pub fn repairs() -> [Row<Self, Attempt>; 8] {
         [
             Self::input_order,
             Self::surroundings,
@@ -33,9 +31,6 @@ impl<'a> Version<'a> {
             Self::void_main,
             Self::missing_returns,
             Self::more_memory,
-            Self::unset_variables,
-            Self::every_local,
-            Self::other_errors,
         ]
     }
 
@@ -182,61 +177,14 @@ impl<'a> Version<'a> {
         let ends_early = |one: &Symptom| {
             one.clause.is_refusal() || matches!(one.clause, Clause::Crash | Clause::ExitStatus)
         };
-        let is_limited = !self.setting.has_more_memory && !self.setting.goes_past_errors;
-        let repairs = Vec::from_iter(is_limited.then_some(Repair::MoreMemory));
+        let repairs = Vec::from_iter((!self.setting.has_more_memory).then_some(Repair::MoreMemory));
         Ok(vec![Experiment { repairs, attempts: failing(attempts, ends_early) }])
-    }
-
-    /// Sets to zero each variable that is read before it is set.
-    fn unset_variables(&self, attempts: &[Attempt]) -> Experiments<'a> {
-        let is_open = self.setting.zeroed.is_empty() && !self.setting.goes_past_errors;
-        let Some(pass) =
-            self.memory_pass(attempts)?.filter(|pass| is_open && !pass.unset.is_empty())
-        else {
-            return Ok(Vec::new());
-        };
-        let variables = pass.unset.iter().map(|(variable, _)| variable.clone()).collect();
-        Ok(vec![Experiment {
-            repairs: vec![Repair::SetVariables(variables)],
-            attempts: pass.improved(attempts),
-        }])
-    }
-
-    /// Has the compiler set every local variable. This finds one that does harm only with a rare value.
-    /// The sanitized build sets them too, so the next row would blame a harmless error for that.
-    fn every_local(&self, attempts: &[Attempt]) -> Experiments<'a> {
-        let is_open = self.setting.fill_flag.is_none() && !self.setting.goes_past_errors;
-        let pass = self.memory_pass(attempts)?.filter(|_| is_open);
-        let Some((pass, source)) = pass.zip(self.program.source) else { return Ok(Vec::new()) };
-        let compiler = &source.recipe.compiler;
-        let flag = compiler.fill_locals(Filling::Zero).or(compiler.fill_locals(Filling::Pattern));
-        let repairs = Vec::from_iter(flag.map(Repair::FillLocals));
-        Ok(vec![Experiment { repairs, attempts: better_when_sanitized(pass, attempts) }])
-    }
-
-    /// Runs the sanitized build, in which an access just outside an array touches nothing else.
-    fn other_errors(&self, attempts: &[Attempt]) -> Experiments<'a> {
-        let Some(pass) = self.memory_pass(attempts)?.filter(|_| !self.setting.goes_past_errors)
-        else {
-            return Ok(Vec::new());
-        };
-        let attempts = better_when_sanitized(pass, attempts);
-        Ok(vec![Experiment { repairs: vec![Repair::GoPastErrors], attempts }])
     }
 }
 
 /// The indices of the attempts with such a symptom.
 fn failing(attempts: &[Attempt], is_wanted: impl Fn(&Symptom) -> bool) -> Vec<usize> {
     (0..attempts.len()).filter(|&index| attempts[index].symptoms.iter().any(&is_wanted)).collect()
-}
-
-/// An input that no range check stops is left out, since what lies outside an array would refuse it
-/// only by luck.
-fn better_when_sanitized(pass: &MemoryPass, attempts: &[Attempt]) -> Vec<usize> {
-    let lacks_check = |index: usize| {
-        attempts[index].symptoms.iter().any(|one| one.clause.is_missing_range_check())
-    };
-    pass.improved(attempts).into_iter().filter(|&index| !lacks_check(index)).collect()
 }
 
 /// A crash takes the dice with it, and may come from them.

@@ -102,7 +102,7 @@ pub fn tell(ledger: &mut Ledger) -> Result<(), HostError> {
             rule.clause == Clause::Dice && has_same_dice_for_any_seed(&instances, ledger);
         let clause = if is_seed_unused { Clause::SeedUnused } else { rule.clause };
         let command = reproduce::symptoms(ledger.repaired, clause, &Vec::from_iter(&rule.examples));
-        ledger.add(clause, &instances, rule.evidence().into_iter().chain(command).collect());
+        ledger.add(clause, &instances, rule.evidence(), command);
     }
     Ok(())
 }

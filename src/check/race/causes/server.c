@@ -104,7 +104,7 @@ __attribute__((constructor)) static void serve(void)
         report(files, status);
         /* Another case would only take as long again. */
         bool has_log = syscall(SYS_lseek, files[LOG], 0, SEEK_END) > 0;
-        if (marked == NONE && has_log && WIFEXITED(status) && WEXITSTATUS(status) == PROBE_STOPPED) break;
+        if (marked < 0 && has_log && WIFEXITED(status) && WEXITSTATUS(status) == PROBE_STOPPED) break;
     }
     _exit(0);
 }

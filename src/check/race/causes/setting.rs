@@ -68,12 +68,7 @@ pub struct Setting {
     pub input_order: Option<InputOrder>,
     pub prompt: Option<Prompt>,
     pub edits: Vec<Edit>,
-    /// The edits that set variables, which the sanitized build does in its own way.
-    pub zeroed: Vec<Edit>,
-    /// The compiler's flag that gives every local variable a value.
-    pub fill_flag: Option<&'static str>,
     pub has_more_memory: bool,
-    pub goes_past_errors: bool,
 }
 
 impl Setting {

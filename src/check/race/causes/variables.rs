@@ -5,11 +5,8 @@ use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::race::program::tokens::{self, Token};
 
 /// A local variable with no initialiser, or a call of `malloc`.
-#[derive(Clone)]
 pub struct Variable {
     pub error: RuntimeError,
-    /// The edit that sets it to zeroes.
-    pub zeroed: Edit,
     /// The edit that lets the fork server choose.
     pub filled: Edit,
 }
@@ -22,28 +19,18 @@ pub fn unset(sources: &Sources) -> Vec<Variable> {
         // A pointer that is declared beside the variable gives the call a place among its neighbours.
         for (name, end) in function.unset_variables() {
             let (number, variable) = (all.len(), name.name());
-            let beside = |call: String| end.preceded_by(format!(", *unset_{number} = {call}"));
+            let call = format!("server_fill({number}, (void *)&{variable}, sizeof {variable})");
             all.push(Variable {
-                zeroed: beside(format!(
-                    "__builtin_memset((void *)&{variable}, 0, sizeof {variable})"
-                )),
-                filled: beside(format!(
-                    "server_fill({number}, (void *)&{variable}, sizeof {variable})"
-                )),
+                filled: end.preceded_by(format!(", *unset_{number} = {call}")),
                 error: error(ErrorKind::UnsetVariable(variable), name),
             });
         }
         for call in function.body.windows(2).filter(|pair| pair[0].is("malloc") && pair[1].is("("))
         {
-            let instead = |text: String| Edit {
-                bytes: call[0].offset..call[1].offset + 1,
-                ..call[0].replaced(text)
-            };
-            all.push(Variable {
-                zeroed: instead("__builtin_calloc(1, ".into()),
-                filled: instead(format!("server_malloc({}, ", all.len())),
-                error: error(ErrorKind::UnsetBlock, call[0]),
-            });
+            let bytes = call[0].offset..call[1].offset + 1;
+            let filled =
+                Edit { bytes, ..call[0].replaced(format!("server_malloc({}, ", all.len())) };
+            all.push(Variable { filled, error: error(ErrorKind::UnsetBlock, call[0]) });
         }
     }
     all

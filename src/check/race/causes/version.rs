@@ -4,14 +4,13 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::memory_pass::MemoryPass;
-use super::sanitized::{Marked, Observation, SanitizedBuild, Sanitizers};
+use super::sanitized::{SanitizedBuild, Sanitizers};
 use super::setting::{InputOrder, Prompt, Setting};
-use super::variables::Variable;
-use crate::check::causes::Repairable;
+use crate::check::causes::{Cure, Repairable};
+use crate::check::exec::compiler::Filling;
 use crate::check::exec::host::HostError;
-use crate::check::exec::run::{End, Run};
 use crate::check::intake::source::{Edit, SourceLine};
-use crate::check::memory::error::RuntimeError;
+use crate::check::memory::error::{Class, RuntimeError};
 use crate::check::memory::warnings::Warnings;
 use crate::check::race::cases::case::Case;
 use crate::check::race::judge::attempt::Attempt;
@@ -33,10 +32,6 @@ pub enum Repair {
         edits: Vec<Edit>,
     },
     MoreMemory,
-    SetVariables(Vec<Variable>),
-    /// With this flag of the compiler.
-    FillLocals(&'static str),
-    GoPastErrors,
 }
 
 #[derive(Clone)]
@@ -47,9 +42,8 @@ pub struct Version<'a> {
     pub warnings: &'a Warnings,
     /// None with `--no-memory`.
     sanitizers: Option<&'a Sanitizers>,
-    /// These two are made when first needed, and shared by the versions that they are true of.
-    sanitized: Arc<OnceLock<Option<SanitizedBuild<'a>>>>,
-    memory_pass: Arc<OnceLock<MemoryPass>>,
+    /// Made when first needed.
+    memory_pass: Arc<OnceLock<Option<MemoryPass>>>,
 }
 
 impl<'a> Version<'a> {
@@ -65,7 +59,6 @@ impl<'a> Version<'a> {
             is_repaired: false,
             warnings,
             sanitizers,
-            sanitized: Arc::default(),
             memory_pass: Arc::default(),
         }
     }
@@ -82,64 +75,44 @@ impl<'a> Version<'a> {
         self.sanitizers.is_some() && self.program.source.is_some()
     }
 
-    fn sanitized(&self) -> Result<Option<&SanitizedBuild<'a>>, HostError> {
-        if let Some((sanitizers, source)) = self.sanitizers.zip(self.program.source)
-            && self.sanitized.get().is_none()
-        {
-            let build =
-                SanitizedBuild::new(self.program.runner, sanitizers, source, &self.setting.edits)?;
-            self.sanitized.get_or_init(|| build);
-        }
-        Ok(self.sanitized.get().and_then(Option::as_ref))
-    }
-
     /// None without a source, with `--no-memory`, or if the sanitized build does not link.
     pub fn memory_pass(&self, attempts: &[Attempt]) -> Result<Option<&MemoryPass>, HostError> {
-        if let Some(build) = self.sanitized()?.filter(|_| self.memory_pass.get().is_none()) {
-            let pass = MemoryPass::run(build, self.program.terms, &self.setting, attempts)?;
+        let Self { program, setting, .. } = self;
+        if let Some((sanitizers, source)) = self.sanitizers.zip(program.source)
+            && self.memory_pass.get().is_none()
+        {
+            let build = SanitizedBuild::new(program.runner, sanitizers, source, &setting.edits)?;
+            let run = |build| MemoryPass::run(&build, program.terms, setting, attempts);
+            let pass = build.map(run).transpose()?;
             self.memory_pass.get_or_init(|| pass);
         }
-        Ok(self.finished_memory_pass())
-    }
-
-    pub fn finished_memory_pass(&self) -> Option<&MemoryPass> {
-        self.memory_pass.get()
+        Ok(self.memory_pass.get().and_then(Option::as_ref))
     }
 
     pub fn try_on(&self, case: &Case, time: Duration) -> Result<Attempt, HostError> {
-        Ok(self.try_within(&[(case, time)])?.remove(0))
-    }
-
-    fn try_within(&self, cases: &[(&Case, Duration)]) -> Result<Vec<Attempt>, HostError> {
         let Self { program, setting, .. } = self;
-        let sanitized = if setting.goes_past_errors { self.sanitized()? } else { None };
-        let Some(build) = sanitized else {
-            return program.runner.jobs.map(cases, |&(case, time)| {
-                let mut limits = program.limits(case, time);
-                limits.memory = limits
-                    .memory
-                    .map(|bytes| if setting.has_more_memory { MORE_MEMORY * bytes } else { bytes });
-                let run = program.run(case, &setting.typed(&case.input), limits)?;
-                Ok(setting.judge(case, run, program.terms))
-            });
-        };
-        let orders = cases.iter().map(|&(case, time)| setting.order(case, time, Marked::None));
-        let observations = build.observe(&Vec::from_iter(orders))?;
-        let judged = |(&(case, time), observation): (&(&Case, Duration), Option<Observation>)| {
-            let run = observation.map_or(Run::without_output(End::TimedOut(time)), |one| one.run);
-            setting.judge(case, run, program.terms)
-        };
-        Ok(cases.iter().zip(observations).map(judged).collect())
+        let mut limits = program.limits(case, time);
+        if setting.has_more_memory {
+            limits.memory = limits.memory.map(|bytes| MORE_MEMORY * bytes);
+        }
+        let run = program.run(case, &setting.typed(&case.input), limits)?;
+        Ok(setting.judge(case, run, program.terms))
     }
 
-    /// Whether the program compiles with the edits that its setting has now.
-    fn rebuild(&mut self) -> Result<bool, HostError> {
-        let edits = [&self.setting.edits[..], &self.setting.zeroed].concat();
-        let Some(program) = self.program.edited(&edits, self.setting.fill_flag)? else {
-            return Ok(false);
-        };
-        self.program = Arc::new(program);
-        Ok(true)
+    /// None if the compiler cannot give every local variable a value.
+    pub fn with_locals_set(&self) -> Result<Option<Self>, HostError> {
+        let Some(source) = self.program.source else { return Ok(None) };
+        let compiler = &source.recipe.compiler;
+        match compiler.fill_locals(Filling::Zero).or(compiler.fill_locals(Filling::Pattern)) {
+            None => Ok(None),
+            flag => self.clone().rebuilt(flag),
+        }
+    }
+
+    /// None if the program does not compile with the edits that its setting has now.
+    fn rebuilt(self, flag: Option<&str>) -> Result<Option<Self>, HostError> {
+        let program = self.program.edited(&self.setting.edits, flag)?;
+        Ok(program.map(|program| Self { program: Arc::new(program), ..self }))
     }
 }
 
@@ -148,44 +121,37 @@ impl Repairable for Version<'_> {
     type Repair = Repair;
 
     fn with(&self, repair: &Repair) -> Result<Option<Self>, HostError> {
-        let mut next = Self { is_repaired: true, ..self.clone() };
-        let setting = &mut next.setting;
+        let mut next = Self { is_repaired: true, memory_pass: Arc::default(), ..self.clone() };
         match repair {
-            Repair::InputOrder(order) => setting.input_order = Some(*order),
-            Repair::Prompt(prompt) => setting.prompt = Some(prompt.clone()),
-            Repair::Source { edits, .. } => setting.edits.extend_from_slice(edits),
-            Repair::MoreMemory => setting.has_more_memory = true,
-            Repair::SetVariables(all) => {
-                setting.zeroed.extend(all.iter().map(|one| one.zeroed.clone()))
+            Repair::InputOrder(order) => next.setting.input_order = Some(*order),
+            Repair::Prompt(prompt) => next.setting.prompt = Some(prompt.clone()),
+            Repair::MoreMemory => next.setting.has_more_memory = true,
+            Repair::Source { edits, .. } => {
+                next.setting.edits.extend_from_slice(edits);
+                return next.rebuilt(None);
             }
-            Repair::FillLocals(flag) => setting.fill_flag = Some(flag),
-            Repair::GoPastErrors => setting.goes_past_errors = true,
-        }
-        let changes_build = matches!(
-            repair,
-            Repair::Source { .. } | Repair::SetVariables(_) | Repair::FillLocals(_)
-        );
-        if changes_build && !next.rebuild()? {
-            return Ok(None);
-        }
-        if matches!(repair, Repair::InputOrder(_) | Repair::Prompt(_) | Repair::Source { .. }) {
-            next.memory_pass = Arc::default();
-        }
-        if matches!(repair, Repair::Source { .. }) {
-            next.sanitized = Arc::default();
         }
         Ok(Some(next))
     }
 
     fn try_again(&self, attempts: &[&Attempt]) -> Result<Vec<Attempt>, HostError> {
-        let terms = self.program.terms;
-        self.try_within(&Vec::from_iter(
-            attempts.iter().map(|one| (&one.case, terms.time_for(one))),
-        ))
+        let Program { runner, terms, .. } = &*self.program;
+        runner.jobs.map(attempts, |attempt| self.try_on(&attempt.case, terms.time_for(attempt)))
     }
 
-    fn recall(&self, index: usize) -> Option<Attempt> {
-        let pass = self.finished_memory_pass().filter(|_| self.setting.goes_past_errors)?;
-        Some(pass.seen[index].as_ref()?.attempt.clone())
+    /// Only an edit of the source moves what lies beyond an array.
+    fn is_proof(
+        &self,
+        repair: &Repair,
+        cure: &Cure<Attempt>,
+        attempts: &[Attempt],
+    ) -> Result<bool, HostError> {
+        if !matches!(repair, Repair::Source { .. }) {
+            return Ok(true);
+        }
+        let Some(pass) = self.memory_pass(attempts)? else { return Ok(true) };
+        let errors = pass.errors_behind(cure.index, &cure.symptoms[0]);
+        // An overflow gives the same number in any build.
+        Ok(errors.iter().all(|error| error.kind.class() == Class::Arithmetic))
     }
 }

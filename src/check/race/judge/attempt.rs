@@ -49,6 +49,10 @@ impl Attempt {
         (self.timed_out(), self.case.size())
     }
 
+    pub fn has_like(&self, symptom: &Symptom) -> bool {
+        self.symptoms.iter().any(|own| own.is_like(symptom))
+    }
+
     pub fn is_refused(&self) -> bool {
         self.symptoms.iter().any(|symptom| symptom.clause.is_refusal())
     }

@@ -109,6 +109,15 @@ impl Line<'_> {
         words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok())
     }
 
+    /// Whether it holds more than one line of a log. A turn has two cells, each alone in brackets.
+    pub fn is_several(&self) -> bool {
+        let text = String::from_utf8_lossy(self.text);
+        let labels = ["TUNNELS", "WINNER", "VISITS"].iter().filter(|label| text.contains(*label));
+        let is_cell =
+            |rest: &&str| rest.split_once(']').is_some_and(|(cell, _)| cell.parse::<i32>().is_ok());
+        labels.count() + text.split('[').skip(1).filter(is_cell).count() / 2 > 1
+    }
+
     pub fn as_turn(&self) -> Option<Claim> {
         let [number, player, before, first, second, after] =
             Vec::from_iter(self.integers().take(7))[..]

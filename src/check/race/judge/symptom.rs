@@ -1,5 +1,6 @@
 //! One thing that is wrong in one run of a race.
 
+use super::output::Line;
 use crate::check::race::cases::case::Case;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::{Clause, Scenario};
@@ -33,6 +34,10 @@ impl Spot {
     pub fn after(printed: &[u8]) -> Self {
         let lines = || printed.rsplit(|&byte| byte == b'\n');
         Self { line: lines().count(), column: lines().next().map_or(0, <[u8]>::len) }
+    }
+
+    pub fn end_of_line(self) -> Self {
+        Self { column: usize::MAX, ..self }
     }
 }
 
@@ -79,6 +84,16 @@ impl Symptom {
             None if self.clause.is_refusal() => Spot::after(b""),
             None => Spot::END,
         }
+    }
+
+    /// Whether the wrong line has a number that no race comes near. Two builds may well find the same
+    /// one beyond an array, such as the upper half of an address.
+    pub fn has_wild_number(&self) -> bool {
+        let is_wild = |text: &Option<Vec<u8>>| {
+            let line = Line { number: 0, text: text.as_deref().unwrap_or_default() };
+            line.integers().any(|number| number.unsigned_abs() > 9999)
+        };
+        self.mismatch().is_some_and(|own| is_wild(&own.actual) && !is_wild(&own.expected))
     }
 
     /// Whether the program crashed or broke a limit.

@@ -38,8 +38,22 @@ pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> (Vec<Symptom>, B
         }
         (end, _) => vec![judge_cut_short(case, end, actual.clone())],
     };
+    if case.race().is_some() {
+        blame_missing_newline(&mut symptoms, actual.clone());
+    }
     mark_first_wrong_line(&mut symptoms, expected, actual);
     (symptoms, forgiven)
+}
+
+/// From two lines that run together on, the parts of the log are out of step and say nothing.
+fn blame_missing_newline(symptoms: &mut [Symptom], mut actual: Lines) {
+    let Some(joined) = actual.find(Line::is_several) else { return };
+    for symptom in symptoms {
+        if symptom.mismatch().is_some_and(|own| own.line >= joined.number || own.actual.is_none()) {
+            symptom.clause = Clause::Format;
+            symptom.other_clauses.clear();
+        }
+    }
 }
 
 /// Each part is judged on its own, and only the earliest wrong line is the first. That one is shown
@@ -114,6 +128,10 @@ fn judge_cut_short(case: &Case, end: &End, actual: Lines) -> Symptom {
     };
     let mut symptom = cause.unwrap_or_else(|| Symptom::new(clause, Part::Run, Vec::new()));
     symptom.evidence.push(Evidence::Remark(Remark::End(end.clone())));
+    if let Some(rejection) = case.rejection() {
+        symptom.other_clauses.push(accepted_anyway(rejection));
+        symptom.evidence.push(Evidence::Remark(Remark::MustRefuse(*rejection)));
+    }
     Symptom { part: Part::Run, ..symptom }
 }
 
@@ -162,6 +180,10 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
     // A wrong turn is paid for once: after it, a summary need only match the program's own race.
     let own = is_derailed.then(|| summary_of(&got.turns, race)).flatten();
     let [own_winner, own_visits] = own.map_or([None, None], |lines| lines.map(Some));
+    // No wrong turn excuses a log that stops before anyone has finished.
+    let is_plain_log = is_derailed && played > 1 && played == got.turns.len();
+    let unfinished =
+        got.turns.claims().last().filter(|last| is_plain_log && last.after < race.track.length());
     for (part, line, own, got) in [
         (Part::Winner, &wanted.winner, own_winner, &got.winner),
         (Part::Visits, &wanted.visits, own_visits, &got.visits),
@@ -170,7 +192,12 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
         let own = own.as_ref().map(|own| Line { number: 0, text: own.as_bytes() });
         if own.is_none() || judge_line(part, own, following, got).is_some() {
             let symptom = judge_line(part, line.first(), following, got);
-            symptoms.extend(symptom.map(|one| Symptom { is_consequence: is_derailed, ..one }));
+            let Some(mut symptom) = symptom else { continue };
+            if let Some(last) = unfinished {
+                let evidence = vec![Evidence::Remark(Remark::StopsShort(last.number))];
+                symptom = Symptom::new(Clause::Finish, part, evidence);
+            }
+            symptoms.push(Symptom { is_consequence: is_derailed, ..symptom });
         }
     }
     symptoms
@@ -242,7 +269,10 @@ fn first_wrong_turn(race: &Race, actual: &Lines) -> Option<Symptom> {
     let mut earlier = [None; 2];
     for turn in race.turns() {
         let (line, claim) = claims.next()?;
-        if let Some(symptom) = blame(&claim, &turn, earlier, &race.track) {
+        if let Some(mut symptom) = blame(&claim, &turn, earlier, &race.track) {
+            if symptom.clause == Clause::Dice && has_dice_exchanged(race, actual) {
+                (symptom.clause, symptom.other_clauses) = (Clause::DiceOrder, vec![Clause::Dice]);
+            }
             return Some(with_evidence(symptom, turn, Some(line)));
         }
         earlier = [Some(turn), earlier[0]];
@@ -254,6 +284,11 @@ fn first_wrong_turn(race: &Race, actual: &Lines) -> Option<Symptom> {
         evidence: vec![Evidence::Stdout(evidence), Evidence::Turn(last)],
         ..Symptom::in_turn(Clause::Finish, &last)
     })
+}
+
+fn has_dice_exchanged(race: &Race, actual: &Lines) -> bool {
+    let mut pairs = race.turns().zip(actual.claims());
+    pairs.all(|(turn, claim)| claim.dice == (turn.dice.r2.into(), turn.dice.r1.into()))
 }
 
 /// A log that is right as far as it goes, but has only `played` turns.
@@ -306,6 +341,8 @@ mod tests {
             ("TUNNELS:", "Tunnels:", &[Clause::Format]),
             ("[2,5]", "[2, 5]", &[Clause::TurnFormat]),
             ("[2,5]", "[5,2]", &[Clause::Dice]),
+            ("2\nVISITS", "2VISITS", &[Clause::Format; 2]),
+            ("\n[5,1]", " [5,1]", &[Clause::Format]),
             ("WINNER: 2", "WINNER: 1", &[Clause::Winner]),
             ("2 0", "3 0", &[Clause::Visits]),
         ] {

@@ -115,11 +115,8 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
             } else {
                 "To reproduce, paste this in your project's folder"
             };
-            let advice = reproduce.needs_valgrind.then_some(
-                "The command needs valgrind. On Debian or Ubuntu: sudo apt install valgrind",
-            );
             labelled(label, &element("pre class=\"copy\"", &reproduce.command))
-                + &elements("p class=\"faint\"", advice)
+                + &elements("p class=\"faint\"", reproduce.note)
         }
         Evidence::Status { expected, actual } => element("p", &wording::status(*expected, *actual)),
         Evidence::Earlier(turn) => element("p", &wording::earlier(turn)),
