@@ -62,12 +62,12 @@ pub struct Settings {
 fn grade_class(
     jobs: &Jobs,
     is_interrupted: impl Fn() -> bool + Sync,
-    assignment: Assignment,
     marking: &Marking,
     setup: Setup,
     submissions: &[Submission],
     grade: impl Fn(&Submission) -> Result<Graded, HostError> + Sync,
 ) -> Result<Report, HostError> {
+    let assignment = marking.assignment;
     let started = Mutex::new(0);
     let attempt = |submission: &Submission| match catch_panic(|| grade(submission)).flatten() {
         Err(error) if is_interrupted() => Err(error),
@@ -124,7 +124,6 @@ mod tests {
         let report = grade_class(
             &jobs,
             || false,
-            Assignment::Game,
             &marking,
             setup,
             &class,

@@ -239,5 +239,7 @@ fn a_class_of_k_projects_gets_boards_as_tiles() {
     assert_eq!(boards["expected"]["score"], 4);
     assert!(folder.read("pages/one/feedback.html").contains("<mark>score 2</mark>"));
     let index = folder.read("pages/index.html");
-    assert!(index.contains("update: 2 of 2 students") && index.contains("load: 1 of 2 students"));
+    assert!(
+        index.contains("update: 1 of 2 students") && index.matches(" of 2 students").count() == 2
+    );
 }

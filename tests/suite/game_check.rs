@@ -57,8 +57,11 @@ fn plant_and_check(is_wanted: fn(&Planted) -> bool, check: Check) {
     let (missing, class, faults) = (missing_tools(), Folder::new(), Planted::all("game"));
     let can_show = |fault: &&Planted| {
         let failing = &fault.fields[1];
-        let lacks_tool =
-            |check: &&str| fault.fields[2].contains("passed") || failing.contains(check);
+        let lacks_tool = |check: &&str| {
+            fault.fields[2].contains("passed")
+                || failing.contains(check)
+                || fault.fields[0].contains(check)
+        };
         !missing.iter().any(lacks_tool) && (!fault.fields[2].contains("sandbox") || has_sandbox())
     };
     let faults = Vec::from_iter(faults.iter().filter(|one| is_wanted(one)).filter(can_show));
@@ -207,7 +210,7 @@ fn a_check_whose_tool_is_missing_is_skipped_and_says_what_to_install() {
     {
         let mut command = project.command(GAME, "check --count 1 --junit report.xml .");
         let report = run(command.env("PATH", project.path(path)), "").ok();
-        assert!(report.contains(&format!("0 failed, {skipped} skipped")), "{report}");
+        assert!(report.contains(&format!("0 failed, {skipped} left out")), "{report}");
         assert!(report.contains(advice) && report.contains("apt install cppcheck"));
         assert_eq!(project.read("report.xml").matches("<skipped ").count(), skipped);
     }
@@ -277,7 +280,7 @@ fn neither_a_makefile_nor_an_absolute_score_file_reaches_outside() {
         );
     }
     let (ran, _) = check_without_valgrind(&project, ".");
-    assert_eq!((ran.status, project.read("nested/decoy").as_str()), (0, "decoy"), "{}", ran.out);
+    assert_eq!((ran.status, project.read("nested/decoy").as_str()), (1, "decoy"), "{}", ran.out);
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl Planted {
 
     /// Whether the `report` has each part of `says`, and none that starts with `!`.
     pub fn is_said(says: &str, report: &str) -> bool {
-        says.split("; ").all(|part| match part.strip_prefix('!') {
+        says.replace('¶', "\n").split("; ").all(|part| match part.strip_prefix('!') {
             Some(forbidden) => !report.contains(forbidden),
             None => report.contains(part),
         })

@@ -83,13 +83,62 @@ fn a_project_of_stubs_gets_nothing_even_with_partial() {
 }
 
 #[test]
-fn an_update_with_a_wrong_result_earns_more_than_one_that_spoils_boards() {
-    let update = |edit, seed| {
-        points_of(&graded_project(&[edit], &format!("--partial --seed {seed}")), "update")
+fn each_further_fault_of_update_earns_less_under_any_seed() {
+    let twice = ("tiles[j] = tiles[j + 1];", "tiles[j] = tiles[j + 1]; i = -1;");
+    let misses = ("!= tiles[i + 1])", "!= tiles[i + 1] || (dx == -1 && i == 2))");
+    let no_score = ("+= 2 << (tiles[i] - 'A')", "+= 0");
+    let always_true = ("return moved;", "return moved || true;");
+    let update = |edits: &[_], seed| {
+        points_of(&graded_project(edits, &format!("--partial --seed {seed}")), "update")
     };
-    let rare_spoiler = ("tiles[i]++;", "tiles[i] += tiles[i] == 'A' && count == 4 ? 2 : 1;");
-    let wrong_result = update(("return moved;", "return moved || dx + dy != 0;"), 1);
-    let wrong_board = update(rare_spoiler, 1);
-    assert!(0.0 < wrong_board && wrong_board < wrong_result && wrong_result < 3.0);
-    assert_eq!(update(rare_spoiler, 2), wrong_board);
+    let points = [&[misses][..], &[misses, no_score], &[misses, no_score, always_true]]
+        .map(|edits| update(edits, 1));
+    assert!(points[0] < 3.0 && points[0] > points[1] && points[1] > points[2], "{points:?}");
+    assert!(update(&[twice], 1) > points[2]);
+    assert_eq!(update(&[misses], 2), points[0]);
+}
+
+#[test]
+fn each_partial_mark_follows_from_the_counts_on_the_page() {
+    let project = c_project();
+    project.shell("sed -i 's/tiles\\[i\\]++;/tiles[i] += count == 4 ? 2 : 1;/; s/y + 1 < SIZE &&/y + 2 < SIZE \\&\\&/' ps2/k.c").ok();
+    project.write(
+        "a.c",
+        fixture_text("c/race.c")
+            .replace("n > N_MAX", "n >= N_MAX")
+            .replace("sum > 7", "sum > 7 && turn != 9"),
+    );
+    project.shell(&format!(
+        r#"{LINK_BUILD_TOOLS}; PATH=$PWD/bin "$GAME" check --partial --html k ps2"#
+    ));
+    project.race("check --no-memory --partial --html race a.c", "");
+    for (page, least) in [("k/ps2/feedback.html", 2), ("race/a/feedback.html", 6)] {
+        let page = project.read(page);
+        let rows = Vec::from_iter(page.split("class=\"figure fail\">").skip(1));
+        let rows = Vec::from_iter(
+            rows.iter()
+                .map(|row| row.split("</tr>").next().unwrap())
+                .filter(|row| row.contains("right in")),
+        );
+        assert!(rows.len() >= least, "{page}");
+        for row in rows {
+            let numbers = |text: &str| {
+                Vec::from_iter(
+                    text.split([' ', '%', '<']).filter_map(|word| word.parse::<f64>().ok()),
+                )
+            };
+            let share = |line: &str| match numbers(line)[..] {
+                [percent, passed, all] if line.contains('%') => percent / 100.0 * passed / all,
+                [passed, all, ..] => passed / all,
+                _ => panic!("{line}"),
+            };
+            let share: f64 = row.lines().filter(|line| line.contains("right in")).map(share).sum();
+            let [earned, possible, ..] = numbers(row)[..] else { panic!("{row}") };
+            assert_eq!(
+                earned,
+                (possible * share.min(0.95) * 100.0 + 1e-9).floor() / 100.0,
+                "{row}"
+            );
+        }
+    }
 }

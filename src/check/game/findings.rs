@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::check::exec::tool::excerpt;
 use crate::check::intake::submission::Submission;
 use crate::check::memory::error::RuntimeError;
 use crate::check::results::evidence::Evidence;
@@ -9,27 +10,26 @@ use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::check::results::graded::{
     Assignment, CheckId, Fault, FaultId, Graded, Outcome, Skip, Tally,
 };
+use crate::check::results::share::Share;
 
 pub struct Finding {
     /// The findings with one topic are told together.
     pub topic: Check,
+    pub clause: Clause,
     /// How many calls it fails.
     pub calls: usize,
+    /// The lines of source that it tells of.
+    pub errors: Vec<RuntimeError>,
+    /// What a tool said. It becomes evidence once the lines that repeat another finding are gone.
+    pub message: Vec<String>,
     pub fault: Fault,
 }
 
 impl Finding {
     pub fn new(check: Check, clause: Clause, evidence: Vec<Evidence>, calls: usize) -> Self {
-        let fault =
-            Fault::new(FaultId::Game(check, clause), [CheckId::Game(check)].into(), evidence);
-        Self { topic: check, calls, fault }
-    }
-
-    fn clause(&self) -> Option<&Clause> {
-        match &self.fault.id {
-            FaultId::Game(_, clause) => Some(clause),
-            _ => None,
-        }
+        let id = FaultId::Game(check, clause.clone());
+        let fault = Fault::new(id, [CheckId::Game(check)].into(), evidence);
+        Self { topic: check, clause, calls, errors: Vec::new(), message: Vec::new(), fault }
     }
 }
 
@@ -37,15 +37,17 @@ impl Finding {
 pub struct Score {
     pub function: Check,
     pub tally: Tally,
-    pub share: f64,
+    pub shares: Vec<Share>,
 }
 
 #[derive(Default)]
 pub struct Findings {
-    found: Vec<Finding>,
+    pub found: Vec<Finding>,
     warnings: Vec<Fault>,
     skips: Vec<(Check, Skip)>,
     pub scores: Vec<Score>,
+    /// The functions that go wrong only after an earlier call.
+    pub stateful: Vec<Check>,
     pub source: Option<String>,
     /// From the README.
     pub group: Option<String>,
@@ -56,9 +58,8 @@ pub struct Findings {
 
 impl Findings {
     pub fn add(&mut self, finding: Finding) {
-        let is_same = |known: &&mut Finding| {
-            known.clause() == finding.clause() && known.clause().is_some_and(Clause::is_shared)
-        };
+        let is_same =
+            |known: &&mut Finding| known.clause == finding.clause && known.clause.is_shared();
         match self.found.iter_mut().find(is_same) {
             Some(known) => {
                 known.fault.costs.extend(finding.fault.costs);
@@ -84,7 +85,7 @@ impl Findings {
     /// One fault that lists the `lines`, if there are any.
     pub fn list(&mut self, check: Check, clause: Clause, lines: Vec<String>) {
         if !lines.is_empty() {
-            self.fail(check, clause, vec![Evidence::Message(lines)]);
+            self.add(Finding { message: lines, ..Finding::new(check, clause, Vec::new(), 0) });
         }
     }
 
@@ -95,13 +96,13 @@ impl Findings {
     /// If a fault of the `function` tells this `error` already, it fails `memory` too.
     pub fn charge_to_known(&mut self, function: Check, error: &RuntimeError) -> bool {
         let tells_it = |known: &&mut Finding| {
-            let is_unset_name =
-                known.clause() == Some(&Clause::NoTerminator) && error.place.is_none();
+            let is_unset_name = known.clause == Clause::NoTerminator && error.place.is_none();
             known.topic == function
-                && (is_unset_name || known.fault.errors().any(|one| one.is_same(error)))
+                && (is_unset_name || known.errors.iter().any(|told| told.is_same(error)))
         };
-        let known = self.found.iter_mut().find(tells_it);
-        known.map(|known| known.fault.costs.insert(CheckId::Game(Check::Memory))).is_some()
+        let Some(known) = self.found.iter_mut().find(tells_it) else { return false };
+        known.fault.costs.insert(CheckId::Game(Check::Memory));
+        true
     }
 
     /// Says why this machine could not do all or a part of a check.
@@ -114,10 +115,21 @@ impl Findings {
         self.skips.push((check, Skip::Project(reason.into())));
     }
 
+    /// The same for a function that a changed header keeps from being called.
+    pub fn block(&mut self, module: Module, function: Check) {
+        self.forfeit(function, "it cannot be called as the course declares it");
+        let is_cause = |known: &&mut Finding| matches!(known.clause, Clause::Changed(own, name) if own == module && (name == function.name() || name.starts_with("struct")));
+        if let Some(known) = self.found.iter_mut().find(is_cause) {
+            known.fault.blocks.insert(CheckId::Game(function));
+            known.calls = usize::MAX;
+        }
+    }
+
     pub fn merge(&mut self, other: Self) {
         other.found.into_iter().for_each(|finding| self.add(finding));
         self.skips.extend(other.skips);
         self.scores.extend(other.scores);
+        self.stateful.extend(other.stateful);
         self.notes.extend(other.notes);
         self.flags.extend(other.flags);
     }
@@ -141,14 +153,12 @@ impl Findings {
                 mark.tally = Some(score.tally);
                 // The calls decide, even where their fault could not be told.
                 if score.tally.passed < score.tally.cases {
-                    mark.outcome = Outcome::Fail;
+                    (mark.outcome, mark.share) = (Outcome::Fail, 0.0);
                 }
-                if mark.outcome == Outcome::Fail {
-                    mark.share = score.share;
-                }
+                mark.shares = score.shares.clone();
             }
             if is_skeleton {
-                mark.share = 0.0;
+                (mark.share, mark.shares) = (0.0, Vec::new());
             }
         }
         self.notes.extend(
@@ -167,18 +177,23 @@ impl Findings {
     fn is_skeleton(&self) -> bool {
         let is_unwritten = |function| {
             let costs_it = |one: &&Finding| one.fault.costs.contains(&CheckId::Game(function));
-            self.found.iter().filter(costs_it).filter_map(Finding::clause).any(Clause::is_unwritten)
+            self.found.iter().filter(costs_it).any(|finding| finding.clause.is_unwritten())
         };
         let functions = Module::ALL.into_iter().flat_map(Module::functions);
         functions.filter(|&function| function != Check::AddRandomTile).all(is_unwritten)
     }
 }
 
-/// One fault for each topic. What fails the most calls leads, both within a fault and among them.
+/// One fault for each topic. Within it, a wrong board or list leads, and then what fails the most calls.
 fn together(mut found: Vec<Finding>) -> Vec<Fault> {
-    found.sort_by_key(|finding| (Reverse(finding.calls), finding.topic));
+    found.sort_by_key(|Finding { calls, clause, topic, .. }| {
+        (*calls == 0, clause.is_about_numbers(), Reverse(*calls), *topic)
+    });
     let mut leaders: Vec<Finding> = Vec::new();
-    for finding in found {
+    for mut finding in found {
+        if !finding.message.is_empty() {
+            finding.fault.evidence.push(Evidence::Message(excerpt(&finding.message)));
+        }
         match leaders.iter_mut().find(|leader| leader.topic == finding.topic) {
             Some(leader) => leader.fault.also.push(finding.fault),
             None => leaders.push(finding),
@@ -195,7 +210,7 @@ mod tests {
     #[test]
     fn a_function_that_fails_a_call_loses_its_points_with_no_fault_told() {
         let tally = Tally { passed: 1, cases: 2 };
-        let scores = vec![Score { function: Check::Update, tally, share: 0.0 }];
+        let scores = vec![Score { function: Check::Update, tally, shares: Vec::new() }];
         let graded = Findings { scores, ..Findings::default() }.graded(&operand("a".as_ref()));
         assert_eq!(graded.points().unwrap().to_string(), "7 of 10");
     }

@@ -14,6 +14,7 @@ use super::project::build::Build;
 use super::project::find::Project;
 use super::project::link::Linked;
 use super::project::{analysis, make};
+use super::repeats;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::install;
@@ -82,9 +83,10 @@ impl Grader<'_> {
         let (tests, (made, analysed)) = runner
             .jobs
             .join(|| self.test(&build), || runner.jobs.join(make, || cppcheck(&build.units)))?;
-        [tests, made.unwrap_or_default(), analysed]
-            .into_iter()
-            .for_each(|more| findings.merge(more));
+        for more in [tests, analysed, made.unwrap_or_default()] {
+            findings.merge(more);
+        }
+        repeats::merge(&mut findings.found, &project.sources);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ mod findings;
 mod grade;
 mod machine;
 mod project;
+mod repeats;
 
 use self::calls::{call, k_calls};
 use self::grade::Grader;
@@ -15,7 +16,7 @@ use self::machine::Machine;
 use self::project::build::COURSE_FLAGS;
 use super::exec::run::MEMORY_MIB;
 use super::exec::runner::Runner;
-use super::results::graded::{Assignment, Setup};
+use super::results::graded::Setup;
 use super::results::marking::Marking;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
@@ -54,14 +55,6 @@ pub fn check(intake: &Intake, settings: &Settings, marking: &Marking) -> Result<
         let grader = Grader { runner, machine, calls, timeout };
         let (class, grade) = (&gathered.submissions, |submission: &_| grader.grade(submission));
         let is_interrupted = || runner.is_interrupted();
-        Ok(grade_class(
-            &runner.jobs,
-            is_interrupted,
-            Assignment::Game,
-            marking,
-            setup,
-            class,
-            grade,
-        )?)
+        Ok(grade_class(&runner.jobs, is_interrupted, marking, setup, class, grade)?)
     })
 }

@@ -22,7 +22,7 @@ use super::exec::run::{End, MEMORY_MIB, Run, STACK_MIB};
 use super::exec::runner::Runner;
 use super::exec::tool::Tool;
 use super::results::evidence::Evidence;
-use super::results::graded::{Assignment, Fault, FaultId, Setup};
+use super::results::graded::{Fault, FaultId, Setup};
 use super::results::marking::Marking;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
@@ -135,15 +135,7 @@ pub fn check(
         };
         let (class, grade) = (&gathered.submissions, |submission: &_| grader.grade(submission));
         let is_interrupted = || runner.is_interrupted();
-        Ok(grade_class(
-            &runner.jobs,
-            is_interrupted,
-            Assignment::Race,
-            marking,
-            setup,
-            class,
-            grade,
-        )?)
+        Ok(grade_class(&runner.jobs, is_interrupted, marking, setup, class, grade)?)
     })
 }
 

@@ -6,9 +6,7 @@ use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::intake::submission::Submission;
 use crate::check::results::evidence::{Evidence, Reproduce};
-use crate::check::results::graded::{
-    CheckId, Fault, FaultId, Graded, Mark, Outcome, Points, Tally,
-};
+use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome, Points};
 use crate::check::results::race_rubric::Rule;
 use crate::game::k::Game;
 use crate::game::ui;
@@ -23,6 +21,9 @@ pub fn render(report: &Report) -> String {
         return join(&submission(only)[1..]);
     }
     let mut lines = wording::setup(report);
+    if report.marking.is_partial {
+        lines.push(wording::marking(&report.marking).into());
+    }
     lines.extend(report.class.iter().flat_map(submission));
     lines.extend(hint(report).into_iter().flat_map(|hint| ["".into(), hint.into()]));
     if report.class.len() > 1 || report.class[0].submission.student.is_some() {
@@ -48,9 +49,9 @@ fn hint(report: &Report) -> Option<&'static str> {
         Evidence::Input(_) => {
             Some("To see any race told turn by turn: echo INPUT | race --explain")
         }
-        Evidence::Reproduce(reproduce) if !reproduce.statements.is_empty() => Some(
-            "With --html DIR, each fault comes with one command that builds and runs its example.",
-        ),
+        Evidence::Reproduce(reproduce) if reproduce.builds_example => {
+            Some("With --html DIR, an example comes with one command that builds and runs it.")
+        }
         _ => None,
     })
 }
@@ -103,17 +104,23 @@ fn submission(graded: &Graded) -> Vec<String> {
     if let Some(absence) = absence {
         return vec!["".into(), format!("{title}: {absence}")];
     }
-    let row = |check: &Mark| {
-        let title = match check.id {
+    let mut rows = Vec::new();
+    for mark in &graded.marks {
+        let title = match mark.id {
             CheckId::Race(scenario) => format!("{:>2} {}", scenario.number(), scenario.title()),
-            CheckId::Game(_) => check.id.title(),
+            CheckId::Game(_) => mark.id.title(),
         };
-        vec![check.outcome.word().into(), title, result(graded, check)]
-    };
+        rows.push(vec![mark.word().into(), title, result(graded, mark)]);
+        if !mark.shares.is_empty() {
+            rows.extend(
+                wording::counts(mark).into_iter().map(|count| vec!["".into(), "".into(), count]),
+            );
+        }
+    }
     let mut lines = vec!["".into(), format!("{title}: {}", wording::headline(graded))];
     lines.extend(graded.source.iter().map(|source| format!("  Graded: {source}")));
     if graded.host_error.is_none() && !graded.never_ran() {
-        lines.extend(table(graded.marks.iter().map(row)));
+        lines.extend(table(rows.into_iter()));
     }
     lines.extend(
         wording::left_out(graded).iter().chain(&graded.notes).map(|note| format!("  Note: {note}")),
@@ -128,8 +135,9 @@ fn submission(graded: &Graded) -> Vec<String> {
 
 pub fn result(graded: &Graded, check: &Mark) -> String {
     let points = |Points { earned, possible }| format!("{earned:>4} of {possible:<4}  ");
-    let tally = |Tally { passed, cases }| format!("{passed:>3} of {cases:>3} cases passed  ");
-    let figures = check.points().map(points).into_iter().chain(check.tally.map(tally));
+    let tally = if check.shares.is_empty() { wording::counts(check) } else { Vec::new() };
+    let figures =
+        check.points().map(points).into_iter().chain(tally.into_iter().map(|tally| tally + "  "));
     figures.chain([wording::remark(graded, check)]).collect()
 }
 
@@ -193,9 +201,10 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
             side_by_side(&[("expected", excerpt(expected)), ("actual", excerpt(actual))])
         }
         Evidence::Message(lines) => lines.clone(),
-        Evidence::Reproduce(Reproduce { command, statements, note }) if statements.is_empty() => {
+        Evidence::Reproduce(Reproduce { command, note, builds_example: false, .. }) => {
             note.map(String::from).into_iter().chain([format!("To reproduce: {command}")]).collect()
         }
+        Evidence::Reproduce(Reproduce { statements, .. }) if statements.is_empty() => Vec::new(),
         Evidence::Reproduce(Reproduce { statements, .. }) => {
             let lines = statements.iter().map(|line| format!("  {line}"));
             ["To reproduce:".into()].into_iter().chain(lines).collect()

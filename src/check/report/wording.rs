@@ -4,10 +4,10 @@ use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::results::evidence::{Boards, List, Row};
-use crate::check::results::game_rubric::Check;
-use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome};
+use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome, Skip, Tally};
 use crate::check::results::marking::Marking;
 use crate::check::results::race_rubric::Rule;
+use crate::check::results::share::Share;
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
 use crate::race::turn::Turn;
@@ -34,10 +34,16 @@ pub fn headline(graded: &Graded) -> String {
         return format!("not graded, through no fault of its own: {}", error.0);
     }
     let points = graded.points().map(|points| format!("{points} points"));
-    let [passed, failed, skipped] =
-        [Outcome::Pass, Outcome::Fail, Outcome::Skipped].map(|outcome| graded.count(outcome));
+    let [passed, failed] = [Outcome::Pass, Outcome::Fail].map(|outcome| graded.count(outcome));
+    let mut counts = format!("{passed} passed, {failed} failed");
+    for word in ["blocked", "left out"] {
+        let count = graded.marks.iter().filter(|mark| mark.word() == word).count();
+        if count > 0 {
+            counts += &format!(", {count} {word}");
+        }
+    }
     let is_game = matches!(graded.marks[0].id, CheckId::Game(_)) && !graded.never_ran();
-    let counts = is_game.then(|| format!("{passed} passed, {failed} failed, {skipped} skipped"));
+    let counts = is_game.then_some(counts);
     Vec::from_iter(points.into_iter().chain(counts)).join("; ")
 }
 
@@ -50,9 +56,28 @@ pub fn left_out(graded: &Graded) -> Option<String> {
 pub fn marking(marking: &Marking) -> &'static str {
     match marking.is_partial {
         true => {
-            "A check that fails earns a share of its points, by the cases that pass, and never all of them."
+            "A check that fails earns its points times the share beside it, but at most 95% of them, \
+             rounded down to hundredths. A share counts only cases that every student gets, in the \
+             group where the fewest pass. After a timeout, the rest of that kind count as \
+             wrong. A check with no share earns nothing."
         }
         false => "One failed case loses all the points of its check.",
+    }
+}
+
+/// The counts that a check's points come from.
+pub fn counts(mark: &Mark) -> Vec<String> {
+    let line = |Share { aspect, tally: Tally { passed, cases: all }, cases }: &Share| match aspect {
+        Some((name, percent)) => {
+            format!("{name}, for {percent}% of the points: right in {passed} of {all} {cases}")
+        }
+        None => format!("share: right in {passed} of {all} {cases}"),
+    };
+    match mark.tally {
+        Some(Tally { passed, cases }) if mark.shares.is_empty() => {
+            vec![format!("{passed:>3} of {cases:>3} cases passed")]
+        }
+        _ => mark.shares.iter().map(line).collect(),
     }
 }
 
@@ -71,8 +96,14 @@ pub fn remark(graded: &Graded, check: &Mark) -> String {
             Some(format!("{}, and {} more", first.id.sentence(), rest.len()))
         }
     };
-    Vec::from_iter(cause.into_iter().chain(check.skip.iter().map(|skip| skip.reason().into())))
-        .join("; ")
+    let skip = check.skip.as_ref().map(|skip| match skip {
+        _ if check.outcome != Outcome::Skipped => skip.reason().into(),
+        Skip::Project(reason) => {
+            format!("another fault kept it from running, so it earns nothing: {reason}")
+        }
+        _ => format!("it is not in the total: {}", skip.reason()),
+    });
+    Vec::from_iter(cause.into_iter().chain(skip)).join("; ")
 }
 
 pub fn title(id: &FaultId) -> String {
@@ -110,8 +141,7 @@ pub fn costs(fault: &Fault) -> Option<String> {
     };
     if let FaultId::Game(..) = fault.id {
         let checks = fault.rules();
-        return (checks != [fault.id.rule()] && fault.costs.len() < Check::ALL.len())
-            .then(|| format!("Costs {}.", checks.join(", ")));
+        return (checks != [fault.id.rule()]).then(|| format!("Costs {}.", checks.join(", ")));
     }
     if fault.costs.is_empty() && fault.id.rule() == Rule::Memory.id() {
         return Some(

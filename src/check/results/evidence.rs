@@ -44,7 +44,9 @@ pub enum Evidence {
 pub struct Reproduce {
     /// One line for a shell.
     pub command: String,
-    /// The C statements in it that matter, if it builds a program of its own.
+    /// Whether it writes a program of its own, which makes it too long for a terminal's report.
+    pub builds_example: bool,
+    /// The C statements of that program, if they alone show the fault.
     pub statements: Vec<String>,
     /// What a student should know before running it.
     pub note: Option<&'static str>,
@@ -52,7 +54,7 @@ pub struct Reproduce {
 
 impl Reproduce {
     pub fn command(command: String) -> Self {
-        Self { command, statements: Vec::new(), note: None }
+        Self { command, builds_example: false, statements: Vec::new(), note: None }
     }
 }
 
@@ -107,7 +109,12 @@ impl Row {
         match self {
             Self::Player { name, runs_on, score } => {
                 let score = score.map_or("(unset)".into(), |score| score.to_string());
-                format!("{}{} {score}", text::visible(name), if *runs_on { "(unset)" } else { "" })
+                let end = match (runs_on, name.is_empty()) {
+                    (false, _) => "",
+                    (true, true) => "(unset)",
+                    (true, false) => "(no terminating zero)",
+                };
+                format!("{}{end} {score}", text::visible(name))
             }
             Self::Other(line) => text::visible(line),
         }

@@ -131,6 +131,7 @@ clauses! {
     CleanRemoves(file: &'static str): "make clean removes {file}";
     DoesNotCompile(file: String): "{file} does not compile";
     DoesNotLink: "the game does not link";
+    IncludesSource(file: String, other: String): "{file} includes {other}, so all that is in {other} is defined twice. Include its .h file instead";
     Cppcheck: "cppcheck has findings";
     Globals: "writable variables at file scope";
     Memory(class: Class, function: Check): "{class} in {function}";
@@ -219,6 +220,15 @@ impl Clause {
     /// Whether it is one fault of the project, however many checks it fails.
     pub fn is_shared(&self) -> bool {
         matches!(self, Self::MissingFile(_) | Self::DoesNotCompile(_) | Self::DoesNotLinkWithTests)
+    }
+
+    /// Whether only the score or the return value is wrong.
+    pub fn is_about_numbers(&self) -> bool {
+        use Clause::*;
+        matches!(
+            self,
+            WrongPoints | TrueUnmoved | FalseMoved | TrueOnWrongCall | WrongResult | TrueUnwritable
+        )
     }
 
     /// Whether the student has not written the function.

@@ -9,6 +9,7 @@ use super::game_rubric;
 use super::input::Input;
 use super::marking::Marking;
 use super::race_rubric::{self, Scenario};
+use super::share::Share;
 use crate::check::exec::host::HostError;
 use crate::check::intake::submission::Submission;
 use crate::check::memory::error::RuntimeError;
@@ -102,7 +103,15 @@ impl Graded {
                 None => Outcome::Pass,
             };
             let share = if outcome == Outcome::Pass { 1.0 } else { 0.0 };
-            Mark { id, outcome, skip, tally: None, weight: id.usual_weight(), share }
+            Mark {
+                id,
+                outcome,
+                skip,
+                tally: None,
+                weight: id.usual_weight(),
+                share,
+                shares: Vec::new(),
+            }
         };
         let marks = assignment.checks().into_iter().map(check).collect();
         Self {
@@ -214,6 +223,8 @@ pub struct Mark {
     pub weight: f64,
     /// The part of its weight that it earns, from 0 to 1.
     pub share: f64,
+    /// What that part is made of, for a check that fails under `--partial`.
+    pub shares: Vec<Share>,
 }
 
 /// Why all or a part of a check could not be done.
@@ -241,7 +252,26 @@ pub struct Tally {
     pub cases: usize,
 }
 
+impl Tally {
+    pub fn of(passes: impl IntoIterator<Item = bool>) -> Self {
+        let count = |tally: Self, has_passed| Self {
+            passed: tally.passed + usize::from(has_passed),
+            cases: tally.cases + 1,
+        };
+        passes.into_iter().fold(Self { passed: 0, cases: 0 }, count)
+    }
+}
+
 impl Mark {
+    /// For people. The formats for machines call both kinds of skip "skipped".
+    pub fn word(&self) -> &'static str {
+        match (self.outcome, &self.skip) {
+            (Outcome::Skipped, Some(Skip::Project(_))) => "blocked",
+            (Outcome::Skipped, _) => "left out",
+            (outcome, _) => outcome.word(),
+        }
+    }
+
     pub fn points(&self) -> Option<Points> {
         let counts = match self.outcome {
             Outcome::Pass | Outcome::Fail => true,
@@ -279,6 +309,8 @@ pub struct Fault {
     pub id: FaultId,
     /// The checks that it fails.
     pub costs: BTreeSet<CheckId>,
+    /// The checks that it keeps from running.
+    pub blocks: BTreeSet<CheckId>,
     pub evidence: Vec<Evidence>,
     /// What else is wrong in the same place, such as in one function of K.
     pub also: Vec<Fault>,
@@ -286,7 +318,7 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(id: FaultId, costs: BTreeSet<CheckId>, evidence: Vec<Evidence>) -> Self {
-        Self { id, costs, evidence, also: Vec::new() }
+        Self { id, costs, blocks: BTreeSet::new(), evidence, also: Vec::new() }
     }
 
     /// Itself, and what is told with it.
@@ -301,7 +333,8 @@ impl Fault {
             CheckId::Race(_) => None,
         };
         let checks = Vec::from_iter(self.costs.iter().filter_map(rule));
-        if checks.is_empty() { vec![self.id.rule()] } else { checks }
+        let has_no_sources = matches!(self.id, FaultId::Game(_, game_rubric::Clause::NoSources));
+        if checks.is_empty() || has_no_sources { vec![self.id.rule()] } else { checks }
     }
 
     pub fn all_costs(&self) -> BTreeSet<CheckId> {

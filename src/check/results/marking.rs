@@ -1,8 +1,9 @@
-//! From checks to points: the teacher's weights, and the share that a failed check may earn.
+//! From checks to points: the teacher's weights, and what a failed check may earn.
 
 use std::collections::BTreeMap;
 
-use super::graded::{Assignment, CheckId, Graded, Outcome};
+use super::graded::{Assignment, CheckId, Fault, Graded, Mark, Outcome};
+use super::share::Share;
 use crate::text::quoted;
 
 /// A failed check never earns all of its points.
@@ -11,6 +12,7 @@ const LARGEST_WEIGHT: f64 = 1000.0;
 
 #[derive(Clone)]
 pub struct Marking {
+    pub assignment: Assignment,
     weights: BTreeMap<CheckId, f64>,
     /// The value of `--points`.
     pub list: Option<String>,
@@ -52,7 +54,7 @@ impl Marking {
         if weights.values().all(|&weight| weight == 0.0) {
             return Err("at least one check must have points".into());
         }
-        Ok(Self { weights, list: list.map(String::from), is_partial })
+        Ok(Self { assignment, weights, list: list.map(String::from), is_partial })
     }
 
     pub fn weight(&self, check: CheckId) -> f64 {
@@ -62,44 +64,23 @@ impl Marking {
     pub fn apply(&self, graded: &mut Graded) {
         for mark in &mut graded.marks {
             mark.weight = self.weight(mark.id);
-            if mark.outcome == Outcome::Fail {
-                mark.share = if self.is_partial { mark.share.min(LARGEST_SHARE) } else { 0.0 };
+            if !self.is_partial || mark.outcome != Outcome::Fail {
+                mark.shares.clear();
+            } else if !mark.shares.is_empty() {
+                mark.share = mark.shares.iter().map(Share::value).sum::<f64>().min(LARGEST_SHARE);
             }
         }
-    }
-}
-
-/// The share of its cases that a check passes, where no constant answer earns anything. Each case
-/// comes with its right answer, and with whether it passed.
-///
-/// For each answer, it counts only the cases whose right answer is another. The worst count decides.
-pub fn share<A: Ord>(cases: impl IntoIterator<Item = (A, bool)>) -> f64 {
-    let mut by_answer: BTreeMap<A, Vec<bool>> = BTreeMap::new();
-    for (answer, has_passed) in cases {
-        by_answer.entry(answer).or_default().push(has_passed);
-    }
-    let passed = |cases: &Vec<bool>| cases.iter().filter(|&&has_passed| has_passed).count();
-    let all: usize = by_answer.values().map(Vec::len).sum();
-    let all_passed: usize = by_answer.values().map(passed).sum();
-    let among_others = |own| (all_passed - passed(own)) as f64 / (all - own.len()).max(1) as f64;
-    by_answer.values().map(among_others).reduce(f64::min).unwrap_or(0.0)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_constant_answer_earns_nothing_however_often_it_is_right() {
-        let right_answers = [true, true, true, true, false, false];
-        let share_of = |given: [bool; 6]| {
-            share(
-                right_answers.into_iter().zip(given).map(|(right, given)| (right, right == given)),
-            )
-        };
-        assert_eq!(share_of([true; 6]), 0.0);
-        assert_eq!(share_of([false; 6]), 0.0);
-        assert_eq!(share_of([false, true, true, true, false, false]), 0.75);
-        assert_eq!(share_of([true, true, true, true, true, false]), 0.5);
+        // The race's faults stay in the order of its rules, since an early one may hide the others.
+        if self.assignment == Assignment::Game {
+            let lost = |fault: &Fault| -> f64 {
+                let checks =
+                    Vec::from_iter(fault.parts().flat_map(|part| part.costs.union(&part.blocks)));
+                let marks = graded.marks.iter().filter(|mark| checks.contains(&&mark.id));
+                marks
+                    .filter_map(Mark::points)
+                    .fold(0.0, |sum, points| sum + points.possible - points.earned)
+            };
+            graded.faults.sort_by(|one, other| lost(other).total_cmp(&lost(one)));
+        }
     }
 }

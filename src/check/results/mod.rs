@@ -9,3 +9,4 @@ pub mod input;
 pub mod marking;
 pub mod race_rubric;
 pub mod remark;
+pub mod share;

@@ -16,7 +16,7 @@ pub enum Remark {
     /// The order in which a program must be given `s t n` to start the right race.
     ReadsInOrder(&'static str),
     TunnelEnd(TunnelEnd),
-    /// The errors that follow all happen in one call.
+    /// Several of the errors that follow happen in one call.
     Candidates,
     MustRefuse(Rejection),
     MendAndRunAgain,
@@ -40,6 +40,7 @@ pub enum Remark {
     TestedWithOtherFile,
     RightWithStandIn,
     OutdatedComment,
+    NeedsEarlierCall,
 }
 
 /// Which half of a rule about tunnels an input breaks.
@@ -110,6 +111,7 @@ impl fmt::Display for Remark {
             Self::TestedWithOtherFile => "Give fopen the macro HOF_FILE, with no quotes around it. The other results are from tests with a file of the name that it opens.",
             Self::RightWithStandIn => "With a correct is_move_possible in its place, update no longer does this.",
             Self::OutdatedComment => "A comment in the course's hof.h orders equal scores alphabetically. It is outdated, and the assignment's text overrides it: a newcomer goes before equal scores, and the others keep their order.",
+            Self::NeedsEarlierCall => "It takes a second call to show: an earlier one leaves something behind, as in a static variable.",
             Self::Denied => "The last system call that failed before the program stopped was one that the sandbox denies.",
         })
     }

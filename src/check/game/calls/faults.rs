@@ -6,13 +6,14 @@ use super::attempt::Attempt;
 use super::call::Call;
 use super::functions::Tested;
 use super::k_calls::Origin;
-use super::memory::Errors;
+use super::memory::{Errors, Seen};
 use super::repairs::{Repair, Version};
 use super::reproduce::{self, Watcher};
 use super::{k_judge, share};
-use crate::check::causes::{Cause, guarded};
+use crate::check::causes::{Cause, Repairable, guarded};
 use crate::check::exec::host::HostError;
 use crate::check::game::findings::{Finding, Findings, Score};
+use crate::check::memory::error;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
 use crate::check::results::graded::Tally;
@@ -21,15 +22,20 @@ use crate::game::k::Direction;
 
 pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result<(), HostError> {
     let Tested { function, attempts, .. } = tested;
-    let passed = attempts.iter().filter(|attempt| attempt.symptoms.is_empty()).count();
-    let (tally, share) = (Tally { passed, cases: attempts.len() }, share::of(*function, attempts));
-    findings.scores.push(Score { function: *function, tally, share });
+    let tally = Tally::of(attempts.iter().map(|attempt| attempt.symptoms.is_empty()));
+    findings.scores.push(Score {
+        function: *function,
+        tally,
+        shares: share::of(*function, attempts),
+    });
     if let Some(clause) = &tested.stub {
         findings.fail(*function, clause.clone(), Vec::new());
         return Ok(());
     }
-    if *function == Check::AddRandomTile && passed == attempts.len() {
-        for clause in k_judge::never_drawn(attempts.iter().flat_map(|attempt| &attempt.outcome)) {
+    if *function == Check::AddRandomTile && tally.passed == tally.cases {
+        for clause in k_judge::never_drawn(
+            attempts.iter().filter_map(|attempt| attempt.outcome.as_ref().ok()?.game),
+        ) {
             findings.fail(*function, clause, Vec::new());
         }
     }
@@ -56,7 +62,14 @@ fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
     }
     by_symptom.remove(&Clause::NotReached);
     for (symptom, attempts) in by_symptom {
-        findings.add(left(tested, symptom, &attempts, errors)?);
+        left(tested, symptom, &attempts, errors, &mut findings)?;
+    }
+    if let [only] = &findings.found[..]
+        && !search.causes.is_empty()
+    {
+        findings
+            .flags
+            .push(format!("one repair would win back all of {function}: {}", only.clause));
     }
     if search.attempts.iter().any(|attempt| attempt.has(&Clause::Sandbox)) {
         findings.flags.push(format!("our sandbox denied {function} something, so try it by hand"));
@@ -89,14 +102,19 @@ fn left(
     symptom: &Clause,
     attempts: &[&Attempt],
     errors: &Errors,
-) -> Result<Finding, HostError> {
+    findings: &mut Findings,
+) -> Result<(), HostError> {
     let fits_all = |kind: &&Clause| {
         kind.plain().as_ref() == Some(symptom)
             && attempts.iter().all(|one| one.kinds().contains(kind))
     };
     let clause = attempts[0].kinds().iter().find(fits_all).unwrap_or(symptom).clone();
-    let ending = errors.ending(symptom);
-    let example = match ending.first() {
+    let endings = errors.endings(symptom);
+    let lines = error::distinct(endings.iter().flat_map(|(_, errors)| errors));
+    let has_first_line = |(_, own): &&Seen| {
+        lines.first().is_none_or(|first| own.iter().any(|error| error.is_same(first)))
+    };
+    let example = match endings.iter().find(has_first_line) {
         Some((attempt, _)) => attempt.clone(),
         None => shrink(&tested.search.program, attempts[0], symptom, &clause)?,
     };
@@ -115,8 +133,7 @@ fn left(
         (clause == Clause::TiesByName).then_some(Evidence::Remark(Remark::OutdatedComment)),
     );
 
-    let lines = ending.first().map_or(&[][..], |(_, errors)| errors);
-    if lines.len() > 1 {
+    if endings.iter().any(|(_, own)| own.len() > 1) {
         evidence.push(Evidence::Remark(Remark::Candidates));
     }
     evidence.extend(lines.iter().cloned().map(Evidence::Error));
@@ -125,8 +142,16 @@ fn left(
     } else {
         Watcher::Nobody
     };
-    evidence.extend(reproduce::evidence(tested.search.program.linked, &example, watcher));
-    Ok(Finding::new(tested.function, clause, evidence, attempts.len()))
+    let version = &tested.search.program;
+    if *symptom == Clause::Hangs || version.try_again(&[&example])?[0].has(symptom) {
+        evidence.extend(reproduce::evidence(version.linked, &example, watcher));
+    } else {
+        evidence.push(Evidence::Remark(Remark::NeedsEarlierCall));
+        findings.stateful.push(tested.function);
+    }
+    let finding = Finding::new(tested.function, clause, evidence, attempts.len());
+    findings.add(Finding { errors: lines, ..finding });
+    Ok(())
 }
 
 fn shown(tested: &Tested, example: &Attempt, failed: usize) -> Vec<Evidence> {

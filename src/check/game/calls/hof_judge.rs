@@ -37,6 +37,7 @@ pub fn judge(call: &ListCall, answer: &[String]) -> Option<Verdict> {
         symptoms,
         kinds,
         returned: actual.result,
+        game: None,
         has_effect,
         evidence: Evidence::Players { expected, actual },
     })
@@ -69,6 +70,11 @@ fn differs_only_in_ties(actual: &[Row], expected: &[Row], known: &[Row]) -> bool
         && actual.iter().all(|row| count(actual, row) <= count(known, row))
 }
 
+/// Whether `copy` is the `original`, apart from anything that follows its name.
+fn is_copy_of(copy: &Row, original: &Row) -> bool {
+    copy.score() == original.score() && copy.name().starts_with(original.name())
+}
+
 fn has_ties_by_name(rows: &[Row]) -> bool {
     rows.is_sorted_by(|one, next| one.score() != next.score() || one.name() <= next.name())
 }
@@ -93,7 +99,15 @@ fn load(call: &ListCall, file: &[Row], actual: &List) -> Comparison {
         (actual.result == expected.result && !is_right, Clause::WrongList),
     ]);
     let has_eleventh = actual.rows.get(CAPACITY).is_some_and(|row| file.contains(row));
-    Comparison { expected, symptoms, kinds: holding([(has_eleventh, Clause::ReadsTooMany)]) }
+    let is_copy = |row: &Row| file.iter().any(|original| is_copy_of(row, original));
+    let kinds = holding([
+        (has_eleventh, Clause::ReadsTooMany),
+        (
+            actual.rows.iter().all(is_copy) && actual.rows.iter().any(|row| !file.contains(row)),
+            Clause::NoTerminator,
+        ),
+    ]);
+    Comparison { expected, symptoms, kinds }
 }
 
 fn save(call: &ListCall, old_file: &[Row], actual: &List) -> Comparison {
@@ -152,7 +166,6 @@ fn add_player(call: &ListCall, newcomer: &Player, actual: &List) -> Comparison {
         .next()
         .filter(|(wanted, _)| **wanted == new && wrong_rows.next().is_none())
         .map(|(_, got)| got);
-    let runs_on = |copy: &Row| copy.score() == new.score() && copy.name().starts_with(new.name());
     let kinds = holding([
         (
             has_ties_by_name(&actual.rows)
@@ -160,7 +173,7 @@ fn add_player(call: &ListCall, newcomer: &Player, actual: &List) -> Comparison {
             Clause::TiesByName,
         ),
         (is_late, Clause::AfterEqualScore),
-        (copy.is_some_and(runs_on), Clause::NoTerminator),
+        (copy.is_some_and(|copy| is_copy_of(copy, &new)), Clause::NoTerminator),
         (copy.is_some() && actual.rows != old, Clause::WrongCopy),
         (keeps_others && actual.rows.contains(&new), Clause::WrongPlace),
     ]);

@@ -95,10 +95,6 @@ impl BoardCall {
         self.expected().filter(|(_, game)| *game == self.game).map(|(result, _)| result)
     }
 
-    pub fn scores(&self) -> bool {
-        self.expected().is_some_and(|(_, game)| game.score != self.game.score)
-    }
-
     /// With no answer yet.
     pub fn boards(&self) -> Boards {
         Boards {

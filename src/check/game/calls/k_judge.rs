@@ -55,6 +55,7 @@ pub fn judge(call: &BoardCall, answer: &[String]) -> Option<Verdict> {
         kinds,
         evidence: Evidence::Boards(boards),
         returned: returned.into(),
+        game: Some(actual),
         has_effect: actual != given,
     })
 }
@@ -88,17 +89,11 @@ fn new_tile(given: &Game, actual: &Game) -> Result<((usize, usize), u8), Clause>
     }
 }
 
-/// What `add_random_tile` never does, by all its `verdicts`.
-pub fn never_drawn<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Vec<Clause> {
+/// What `add_random_tile` never does, by the `games` that it left.
+pub fn never_drawn(games: impl Iterator<Item = Game>) -> Vec<Clause> {
     /// With fewer draws, a fair function might miss a cell.
     const ENOUGH: usize = 300;
-    let on_empty_board = |verdict: &Verdict| match &verdict.evidence {
-        Evidence::Boards(Boards { given, actual: Some(actual), .. }) if tiles(given) == 0 => {
-            new_tile(given, actual).ok()
-        }
-        _ => None,
-    };
-    let drawn = Vec::from_iter(verdicts.filter_map(on_empty_board));
+    let drawn = Vec::from_iter(games.filter_map(|game| new_tile(&Game::default(), &game).ok()));
     let letter = [b'A', b'B'].into_iter().find(|&letter| drawn.iter().all(|tile| tile.1 != letter));
     let cell =
         positions().find(|&cell| drawn.len() >= ENOUGH && drawn.iter().all(|tile| tile.0 != cell));

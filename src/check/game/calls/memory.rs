@@ -11,6 +11,7 @@ use super::repairs::Version;
 use super::reproduce::{self, Watcher};
 use crate::check::causes::spread;
 use crate::check::exec::host::HostError;
+use crate::check::exec::run::End;
 use crate::check::exec::tool::install;
 use crate::check::game::findings::{Finding, Findings};
 use crate::check::memory::error::{Class, RuntimeError};
@@ -25,7 +26,7 @@ const VALGRIND_CALLS: usize = 1000;
 const MOST_CRASHES: usize = 8;
 
 /// An attempt, and the errors that a tool saw in it.
-type Seen = (Attempt, Vec<RuntimeError>);
+pub type Seen = (Attempt, Vec<RuntimeError>);
 
 /// What the sanitizers saw in one function.
 #[derive(Default)]
@@ -100,7 +101,7 @@ impl Errors {
     }
 
     /// Of the calls that crash, or that hang.
-    pub fn ending(&self, symptom: &Clause) -> Vec<Seen> {
+    pub fn endings(&self, symptom: &Clause) -> Vec<Seen> {
         self.endings.iter().filter(|(attempt, _)| attempt.has(symptom)).cloned().collect()
     }
 }
@@ -170,30 +171,34 @@ pub fn tell(
             groups.entry((one.function, one.error.kind.class())).or_default().push(one);
         }
     }
-    for ((function, class), mut group) in groups {
-        group.retain(|one| !findings.charge_to_known(function, &one.error));
-        let Some(first) = group.first() else { continue };
-        // Valgrind tells of a leak only after the last call.
+    for ((function, class), group) in groups {
+        let mut untold = Vec::new();
+        for found in group {
+            if !findings.charge_to_known(function, &found.error) {
+                untold.push(found);
+            }
+        }
+        untold.sort_by_key(|found| found.error.place.as_ref().map(|line| line.number));
+        let Some(first) = untold.first() else { continue };
+        // Valgrind tells of a leak only after the last call, so of several, no call is known to be one's.
         let own = tested.iter().zip(errors).find(|(one, _)| one.function == function);
-        let example = if is_leak(class) {
-            own.and_then(|(_, errors)| errors.wasteful.as_ref())
-        } else {
-            Some(&first.attempt)
+        let example = match is_leak(class) {
+            _ if findings.stateful.contains(&function) => None,
+            true if untold.len() > 1 => None,
+            true => own.and_then(|(_, errors)| errors.wasteful.as_ref()),
+            false => Some(&first.attempt),
         };
-        let watcher = if first.is_from_valgrind { Watcher::Valgrind } else { Watcher::Sanitizers };
-        group.sort_by_key(|one| one.error.place.as_ref().map(|line| line.number));
-        let mut evidence = Vec::from_iter(
-            example.map(|attempt| Evidence::Remark(Remark::Example(attempt.call.situation()))),
-        );
-        evidence.extend(example.and_then(|attempt| attempt.call.given()));
-        evidence.extend(group.iter().map(|one| Evidence::Error(one.error.clone())));
-        evidence.extend(
-            example.and_then(|attempt| reproduce::evidence(original.linked, attempt, watcher)),
-        );
-        findings.add(Finding {
-            topic: function,
-            ..Finding::new(Check::Memory, Clause::Memory(class, function), evidence, 0)
-        });
+        let errors = Vec::from_iter(untold.iter().map(|found| found.error.clone()));
+        let mut evidence = Vec::from_iter(errors.iter().cloned().map(Evidence::Error));
+        if let Some(attempt) = example {
+            let situation = Evidence::Remark(Remark::Example(attempt.call.situation()));
+            evidence.splice(..0, [situation].into_iter().chain(attempt.call.given()));
+            let watcher =
+                if first.is_from_valgrind { Watcher::Valgrind } else { Watcher::Sanitizers };
+            evidence.extend(reproduce::evidence(original.linked, attempt, watcher));
+        }
+        let finding = Finding::new(Check::Memory, Clause::Memory(class, function), evidence, 0);
+        findings.add(Finding { topic: function, errors, ..finding });
     }
     Ok(())
 }
@@ -219,10 +224,17 @@ fn under_valgrind(
         let batch =
             Driver { mode: Mode::Valgrind { tool, tracks_origins }, ..original.driver.clone() }
                 .run(&calls)?;
-        let during = batch.replies.iter().map(|reply| &reply.log).zip(attempts);
+        let during =
+            batch.replies.iter().map(|reply| (&reply.log, reply.answer.is_ok())).zip(attempts);
+        let after =
+            attempts.last().map(|last| ((&batch.last_log, batch.end == End::Exited(0)), last));
         let mut found = Vec::new();
-        for (log, &attempt) in during.chain(attempts.last().map(|last| (&batch.last_log, last))) {
+        for ((log, has_returned), &attempt) in during.chain(after) {
             for (error, outermost) in valgrind::parse(log, &build.project.sources) {
+                // A run that breaks off had no chance to close or free anything.
+                if !has_returned && is_leak(error.kind.class()) {
+                    continue;
+                }
                 // Only its stack says whose a leak is.
                 let named =
                     tested.iter().find(|one| Some(one.function.name()) == outermost.as_deref());

@@ -71,7 +71,13 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
     let command = format!("({})", steps.join("; "));
     Some(Evidence::Reproduce(Reproduce {
         command,
-        statements,
+        builds_example: true,
+        // A list needs its score file too.
+        statements: if module == Module::K && watcher == Watcher::Nobody {
+            statements
+        } else {
+            Vec::new()
+        },
         note: (watcher == Watcher::Valgrind).then_some(
             "The command needs valgrind. On Debian or Ubuntu: sudo apt install valgrind",
         ),

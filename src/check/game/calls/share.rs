@@ -3,45 +3,88 @@
 use super::attempt::Attempt;
 use super::call::Call;
 use super::k_calls::Origin;
-use crate::check::results::game_rubric::{Check, Clause};
-use crate::check::results::marking;
+use crate::check::results::game_rubric::Check;
+use crate::check::results::graded::Tally;
+use crate::check::results::share::{Answer, Share};
+use crate::game::k::Game;
 
-/// Of `update`'s points. The score and the result have half of the rest each, and count only where
-/// every board is right, so that a wrong result always earns more than a wrong board.
-const FOR_BOARDS: f64 = 0.6;
-
-pub fn of(function: Check, attempts: &[Attempt]) -> f64 {
-    let fixed =
-        Vec::from_iter(attempts.iter().filter(|attempt| attempt.call.origin() != Origin::Seeded));
-    if function != Check::Update {
-        return share(&fixed, |attempt| attempt.symptoms.is_empty());
+pub fn of(function: Check, attempts: &[Attempt]) -> Vec<Share> {
+    let fixed = attempts.iter().filter(|attempt| attempt.call.origin() != Origin::Seeded);
+    if function == Check::Update {
+        return of_update(&Vec::from_iter(fixed.filter_map(Move::of)));
     }
-    let has_right_board =
-        |attempt: &Attempt| attempt.outcome.is_ok() && !attempt.has(&Clause::WrongBoard);
-    // The many boards with one line would outweigh the whole boards, which are like those of a game.
-    let (lines, wholes): (Vec<&Attempt>, Vec<&Attempt>) =
-        fixed.iter().partition(|attempt| attempt.call.origin() == Origin::Designed);
-    let boards = (share(&lines, has_right_board) + share(&wholes, has_right_board)) / 2.0;
-    if !fixed.iter().all(|attempt| has_right_board(attempt)) {
-        return FOR_BOARDS * boards;
-    }
-    let merging = Vec::from_iter(
-        fixed
-            .iter()
-            .copied()
-            .filter(|attempt| matches!(&attempt.call, Call::Board(call) if call.scores())),
-    );
-    let score = share(&merging, |attempt| !attempt.has(&Clause::WrongPoints));
-    let result = share(&fixed, |attempt| {
-        attempt.symptoms.iter().all(|symptom| *symptom == Clause::WrongPoints)
-    });
-    FOR_BOARDS + (1.0 - FOR_BOARDS) * (score + result) / 2.0
+    let case = |(index, attempt): (usize, &Attempt)| {
+        let answer = match attempt.call.constant_answer() {
+            Some(true) => Answer::Common("calls that a bare \"return true\" gets wrong"),
+            Some(false) => Answer::Common("calls that a bare \"return false\" gets wrong"),
+            None => Answer::Rare(index.to_string()),
+        };
+        (answer, attempt.symptoms.is_empty())
+    };
+    Vec::from_iter(Share::of("calls", fixed.enumerate().map(case)))
 }
 
-fn share(attempts: &[&Attempt], passes: impl Fn(&Attempt) -> bool) -> f64 {
-    // A call that no constant answer passes has an answer of its own.
-    let case = |(index, attempt): (usize, &&Attempt)| {
-        (attempt.call.constant_answer().ok_or(index), passes(attempt))
+/// One call of `update`.
+struct Move {
+    is_on_whole_board: bool,
+    should_move: bool,
+    should_score: bool,
+    has_right_board: bool,
+    has_right_score: bool,
+    has_right_result: bool,
+}
+
+impl Move {
+    fn of(attempt: &Attempt) -> Option<Self> {
+        let Call::Board(call) = &attempt.call else { return None };
+        let (should_move, Game { board, score }) = call.expected()?;
+        let verdict = attempt.outcome.as_ref().ok();
+        let game = verdict.and_then(|verdict| verdict.game);
+        Some(Self {
+            is_on_whole_board: call.origin == Origin::Drawn,
+            should_move,
+            should_score: score != call.game.score,
+            has_right_board: game.is_some_and(|game| game.board == board),
+            has_right_score: game.is_some_and(|game| game.score == score),
+            has_right_result: verdict.is_some_and(|verdict| (verdict.returned != 0) == should_move),
+        })
+    }
+}
+
+/// No share depends on another, so a further fault never earns more. Whole boards are counted apart,
+/// since they are like those of a game, and the many boards with one line would outweigh them.
+fn of_update(moves: &[Move]) -> Vec<Share> {
+    type Test = fn(&Move) -> bool;
+    let share = |aspect, passes: Test, groups: [(&str, Test); 2]| {
+        let group = |(name, has): (&str, Test)| {
+            (name.to_owned(), Tally::of(moves.iter().filter(|call| has(call)).map(passes)))
+        };
+        let groups = groups.map(group).into_iter().filter(|(_, tally)| tally.cases > 0);
+        Some(Share { aspect: Some(aspect), ..Share::worst(groups)? })
     };
-    marking::share(attempts.iter().enumerate().map(case))
+    let board = share(
+        ("board", 60),
+        |call| call.has_right_board,
+        [
+            ("moves of a single line", |call| call.should_move && !call.is_on_whole_board),
+            ("moves on a whole board", |call| call.should_move && call.is_on_whole_board),
+        ],
+    );
+    let score = share(
+        ("score", 20),
+        |call| call.has_right_score,
+        [
+            ("merges in a single line", |call| call.should_score && !call.is_on_whole_board),
+            ("merges on a whole board", |call| call.should_score && call.is_on_whole_board),
+        ],
+    );
+    let result = share(
+        ("result", 20),
+        |call| call.has_right_result,
+        [
+            ("calls that must return true", |call| call.should_move),
+            ("calls that must return false", |call| !call.should_move),
+        ],
+    );
+    [board, score, result].into_iter().flatten().collect()
 }

@@ -2,6 +2,7 @@
 
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::Clause;
+use crate::game::k::Game;
 
 #[derive(Clone)]
 pub struct Verdict {
@@ -10,6 +11,8 @@ pub struct Verdict {
     pub kinds: Vec<Clause>,
     pub evidence: Evidence,
     pub returned: i32,
+    /// After a call of `k.c`.
+    pub game: Option<Game>,
     /// Whether the call changed the game, the list or the file.
     pub has_effect: bool,
 }

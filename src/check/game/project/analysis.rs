@@ -4,7 +4,7 @@ use super::build::{Build, Unit};
 use super::find::Project;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
-use crate::check::exec::tool::{Tool, excerpt, install};
+use crate::check::exec::tool::{Tool, install};
 use crate::check::game::findings::Findings;
 use crate::check::results::game_rubric::{Check, Clause};
 
@@ -49,7 +49,7 @@ pub fn cppcheck(
                 None => findings.notes.push(format!("cppcheck could not read a file: {line:.160}")),
             }
         }
-        findings.list(Check::Cppcheck, Clause::Cppcheck, output.excerpt());
+        findings.list(Check::Cppcheck, Clause::Cppcheck, output.lines);
     } else {
         let cause = output.excerpt().into_iter().next().unwrap_or_default();
         findings.skip(Check::Cppcheck, format!("cppcheck failed: {cause}"));
@@ -75,7 +75,7 @@ pub fn globals(build: &Build, findings: &mut Findings) {
         variables
             .extend((!names.is_empty()).then(|| format!("{}, in {}", names.join(", "), unit.name)));
     }
-    findings.list(Check::Globals, Clause::Globals, excerpt(&variables));
+    findings.list(Check::Globals, Clause::Globals, variables);
 }
 
 /// Warns of a game that its symbols prove to be unplayable.

@@ -7,7 +7,7 @@ use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
-use crate::check::exec::tool::{Output, Tool, excerpt, install};
+use crate::check::exec::tool::{Output, Tool, install};
 use crate::check::game::findings::Findings;
 use crate::check::game::machine::Machine;
 use crate::check::intake::source::{SourceFile, argument};
@@ -125,7 +125,7 @@ impl<'a> Build<'a> {
                 Some(module) => {
                     findings.fail(Check::Compile, Clause::MissingFile(module), Vec::new())
                 }
-                None => findings.list(Check::Compile, Clause::DoesNotLink, linker_errors(&linked)),
+                None => build.report_link(&linked, findings),
             }
         }
         if build.has_compile_fault || build.has_link_fault {
@@ -237,6 +237,24 @@ impl<'a> Build<'a> {
         }
     }
 
+    fn report_link(&self, linked: &Output, findings: &mut Findings) {
+        let mut errors = linker_errors(linked);
+        for unit in &self.units {
+            let includes = self.project.file(&unit.name).map_or(Vec::new(), SourceFile::includes);
+            for other in includes.iter().filter_map(|name| self.unit(name.to_str()?)) {
+                let is_its_own = |line: &String| {
+                    other.symbols().any(|(name, _)| {
+                        line.ends_with(&format!("multiple definition of `{name}'"))
+                    })
+                };
+                errors.retain(|line| !is_its_own(line));
+                let clause = Clause::IncludesSource(unit.name.clone(), other.name.clone());
+                findings.fail(Check::Compile, clause, Vec::new());
+            }
+        }
+        findings.list(Check::Compile, Clause::DoesNotLink, errors);
+    }
+
     pub fn run(&self, command: &Tool) -> Result<Output, HostError> {
         command.run(self.runner, &self.sandbox)
     }
@@ -341,5 +359,5 @@ pub fn linker_errors(output: &Output) -> Vec<String> {
     };
     let mut causes = Vec::from_iter(output.lines.iter().filter_map(cause));
     causes.dedup();
-    if causes.is_empty() { output.excerpt() } else { excerpt(&causes) }
+    if causes.is_empty() { output.lines.clone() } else { causes }
 }

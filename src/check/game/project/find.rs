@@ -43,18 +43,21 @@ impl<'a> Project<'a> {
         }
         let missing = ["ui.c", "main.c"].into_iter().chain(OTHER_FILES).filter(|name| !has(name));
         let mut lines = Vec::from_iter(missing.map(|name| format!("{name} is missing")));
-        match readme(handed_in, &folder, operand)? {
-            None => lines
-                .push("README, by exactly that name, is missing from the project's root".into()),
-            Some(readme) => {
-                findings.group = readme.text.lines().find_map(group);
-                lines.extend(
-                    findings
-                        .group
-                        .is_none()
-                        .then(|| "README has no line such as \"GROUP : A1\"".into()),
-                );
-            }
+        let readme = readme(handed_in, &folder, operand)?.map(|file| file.text);
+        findings.group = readme.iter().flat_map(|text| text.lines()).find_map(group);
+        if findings.group.is_none() {
+            let attempt = readme
+                .iter()
+                .flat_map(|text| text.lines())
+                .find(|line| line.to_uppercase().contains("GROUP"));
+            let fault = match attempt {
+                Some(line) => format!("README has {}", text::quoted(line.trim())),
+                None if readme.is_some() => "README names no group".into(),
+                None => "README, by exactly that name, is missing from the project's root".into(),
+            };
+            lines.push(format!(
+                "{fault}. It needs a line such as \"GROUP : A1\", with a letter and a number"
+            ));
         }
         findings.list(Check::Structure, Clause::Incomplete, lines);
 

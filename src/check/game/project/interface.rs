@@ -95,6 +95,16 @@ impl Interface {
             if let Some((_, name)) = text.rsplit_once("@ \"") {
                 score_file = name.replace("\" \"", "").split('"').next().unwrap_or(HOF_FILE).into();
             }
+            if score_file.trim_start_matches("./") != HOF_FILE {
+                let [course, theirs] =
+                    [HOF_FILE, &score_file].map(|name| format!("#define HOF_FILE {name:?}"));
+                let evidence = Evidence::Declarations { course, theirs: Some(theirs) };
+                findings.fail(
+                    Check::Structure,
+                    Clause::Changed(module, "HOF_FILE"),
+                    vec![evidence],
+                );
+            }
             for item in &changed {
                 let theirs = declaration(&text, item);
                 // Without the struct, every prototype differs too.

@@ -175,7 +175,7 @@ fn callable(
                 findings.fail(function, Clause::Undefined(module), Vec::new())
             }
             Some(_) if !has_caller || interface.uncallable.contains(&function) => {
-                findings.forfeit(function, "it cannot be called as the course declares it");
+                findings.block(module, function);
                 undeclared.push(function.name());
             }
             Some(_) => functions.push(function),

@@ -14,8 +14,9 @@ use crate::check::exec::run::{End, MIB};
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::scratch::Scratch;
-use crate::check::exec::tool::{Output, PROC, Tool, excerpt, install};
+use crate::check::exec::tool::{Output, PROC, Tool, install};
 use crate::check::game::findings::Findings;
+use crate::check::game::repeats;
 use crate::check::intake::source::SourceFile;
 use crate::check::intake::tree::Tree;
 use crate::check::results::evidence::Evidence;
@@ -210,21 +211,34 @@ impl Makefile<'_> {
                 .findings
                 .forfeit(Check::Structure, format!("make {target} stops where compile fails"));
         }
-        // The first line that names a cause, and make's own last word.
+        // The first line that names a cause, the line of the Makefile, and make's own last word.
         let causes =
             ["undefined reference", "multiple definition", "error", "not found", "No such file"];
         let cause =
             output.lines.iter().find(|line| causes.iter().any(|words| line.contains(words)));
+        let cause = cause.or(output.lines.iter().find(|line| repeats::place(line).is_some()));
         let last = match output.end {
             End::Exited(_) => output.lines.last(),
             _ => output.lines.first(),
         };
-        let mut message = excerpt(&Vec::from_iter(cause.into_iter().chain(last).cloned()));
+        let recipe = last.and_then(|line| self.recipe(line));
+        let mut message =
+            Vec::from_iter([cause.cloned(), recipe, last.cloned()].into_iter().flatten());
         message.dedup();
         if self.told.as_ref() != message.first() || message.is_empty() {
             self.told = message.first().cloned();
             self.findings.list(Check::Structure, Clause::MakeFails(target), message);
         }
+    }
+
+    /// The line that make names in "*** [Makefile:5: all] Error 1".
+    fn recipe(&self, last_word: &str) -> Option<String> {
+        let mut place = last_word.split_once("*** [")?.1.split(':');
+        let (name, number) = (place.next()?, place.next()?.parse::<usize>().ok()?);
+        let real =
+            self.build.project.handed_in.find(&self.build.project.sources.home.join(name))?;
+        let file = SourceFile::read(&real, name.as_ref()).ok()??;
+        Some(format!("{name}:{number}: {}", file.text.lines().nth(number.checked_sub(1)?)?.trim()))
     }
 
     /// A `clean` may fail on the files that a failed `all` did not leave.

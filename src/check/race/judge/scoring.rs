@@ -6,8 +6,8 @@ use super::attempt::Attempt;
 use super::symptom::Symptom;
 use crate::check::race::cases::case::{Case, Expected};
 use crate::check::results::graded::Tally;
-use crate::check::results::marking;
 use crate::check::results::race_rubric::Scenario;
+use crate::check::results::share::{Answer, Share};
 use crate::race::turn::player_of;
 
 pub struct Scoring {
@@ -64,10 +64,15 @@ impl Scoring {
 
     /// What a lost scenario earns with `--partial`. Only the cases that no seed changes count, if
     /// there are any.
-    pub fn share(&self, scenario: Scenario, cases: &[Case], attempts: &[Attempt]) -> f64 {
+    pub fn share(&self, scenario: Scenario, cases: &[Case], attempts: &[Attempt]) -> Option<Share> {
         let is_all_seeded = cases.iter().all(|case| case.is_seeded);
-        let counts =
-            |case: &&Case| case.belongs.contains(&scenario) && (is_all_seeded || !case.is_seeded);
+        // The edges of scenarios 1 and 2 are all bad inputs, and any race is a good one.
+        let takes_any_race =
+            scenario.judges_refusal() && !is_all_seeded && cases.iter().any(|case| case.is_seeded);
+        let counts = |case: &&Case| {
+            (case.belongs.contains(&scenario) || (takes_any_race && case.race().is_some()))
+                && (is_all_seeded || !case.is_seeded)
+        };
         // The seed decides which cases of such a kind were still run, so none of them passes.
         let hanging = BTreeSet::from_iter(
             attempts.iter().filter(|one| one.was_costly()).map(|one| one.case.kind),
@@ -76,24 +81,32 @@ impl Scoring {
         let passes = |case: &Case| {
             let is_hidden = hanging.contains(&case.kind)
                 && !(scenario.judges_refusal() && case.race().is_some());
-            let attempt = by_name.get(&case.name).filter(|_| !is_hidden);
+            let attempt = by_name.get(&case.name);
             let costs = |one: &Symptom| {
                 one.clause.is_refusal() || self.costs(case, one).contains(&scenario)
             };
-            attempt.is_some_and(|attempt| !attempt.symptoms.iter().any(costs))
+            // A race that was left out after a timeout was not refused.
+            !is_hidden && attempt.is_none_or(|attempt| !attempt.symptoms.iter().any(costs))
         };
-        marking::share(
+        Share::of(
+            "races",
             cases.iter().filter(counts).map(|case| (right_answer(scenario, case), passes(case))),
         )
     }
 }
 
-/// Two cases have the same text here if one constant answer would pass both in the `scenario`.
-fn right_answer(scenario: Scenario, case: &Case) -> String {
+fn right_answer(scenario: Scenario, case: &Case) -> Answer {
     match (scenario, &case.expected) {
-        _ if scenario.judges_refusal() => case.status().to_string(),
-        (Scenario::TunnelList, _) => format!("{:?}", case.input.tunnels),
-        (Scenario::Winner, Expected::Log { turns, .. }) => player_of(*turns).to_string(),
-        _ => case.input.on_one_line(),
+        (_, Expected::Rejection(_)) => Answer::Common("good inputs, which must not be refused"),
+        _ if scenario.judges_refusal() => Answer::Common("bad inputs, which must be refused"),
+        (Scenario::TunnelList, _) if case.input.tunnels.is_empty() => {
+            Answer::Common("races with tunnels")
+        }
+        (Scenario::TunnelList, _) => Answer::Rare(format!("{:?}", case.input.tunnels)),
+        (Scenario::Winner, Expected::Log { turns, .. }) => match player_of(*turns) {
+            1 => Answer::Common("races that player 2 wins"),
+            _ => Answer::Common("races that player 1 wins"),
+        },
+        _ => Answer::Rare(case.input.on_one_line()),
     }
 }

@@ -77,12 +77,14 @@ fn table(report: &Report, links: &[String]) -> String {
         format!("<th>{name}<small>of {}</small></th>", report.marking.weight(check))
     };
     let cell = |mark: &Mark| {
-        let word = mark.outcome.word();
-        let points = mark.points().filter(|points| points.possible > 0.0);
-        element(
-            &format!("td class=\"{word}\""),
-            &points.map_or(word.into(), |points| points.earned.to_string()),
-        )
+        let text = match mark.points().filter(|points| points.possible > 0.0) {
+            Some(points) if mark.outcome == Outcome::Skipped => {
+                format!("{}, {}", points.earned, mark.word())
+            }
+            Some(points) => points.earned.to_string(),
+            None => mark.word().into(),
+        };
+        element(&format!("td class=\"{}\"", mark.outcome.word()), &text)
     };
     let has_groups = report.class.iter().any(|graded| graded.group.is_some());
     let row = |(graded, link): (&Graded, &String)| {

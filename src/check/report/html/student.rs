@@ -1,13 +1,13 @@
 //! A student's page. It has nothing of the setup, which names the seed, or of anyone else.
 
 use super::{drawings, element, elements};
-use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::RuntimeError;
 use crate::check::report::wording;
 use crate::check::results::evidence::{Evidence, List};
-use crate::check::results::graded::{Fault, FaultId, Graded, Mark, Tally};
+use crate::check::results::graded::{Fault, FaultId, Graded, Mark};
 use crate::check::results::input::Input;
+use crate::check::{Report, counted};
 use crate::text::{Mismatch, markup, shared_start};
 
 pub fn body(report: &Report, graded: &Graded) -> String {
@@ -24,6 +24,14 @@ pub fn body(report: &Report, graded: &Graded) -> String {
     }
     html += &element("p class=\"result\"", &wording::headline(graded));
     html += &elements("p", graded.in_moodle.map(|grade| format!("In Moodle, that is {grade}.")));
+    let warnings = graded.faults.iter().filter(|fault| fault.costs.is_empty()).count();
+    if warnings > 0 {
+        let advice = format!(
+            "There is more to read at the end of this page: {}.",
+            counted(warnings, "warning")
+        );
+        html += &element("p class=\"warning\"", &advice);
+    }
     if graded.never_ran() {
         html += &element("p", "There was no program to run, so no check could pass.");
     } else {
@@ -44,18 +52,17 @@ pub fn body(report: &Report, graded: &Graded) -> String {
 }
 
 fn row(graded: &Graded, check: &Mark) -> String {
-    let word = check.outcome.word();
     let points =
         check.points().filter(|points| points.possible > 0.0).map(|points| points.to_string());
-    let tally =
-        check.tally.map(|Tally { passed, cases }| format!("{passed} of {cases} cases passed"));
-    let remarks = tally
-        .into_iter()
-        .chain([wording::remark(graded, check)])
-        .filter(|remark| !remark.is_empty());
-    let result = element(&format!("td class=\"figure {word}\""), &points.unwrap_or(word.into()));
-    let remarks = element("td class=\"faint\"", &Vec::from_iter(remarks).join("; "));
-    format!("<tr>{}{result}{remarks}</tr>\n", element("td", &check.id.title()))
+    let class = format!("td class=\"figure {}\"", check.outcome.word());
+    let result = element(&class, &points.unwrap_or(check.word().into()));
+    let mut remarks = wording::counts(check);
+    remarks.push(wording::remark(graded, check));
+    let remarks = elements("div", remarks.iter().filter(|remark| !remark.is_empty()));
+    format!(
+        "<tr>{}{result}<td class=\"faint\">{remarks}</td></tr>\n",
+        element("td", &check.id.title())
+    )
 }
 
 fn fault(fault: &Fault) -> String {
@@ -110,10 +117,10 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
             Vec::from_iter(lines.iter().map(|line| markup(line))).join("\n")
         ),
         Evidence::Reproduce(reproduce) => {
-            let label = if reproduce.statements.is_empty() {
-                "To reproduce"
-            } else {
+            let label = if reproduce.builds_example {
                 "To reproduce, paste this in your project's folder"
+            } else {
+                "To reproduce"
             };
             labelled(label, &element("pre class=\"copy\"", &reproduce.command))
                 + &elements("p class=\"faint\"", reproduce.note)
