@@ -53,8 +53,7 @@ pub enum ErrorKind {
     DivisionByZero,
     NullPointer,
     BadAddress,
-    /// With the bytes of the local array that causes it, if one does.
-    StackOverflow(Option<u64>),
+    StackOverflow,
     EndlessRecursion,
     MemoryLimit,
     Assertion(String),
@@ -103,7 +102,7 @@ impl ErrorKind {
             ArrayLength(_) | NoReturn(_) | VoidMain | Repaired(_) | Format { .. } => {
                 Class::Declaration
             }
-            NullPointer | BadAddress | StackOverflow(_) | EndlessRecursion => Class::Crash,
+            NullPointer | BadAddress | StackOverflow | EndlessRecursion => Class::Crash,
             MemoryLimit | Assertion(_) | Abort => Class::Crash,
             Spins | Sleeps => Class::Hang,
             UnclosedFile => Class::UnclosedFile,
@@ -170,12 +169,8 @@ impl fmt::Display for ErrorKind {
             Self::DivisionByZero => "This is a division by zero",
             Self::NullPointer => "This uses a null pointer",
             Self::BadAddress => "This uses a pointer or an index that leads to no valid memory",
-            Self::StackOverflow(None) => &format!(
-                "A stack overflow: the local variables here need more than the stack's {STACK_MIB} MiB"
-            ),
-            Self::StackOverflow(Some(bytes)) => &format!(
-                "A stack overflow: this local array takes {bytes} bytes, and the whole stack has \
-                 {STACK_MIB} MiB"
+            Self::StackOverflow => &format!(
+                "A stack overflow: the local variables of this function need more than the stack's {STACK_MIB} MiB"
             ),
             Self::EndlessRecursion => "A stack overflow: this call recurses too deep",
             Self::MemoryLimit => &format!("This goes beyond the memory limit of {MEMORY_MIB} MiB"),

@@ -65,9 +65,7 @@ impl<'a> Locator<'a> {
             |line: &&&SourceLine| own.iter().filter(|&other| other == *line).count() > MOST_REPEATS;
         let (mut kind, place) =
             match (entry.kind, own.iter().filter(recurses).min_by_key(|line| line.number)) {
-                (ErrorKind::StackOverflow(_), Some(call)) => {
-                    (ErrorKind::EndlessRecursion, Some(call))
-                }
+                (ErrorKind::StackOverflow, Some(call)) => (ErrorKind::EndlessRecursion, Some(call)),
                 // A block with no statement of its own is put down to some brace.
                 (kind, _) if entry.is_loop => {
                     (kind, own.iter().min_by_key(|line| (line.text().len() <= 1, line.number)))

@@ -75,7 +75,7 @@ fn probe(message: &str) -> Option<ErrorKind> {
         "dangling" => ErrorKind::Dangling,
         "null" => ErrorKind::NullPointer,
         "address" => ErrorKind::BadAddress,
-        "stack" => ErrorKind::StackOverflow(None),
+        "stack" => ErrorKind::StackOverflow,
         "division" => ErrorKind::DivisionByZero,
         "abort" => ErrorKind::Abort,
         "assert" => ErrorKind::Assertion(rest.into()),

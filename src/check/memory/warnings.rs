@@ -1,26 +1,18 @@
 //! The compiler's warnings that show a real fault.
 
-use std::cmp::Reverse;
-
 use super::error::{ErrorKind, RuntimeError};
 use super::log::{between, file_and_line};
 use crate::check::intake::source::{SourceLine, Sources};
 
 pub const FLAGS: [&str; 3] = ["-Wall", "-Wno-error", "-S"];
-/// clang has no warning that names a large variable.
-pub const GCC_FLAGS: [&str; 1] = ["-Wlarger-than=1000000"];
+/// Names each variable of over half the limit on memory. clang has no such warning.
+pub const GCC_FLAG: &str = "-Wlarger-than=134217728";
 
 #[derive(Default)]
 pub struct Warnings {
     pub errors: Vec<RuntimeError>,
-    /// The largest first.
-    pub large: Vec<LargeVariable>,
-}
-
-pub struct LargeVariable {
-    pub bytes: u64,
-    pub line: SourceLine,
-    pub is_on_stack: bool,
+    /// The variables that the limit on memory has hardly any room for.
+    pub too_large: Vec<RuntimeError>,
 }
 
 impl Warnings {
@@ -39,7 +31,6 @@ impl Warnings {
                 found.add(message, place, function);
             }
         }
-        found.large.sort_by_key(|variable| Reverse(variable.bytes));
         found
     }
 
@@ -61,11 +52,8 @@ impl Warnings {
         };
         if let Some(kind) = kind {
             RuntimeError::at(kind, Some(line)).add_to(&mut self.errors);
-        } else if flag.starts_with("larger-than")
-            && let Some(bytes) = text.split(' ').find_map(|word| word.parse().ok())
-        {
-            let is_on_stack = function.is_some() && !line.text().contains("static");
-            self.large.push(LargeVariable { bytes, line, is_on_stack });
+        } else if flag.starts_with("larger-than") {
+            self.too_large.push(RuntimeError::at(ErrorKind::MemoryLimit, Some(line)));
         }
     }
 }

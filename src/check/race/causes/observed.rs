@@ -6,8 +6,7 @@ use std::mem::discriminant;
 use super::ledger::{Instance, Ledger};
 use super::memory_pass::MemoryPass;
 use super::reproduce;
-use crate::check::memory::error::{self, Class, ErrorKind, RuntimeError};
-use crate::check::memory::warnings::{LargeVariable, Warnings};
+use crate::check::memory::error::{self, Class, ErrorKind};
 use crate::check::race::judge::symptom::{Part, Spot, Symptom};
 use crate::check::race::judge::symptoms::accepted_anyway;
 use crate::check::results::evidence::Evidence;
@@ -58,7 +57,7 @@ pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
         let observed = instances.iter().filter(|one| ending(one).is_some());
         let (index, example) = ledger.example(observed).expect("one has that ending");
         let seen = pass.seen[index].as_ref().expect("it was observed");
-        let error = with_array(seen.fatal_error().unwrap_or(error), ledger.original.warnings);
+        let error = seen.fatal_error().unwrap_or(error);
         let clause = if error.kind == ErrorKind::MemoryLimit {
             Clause::MemoryLimit
         } else {
@@ -68,24 +67,10 @@ pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
         let on_same_line =
             ledger.original.warnings.errors.iter().filter(|one| one.place == error.place);
         let mut evidence =
-            Vec::from_iter([&error].into_iter().chain(on_same_line).cloned().map(Evidence::Error));
+            Vec::from_iter([error].into_iter().chain(on_same_line).cloned().map(Evidence::Error));
         evidence.push(Evidence::Remark(Remark::LastTurn(seen.last_turn.clone())));
         let command = reproduce::symptoms(ledger.repaired, clause, &[&example]);
         ledger.add_with_cause(clause, &instances, &example, evidence, command);
-    }
-}
-
-/// The stack overflows where the function starts, and the compiler knows which array is to blame.
-fn with_array(error: &RuntimeError, warnings: &Warnings) -> RuntimeError {
-    let is_to_blame = |array: &&LargeVariable| {
-        let is_below = error.place.as_ref().is_some_and(|place| place.number <= array.line.number);
-        array.is_on_stack && is_below && error.kind == ErrorKind::StackOverflow(None)
-    };
-    match warnings.large.iter().find(is_to_blame) {
-        Some(array) => {
-            RuntimeError::at(ErrorKind::StackOverflow(Some(array.bytes)), Some(array.line.clone()))
-        }
-        None => error.clone(),
     }
 }
 

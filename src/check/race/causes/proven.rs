@@ -5,9 +5,7 @@ use super::reproduce;
 use super::setting::InputOrder;
 use super::version::{Repair, Version};
 use crate::check::causes::Cause;
-use crate::check::exec::run::{MEMORY_MIB, MIB};
-use crate::check::memory::error::{ErrorKind, RuntimeError};
-use crate::check::memory::warnings::Warnings;
+use crate::check::memory::error::RuntimeError;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::Clause;
 use crate::check::results::remark::Remark;
@@ -20,9 +18,7 @@ pub fn tell(cause: &Cause<Version>, ledger: &mut Ledger) {
         }
         Repair::Prompt(_) => (Clause::Prompt, Vec::new()),
         Repair::Source { clause, errors: all, .. } => (*clause, errors(all)),
-        Repair::MoreMemory => {
-            (Clause::MemoryLimit, errors(largest_array(cause.program.warnings).as_slice()))
-        }
+        Repair::MoreMemory => (Clause::MemoryLimit, errors(&cause.program.warnings.too_large)),
     };
     let instances = Vec::from_iter(
         cause.cures.iter().flat_map(|cure| Instance::of(cure.index, &cure.symptoms)),
@@ -30,9 +26,4 @@ pub fn tell(cause: &Cause<Version>, ledger: &mut Ledger) {
     let (_, example) = ledger.example(&instances).expect("a cause has cured something");
     let command = reproduce::symptoms(&cause.program, clause, &[&example]);
     ledger.add_with_cause(clause, &instances, &example, evidence, command);
-}
-
-fn largest_array(warnings: &Warnings) -> Option<RuntimeError> {
-    let array = warnings.large.first().filter(|array| array.bytes > MEMORY_MIB * MIB / 2)?;
-    Some(RuntimeError::at(ErrorKind::MemoryLimit, Some(array.line.clone())))
 }

@@ -198,7 +198,7 @@ impl Recipe {
         sandbox: &Sandbox,
         sources: &Sources,
     ) -> Result<Warnings, HostError> {
-        let own_flags = warnings::GCC_FLAGS.iter().filter(|_| !self.compiler.is_clang);
+        let own_flags = (!self.compiler.is_clang).then_some(warnings::GCC_FLAG);
         let command = with_units(&self.diagnostic.with(warnings::FLAGS).with(own_flags), sources);
         Ok(Warnings::parse(&command.run(runner, sandbox)?.lines, sources))
     }
