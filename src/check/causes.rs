@@ -161,7 +161,10 @@ impl<P: Repairable> Search<P> {
             let after = self.judge(&repaired, sample)?;
             let cured = self.cures(&after).len();
             if cured > most
-                && self.judge(&repaired, passing)?.iter().all(|(_, one)| one.symptoms().is_empty())
+                && self
+                    .judge(&repaired, passing)?
+                    .iter()
+                    .all(|(_, attempt)| attempt.symptoms().is_empty())
             {
                 best = Some(Sampled { repair: repair.clone(), repaired, after });
                 most = cured;

@@ -37,13 +37,15 @@ use std::time::Duration;
 use self::exec::host::{HostError, catch_panic};
 use self::exec::parallel::Jobs;
 use self::intake::submission::Submission;
-use self::results::graded::{Graded, Setup};
+use self::results::graded::Graded;
+use self::results::report::Setup;
 use crate::text;
 
 pub use self::intake::Intake;
 pub use self::intake::worksheet::Worksheet;
-pub use self::results::graded::{Assignment, Report};
+pub use self::results::graded::Assignment;
 pub use self::results::marking::Marking;
+pub use self::results::report::Report;
 
 /// Draws the generated cases. It is named, and not `SmallRng`, so that a seed keeps its meaning.
 type Random = rand::rngs::Xoshiro256PlusPlus;

@@ -73,7 +73,8 @@ impl Program<'_> {
     fn meant_by(&self, word: &OsStr) -> Option<String> {
         let typed = word.to_str().filter(|typed| !typed.contains(['-', '.', '/']))?;
         let names = self.commands.iter().map(|command| command.name).chain([HELP]);
-        nearest(typed, names).filter(|_| !Path::new(word).is_file()).map(did_you_mean)
+        let name = nearest(typed, names)?;
+        (!Path::new(word).is_file()).then(|| did_you_mean(name))
     }
 
     fn help(&self, topic: Option<&OsString>) -> Result<(), Failure> {

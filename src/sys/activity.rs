@@ -34,7 +34,9 @@ impl Activity {
     pub fn of(leader: u32, most_threads: usize) -> Self {
         let mut activity = Self::default();
         let mut pending = vec![leader];
-        while let Some(pid) = pending.pop().filter(|_| activity.threads <= most_threads) {
+        while activity.threads <= most_threads
+            && let Some(pid) = pending.pop()
+        {
             if activity.add(Path::new(&format!("/proc/{pid}")), &mut pending).is_none() {
                 activity.state = activity.state.max(State::Unknown);
             }

@@ -48,12 +48,14 @@ impl<'a> CleanLines<'a> {
     pub fn new(mut source: impl BufRead + 'a, strictness: Strictness) -> io::Result<Self> {
         let is_forgiving = strictness == Strictness::Forgiving;
         let start = source.fill_buf()?;
-        let recoding = if Encoding::is_marked(start) {
+        let recoding = if !is_forgiving {
+            None
+        } else if Encoding::is_marked(start) {
             Some(Forgiven::Encoding)
         } else {
             (!start.contains(&b'\n') && start.contains(&b'\r')).then_some(Forgiven::CarriageReturns)
         };
-        let forgiven = BTreeSet::from_iter(recoding.filter(|_| is_forgiving));
+        let forgiven = BTreeSet::from_iter(recoding);
         let source: Box<dyn BufRead> = match forgiven.is_empty() {
             true => Box::new(source),
             false => Box::new(BufReader::new(Recoded(Chars::new(source)))),

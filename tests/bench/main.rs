@@ -1,4 +1,5 @@
-//! `make bench`: `./race` against a plain C solution. The method is in `docs/performance.md`.
+//! `make bench`: `./race` against a plain C solution. Each row has its floor here, and its figure in
+//! `docs/performance.md`.
 
 mod measure;
 mod sources;

@@ -63,7 +63,10 @@ impl Jobs {
         };
         thread::scope(|scope| {
             work_through(&|waiting| {
-                for _ in (0..waiting).take_while(|_| self.take_spare()) {
+                for _ in 0..waiting {
+                    if !self.take_spare() {
+                        return;
+                    }
                     working.fetch_add(1, Relaxed);
                     // Where the system refuses more threads, fewer do the work.
                     if thread::Builder::new().spawn_scoped(scope, help).is_err() {

@@ -7,10 +7,8 @@ use crate::check::intake::submission::Submission;
 use crate::check::memory::error::RuntimeError;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause, Module};
-use crate::check::results::graded::{
-    Assignment, CheckId, Fault, FaultId, Graded, Outcome, Skip, Tally,
-};
-use crate::check::results::share::Share;
+use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Outcome, Skip};
+use crate::check::results::share::{Share, Tally};
 
 pub struct Finding {
     /// The findings with one topic are told together.
@@ -176,7 +174,8 @@ impl Findings {
 
     fn is_skeleton(&self) -> bool {
         let is_unwritten = |function| {
-            let costs_it = |one: &&Finding| one.fault.costs.contains(&CheckId::Game(function));
+            let costs_it =
+                |finding: &&Finding| finding.fault.costs.contains(&CheckId::Game(function));
             self.found.iter().filter(costs_it).any(|finding| finding.clause.is_unwritten())
         };
         let functions = Module::ALL.into_iter().flat_map(Module::functions);

@@ -132,7 +132,7 @@ impl Grader<'_> {
             Some(path) => {
                 let locator = Locator::new(runner, path.clone(), &build.project.sources);
                 let driver = Driver { path, mode: Mode::Sanitized, ..plain };
-                runner.jobs.map(&tested, |one| Errors::find(&driver, &locator, one))?
+                runner.jobs.map(&tested, |function| Errors::find(&driver, &locator, function))?
             }
             None => {
                 findings.skip(
@@ -142,8 +142,8 @@ impl Grader<'_> {
                 tested.iter().map(|_| Errors::default()).collect()
             }
         };
-        for (one, errors) in tested.iter().zip(&errors) {
-            faults::tell(one, errors, &mut findings)?;
+        for (function, errors) in tested.iter().zip(&errors) {
+            faults::tell(function, errors, &mut findings)?;
         }
         memory::tell(&original, &tested, &errors, &mut findings)?;
         Ok(findings)

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::calls::driver;
-use super::project::build::COURSE_FLAGS;
 use crate::check::exec::compiler::{self, Compiler};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::MIB;
@@ -13,6 +12,8 @@ use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::tool::Tool;
 use crate::check::memory::sanitizers::{self, DEBUG_FLAGS};
 use crate::check::memory::valgrind;
+
+pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
 
 pub struct Machine {
     gcc: Option<Tool>,

@@ -1,7 +1,8 @@
 //! `game check`: the K assignment's five checks, on a student's C project.
 //!
 //! `project/` finds it, builds it and inspects its files. `calls/` puts calls to its functions and
-//! says what is wrong with the answers. `grade` goes through these steps, and gathers the `findings`.
+//! says what is wrong with the answers. `grade` goes through these steps, and gathers the `findings`
+//! without their `repeats`.
 
 mod calls;
 mod findings;
@@ -12,12 +13,11 @@ mod repeats;
 
 use self::calls::{call, k_calls};
 use self::grade::Grader;
-use self::machine::Machine;
-use self::project::build::COURSE_FLAGS;
+use self::machine::{COURSE_FLAGS, Machine};
 use super::exec::run::MEMORY_MIB;
 use super::exec::runner::Runner;
-use super::results::graded::Setup;
 use super::results::marking::Marking;
+use super::results::report::Setup;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
 

@@ -54,7 +54,8 @@ pub fn read(folder: &Path, is_report: &dyn Fn(&Path) -> bool) -> io::Result<Clas
     let mut students = Vec::from_iter(entries.chunk_by(is_one_student).map(submission));
     tell_apart(&mut students);
     students.iter_mut().for_each(|student| student.flags.extend(doubt.map(String::from)));
-    students.sort_by_cached_key(|one| (text::plain_letters(&one.title), one.title.clone()));
+    students
+        .sort_by_cached_key(|student| (text::plain_letters(&student.title), student.title.clone()));
     let name = |path: &PathBuf| text::path(path.file_name().unwrap_or_default().as_ref());
     Ok(Class { students, reports: reports.iter().map(name).collect() })
 }
@@ -98,10 +99,10 @@ fn submission(entries: &[PathBuf]) -> Submission {
         name: text::path(first.file_name().unwrap_or_default().as_ref()),
         title: student.clone(),
         student: Some(student),
-        page_folder: owner
-            .as_ref()
-            .filter(|_| is_flat)
-            .map_or_else(|| stem(first), |owner| owner.feedback_folder().into()),
+        page_folder: match &owner {
+            Some(owner) if is_flat => owner.feedback_folder().into(),
+            _ => stem(first),
+        },
         owner,
         paths: entries.into(),
         flags: Vec::from_iter(
@@ -139,5 +140,5 @@ pub fn stem(path: &Path) -> OsString {
         .unwrap_or(OsStr::new("submission"));
     let has_another = !path.is_dir()
         && (is_c(once.as_ref()) || Path::new(once).extension() == Some("tar".as_ref()));
-    Path::new(once).file_stem().filter(|_| has_another).unwrap_or(once).into()
+    if has_another { Path::new(once).file_stem().unwrap_or(once).into() } else { once.into() }
 }

@@ -54,7 +54,7 @@ impl Columns {
 /// With a decimal point or a decimal comma.
 pub fn number(cell: &str) -> Option<f64> {
     let is_plain = cell.trim().chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
-    cell.trim().replace(',', ".").parse().ok().filter(|_| is_plain)
+    if is_plain { cell.trim().replace(',', ".").parse().ok() } else { None }
 }
 
 /// One that is not set is a dash.

@@ -65,7 +65,7 @@ impl Intake<'_> {
             return Err(unusable(format!("it holds no submissions{why}")));
         }
         if worksheet.is_some_and(|sheet| {
-            !class.students.iter().any(|one| sheet.rows.iter().any(|row| row.is_for(one)))
+            !class.students.iter().any(|student| sheet.rows.iter().any(|row| row.is_for(student)))
         }) {
             return Err(unusable(
                 "none of its students has a row in the worksheet, with the same number and name. Both must come from one assignment in Moodle. For teams, leave --worksheet out, and enter the grades by hand".into(),
@@ -82,7 +82,7 @@ impl Intake<'_> {
 }
 
 pub fn operand(path: &Path) -> Submission {
-    let real = path.canonicalize().ok().filter(|_| path.file_name().is_none());
+    let real = if path.file_name().is_none() { path.canonicalize().ok() } else { None };
     let name = text::path(path);
     let is_absent = path.metadata().is_err_and(|error| {
         matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)

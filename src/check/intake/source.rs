@@ -109,7 +109,9 @@ impl Sources {
         units.iter().try_for_each(|name| all.add(handed_in, name))?;
         all.units = all.files.len();
         let mut next = 0;
-        while let Some(file) = all.files.get(next).filter(|_| next < MOST_FILES) {
+        while next < MOST_FILES
+            && let Some(file) = all.files.get(next)
+        {
             let beside = all.home.join(file.path.with_file_name(""));
             for name in file.includes() {
                 if let Some(path) =
@@ -135,8 +137,8 @@ impl Sources {
 
     fn add(&mut self, handed_in: &HandedIn, name: &Path) -> Result<(), HostError> {
         let path = self.relative(name);
-        if let Some(real) =
-            handed_in.find(name).filter(|_| self.files.iter().all(|file| file.path != path))
+        if let Some(real) = handed_in.find(name)
+            && self.files.iter().all(|file| file.path != path)
         {
             self.files.extend(SourceFile::read(&real, &path)?);
         }

@@ -34,19 +34,16 @@ impl Tree {
     pub fn below(root: &Path) -> Self {
         let (mut tree, mut pending) = (Self::default(), VecDeque::from([PathBuf::new()]));
         while let Some(folder) = pending.pop_front() {
-            let entries = root.join(&folder).read_dir();
-            let entries = entries.map_err(|cause| {
-                tree.error = Some(HostError::file("read", &root.join(&folder), cause))
-            });
-            for entry in entries
-                .into_iter()
-                .flatten()
-                .flatten()
-                .filter(|entry| !is_litter(entry.file_name()))
-            {
-                let (path, Ok(kind)) = (folder.join(entry.file_name()), entry.file_type()) else {
+            let entries = match root.join(&folder).read_dir() {
+                Ok(entries) => entries,
+                Err(cause) => {
+                    tree.error = Some(HostError::file("read", &root.join(&folder), cause));
                     continue;
-                };
+                }
+            };
+            for entry in entries.flatten().filter(|entry| !is_litter(entry.file_name())) {
+                let path = folder.join(entry.file_name());
+                let Ok(kind) = entry.file_type() else { continue };
                 let has_room = tree.files.len() + tree.folders.len() < MOST_ENTRIES;
                 let is_file = kind.is_file()
                     || (kind.is_symlink() && is_within(root, &path) && root.join(&path).is_file());

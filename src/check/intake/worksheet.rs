@@ -73,8 +73,10 @@ fn letters(name: &str) -> Vec<char> {
 fn participant_numbers(rows: &[Record]) -> Result<Vec<u64>, String> {
     let mut seen = BTreeSet::new();
     let number_of = |Record { line, cells }: &Record| match participant_number(&cells[0]) {
-        Some(number) if seen.insert(number) => Ok(number),
-        Some(number) => Err(format!("line {line} is a second row for participant {number}")),
+        Some(number) => match seen.insert(number) {
+            true => Ok(number),
+            false => Err(format!("line {line} is a second row for participant {number}")),
+        },
         None => Err(format!(
             "line {line} starts with {}, and not with an identifier such as \"Participant 101\"",
             quoted(&cells[0])
@@ -87,5 +89,5 @@ fn participant_numbers(rows: &[Record]) -> Result<Vec<u64>, String> {
 fn participant_number(identifier: &str) -> Option<u64> {
     let identifier = identifier.trim();
     let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
-    identifier[word.len()..].parse().ok().filter(|_| word.contains(char::is_alphabetic))
+    if word.contains(char::is_alphabetic) { identifier[word.len()..].parse().ok() } else { None }
 }

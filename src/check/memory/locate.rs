@@ -45,9 +45,10 @@ impl<'a> Locator<'a> {
     }
 
     fn look_up(&self, addresses: &[u64]) -> Result<Vec<Option<SourceLine>>, HostError> {
-        let Some(addr2line) = Tool::find("addr2line").filter(|_| !addresses.is_empty()) else {
+        if addresses.is_empty() {
             return Ok(Vec::new());
-        };
+        }
+        let Some(addr2line) = Tool::find("addr2line") else { return Ok(Vec::new()) };
         let command = addr2line
             .with(["-s".as_ref(), "-e".as_ref(), self.program.as_path()])
             .with(addresses.iter().map(|address| format!("{address:x}")));

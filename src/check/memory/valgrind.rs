@@ -46,8 +46,8 @@ fn error(record: &str, sources: &Sources) -> Option<(RuntimeError, Option<String
     let origin = own_frames(made).into_iter().next();
     let kind = match tag(record, "kind")? {
         kind if kind.starts_with("Uninit") || what.contains("uninitialised") => {
-            let owner = origin.as_ref().filter(|_| made.starts_with(" by a stack"));
-            ErrorKind::Uninitialised(owner.map(|(_, function)| function.clone()))
+            let owner = origin.as_ref().map(|(_, function)| function.clone());
+            ErrorKind::Uninitialised(if made.starts_with(" by a stack") { owner } else { None })
         }
         _ if frames.is_empty() => return None,
         kind if kind.starts_with("Leak") && stack.contains("fopen") => ErrorKind::UnclosedFile,

@@ -47,8 +47,10 @@ impl Warnings {
             Some(ErrorKind::NoReturn(function.map(String::from)))
         } else if text.starts_with("return type of 'main'") && line.text().contains("void") {
             Some(ErrorKind::VoidMain)
+        } else if flag.starts_with("format") {
+            wrong_argument(text)
         } else {
-            wrong_argument(text).filter(|_| flag.starts_with("format"))
+            None
         };
         if let Some(kind) = kind {
             RuntimeError::at(kind, Some(line)).add_to(&mut self.errors);

@@ -11,7 +11,7 @@ use super::judge::attempt::Attempt;
 use super::judge::scoring::Scoring;
 use super::program::attempts::try_all;
 use super::program::choose::{Choice, choose};
-use super::program::executable::{Program, Source, Terms};
+use super::program::executable::{Compilation, Program, Terms};
 use super::program::recipe::{Compiled, DIALECT, Recipe};
 use crate::check::causes::guarded;
 use crate::check::counted;
@@ -21,7 +21,6 @@ use crate::check::exec::runner::Runner;
 use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::source::Sources;
 use crate::check::intake::submission::Submission;
-use crate::check::memory::error::ErrorKind;
 use crate::check::memory::warnings::Warnings;
 use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Outcome, Skip};
@@ -85,8 +84,8 @@ impl Grader<'_> {
         let mut graded = match result {
             Ok(sandbox) => {
                 let warnings = recipe.warnings(self.runner, &sandbox, &sources)?;
-                let source = Source { recipe: &recipe, sources: &sources };
-                let program = Program::compiled(self.runner, self.terms, source, sandbox);
+                let compilation = Compilation { recipe: &recipe, sources: &sources };
+                let program = Program::compiled(self.runner, self.terms, compilation, sandbox);
                 self.grade_program(submission, program, &warnings)?
             }
             Err(output) => {
@@ -160,7 +159,7 @@ fn marked(
 }
 
 fn scenarios(cases: &[Case]) -> BTreeSet<Scenario> {
-    cases.iter().flat_map(|case| &case.listed).copied().collect()
+    cases.iter().flat_map(|case| &case.meant_for).copied().collect()
 }
 
 fn with_faults(submission: &Submission, cases: &[Case], faults: Vec<Fault>) -> Graded {
@@ -176,10 +175,11 @@ pub fn is_ready_made(operand: &Path) -> bool {
 
 /// Why the program might have earned the points elsewhere that this fault cost it here.
 fn flag(fault: &Fault) -> Option<&'static str> {
-    const CHANCE: &str = "undefined behaviour decided the mark, which another compiler may change";
     match fault.id {
         _ if fault.costs.is_empty() => None,
-        FaultId::Race(Clause::Memory | Clause::Undefined) => Some(CHANCE),
+        FaultId::Race(Clause::Memory | Clause::Undefined | Clause::VoidMain) => {
+            Some("undefined behaviour decided the mark, which another compiler may change")
+        }
         FaultId::Race(Clause::DiceOrder) => {
             Some("the dice are exchanged, and another compiler may roll them in the right order")
         }
@@ -193,7 +193,7 @@ fn flag(fault: &Fault) -> Option<&'static str> {
         FaultId::Race(Clause::Sandbox) => {
             Some("our sandbox denied it something, so try it by hand")
         }
-        _ => fault.errors().any(|error| error.kind == ErrorKind::VoidMain).then_some(CHANCE),
+        _ => None,
     }
 }
 

@@ -22,8 +22,9 @@ use super::exec::run::{End, MEMORY_MIB, Run, STACK_MIB};
 use super::exec::runner::Runner;
 use super::exec::tool::Tool;
 use super::results::evidence::Evidence;
-use super::results::graded::{Fault, FaultId, Setup};
+use super::results::graded::{Fault, FaultId};
 use super::results::marking::Marking;
+use super::results::report::Setup;
 use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
 use crate::text::{self, Forgiven, Strictness};
@@ -148,13 +149,13 @@ pub fn compare(
     let case = Case::read(input)?;
     // A file has no exit status, so it gets the right one.
     let run = Run { stdout: saved, ..Run::without_output(End::Exited(case.status().into())) };
-    let (mut symptoms, forgiven) = judge::symptoms::judge(&case, &run, strictness);
+    let (mut symptoms, forgiven) = judge::compare::judge(&case, &run, strictness);
     symptoms.retain(|symptom| !symptom.is_consequence);
     symptoms.sort_by_key(|symptom| symptom.clause);
-    let note = Forgiven::note(&forgiven).filter(|_| symptoms.is_empty());
+    let note = if symptoms.is_empty() { Forgiven::note(&forgiven) } else { None };
     let fault = |symptom: Symptom| {
-        let evidence = [vec![Evidence::Input(case.input.clone())], symptom.evidence].concat();
-        Fault::new(FaultId::Race(symptom.clause), [].into(), evidence)
+        let (id, input) = (FaultId::Race(symptom.clause), Evidence::Input(case.input.clone()));
+        Fault::new(id, [].into(), [vec![input], symptom.into_evidence()].concat())
     };
     Ok((symptoms.into_iter().map(fault).collect(), note))
 }

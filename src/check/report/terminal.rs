@@ -67,7 +67,9 @@ fn class(report: &Report) -> Vec<String> {
         let points = graded.points().map(|points| points.to_string());
         let mut rules = Vec::new();
         for rule in graded.parts().filter(|fault| !fault.costs.is_empty()).flat_map(Fault::rules) {
-            rules.extend((!rules.contains(&rule)).then_some(rule));
+            if !rules.contains(&rule) {
+                rules.push(rule);
+            }
         }
         vec![
             shortened(&harmless(&graded.submission.title), NAME_COLUMNS),
@@ -95,7 +97,7 @@ pub fn comparison(faults: &[Fault], note: Option<String>) -> String {
     let result = if faults.is_empty() { "correct" } else { "wrong" };
     let mut lines = vec![format!("The output is {result}.")];
     lines.extend(note.map(|note| format!("  Note: {note}")));
-    lines.extend(faults.iter().flat_map(|one| part("Fault", one)));
+    lines.extend(faults.iter().flat_map(|fault| part("Fault", fault)));
     join(&lines)
 }
 

@@ -108,10 +108,9 @@ fn marks(report: &Report) -> String {
     let columns = (0..rows[0].len()).map(|at| {
         format!(r#"<col min="{0}" max="{0}" width="{1}" customWidth="1"/>"#, at + 1, width(at))
     });
-    let styles = report
-        .class
-        .iter()
-        .map(|one| if summary::doubts(one).is_empty() { Style::Plain } else { Style::Flagged });
+    let styles = report.class.iter().map(|graded| {
+        if summary::doubts(graded).is_empty() { Style::Plain } else { Style::Flagged }
+    });
     let data = (1..).zip(&rows).zip([Style::Heading].into_iter().chain(styles)).map(
         |((number, cells), style)| {
             let cells = ('A'..='Z')

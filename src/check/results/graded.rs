@@ -1,18 +1,15 @@
-//! The results of grading, as data.
+//! The results of one submission, as data.
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::time::Duration;
 
 use super::evidence::Evidence;
 use super::game_rubric;
 use super::input::Input;
-use super::marking::Marking;
 use super::race_rubric::{self, Scenario};
-use super::share::Share;
+use super::share::{Share, Tally};
 use crate::check::exec::host::HostError;
 use crate::check::intake::submission::Submission;
-use crate::check::memory::error::RuntimeError;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Assignment {
@@ -40,31 +37,6 @@ impl Assignment {
             Self::Race => Scenario::all().map(CheckId::Race).into(),
             Self::Game => game_rubric::Check::ALL.map(CheckId::Game).into(),
         }
-    }
-}
-
-pub struct Report {
-    pub assignment: Assignment,
-    pub setup: Setup,
-    pub marking: Marking,
-    pub class: Vec<Graded>,
-    /// What the teacher should know before an upload, a sentence to a line.
-    pub gradebook: Vec<String>,
-}
-
-/// How the grading was set up.
-pub struct Setup {
-    /// A sentence to a line.
-    pub lines: Vec<String>,
-    /// Neither applies to a teacher's own cases.
-    pub seed: Option<u64>,
-    pub count: Option<usize>,
-    pub timeout: Duration,
-}
-
-impl Report {
-    pub fn has_failure(&self) -> bool {
-        self.class.iter().any(|graded| graded.count(Outcome::Fail) > 0)
     }
 }
 
@@ -246,22 +218,6 @@ impl Skip {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Tally {
-    pub passed: usize,
-    pub cases: usize,
-}
-
-impl Tally {
-    pub fn of(passes: impl IntoIterator<Item = bool>) -> Self {
-        let count = |tally: Self, has_passed| Self {
-            passed: tally.passed + usize::from(has_passed),
-            cases: tally.cases + 1,
-        };
-        passes.into_iter().fold(Self { passed: 0, cases: 0 }, count)
-    }
-}
-
 impl Mark {
     /// For people. The formats for machines call both kinds of skip "skipped".
     pub fn word(&self) -> &'static str {
@@ -339,13 +295,6 @@ impl Fault {
 
     pub fn all_costs(&self) -> BTreeSet<CheckId> {
         self.parts().flat_map(|part| &part.costs).copied().collect()
-    }
-
-    pub fn errors(&self) -> impl Iterator<Item = &RuntimeError> {
-        self.evidence.iter().filter_map(|evidence| match evidence {
-            Evidence::Error(error) => Some(error),
-            _ => None,
-        })
     }
 
     /// The first race that shows it, if one does.

@@ -9,4 +9,5 @@ pub mod input;
 pub mod marking;
 pub mod race_rubric;
 pub mod remark;
+pub mod report;
 pub mod share;

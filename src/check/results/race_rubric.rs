@@ -218,6 +218,8 @@ clauses! {
     Format, Format:
         "the log is the TUNNELS: line, the turns, WINNER: and VISITS:, with single spaces, none \
          at the end of a line, and no newline after the last";
+    VoidMain, ExitStatus:
+        "a finished race ends with status 0";
     ExitStatus, ExitStatus:
         "a finished race ends with status 0";
     Compile, Compile:

@@ -60,7 +60,7 @@ impl TunnelEnd {
         let mut earlier = input.tunnels.iter().take(ordinal as usize - 1);
         Some(match bad {
             BadTunnel::Loop | BadTunnel::SharedEntrance => return None,
-            BadTunnel::Chained if earlier.any(|one| one.enter == tunnel.exit) => {
+            BadTunnel::Chained if earlier.any(|other| other.enter == tunnel.exit) => {
                 Self::ExitOnEarlierEntrance
             }
             BadTunnel::Chained => Self::EntranceOnEarlierExit,

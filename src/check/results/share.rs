@@ -2,7 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::graded::Tally;
+#[derive(Clone, Copy)]
+pub struct Tally {
+    pub passed: usize,
+    pub cases: usize,
+}
+
+impl Tally {
+    pub fn of(passes: impl IntoIterator<Item = bool>) -> Self {
+        let count = |tally: Self, has_passed| Self {
+            passed: tally.passed + usize::from(has_passed),
+            cases: tally.cases + 1,
+        };
+        passes.into_iter().fold(Self { passed: 0, cases: 0 }, count)
+    }
+}
 
 #[derive(Clone)]
 pub struct Share {

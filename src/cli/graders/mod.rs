@@ -74,11 +74,11 @@ fn run(
     let printed = streams::print_result(&terminal::render(&report));
     files.write(&report)?;
     printed?;
-    match report.class.iter().find_map(|one| Some((&one.submission.name, one.host_error.as_ref()?)))
-    {
-        Some((name, error)) => {
-            Err(Failure::new(IO_ERROR, format!("{name} is not graded: {}", error.0)))
+    for graded in &report.class {
+        if let Some(error) = &graded.host_error {
+            let name = &graded.submission.name;
+            return Err(Failure::new(IO_ERROR, format!("{name} is not graded: {}", error.0)));
         }
-        None => streams::status_of(!report.has_failure()),
     }
+    streams::status_of(!report.has_failure())
 }

@@ -71,7 +71,8 @@ impl ReportFiles {
             FORMATS.into_iter().filter_map(|format| Some((format, args.path(format.option)?))),
         );
         if GRADEBOOK_OPTIONS.iter().any(|&option| args.has(option))
-            && let Some((format, _)) = files.iter_mut().find(|(one, _)| one.option == Opt::Csv)
+            && let Some((format, _)) =
+                files.iter_mut().find(|(format, _)| format.option == Opt::Csv)
         {
             format.render = |report| csv::render_all(report).into();
         }

@@ -43,7 +43,7 @@ impl Table {
     fn add_line(&mut self, fields: &[&[Spelled]]) -> Option<Loss> {
         let (last, name) = fields.split_last()?;
         let score = last.iter().map(|&(c, _)| c).collect::<String>();
-        let Some(score) = score.parse().ok().filter(|_| !name.is_empty()) else {
+        let ([_, ..], Ok(score)) = (name, score.parse()) else {
             let is_first = self.players.is_empty() && self.lost.is_empty();
             let is_header = is_first && !score.contains(|c: char| c.is_ascii_digit());
             return Some(if is_header { Loss::Header } else { Loss::Unreadable });

@@ -1,4 +1,8 @@
 //! The comments at the end of a saved game, which see to it that a score is recorded exactly once.
+//!
+//! `# not ranked yet` is written when the game ends, `# ranking, with N rows of NAME in PATH` just
+//! before the score file, and `# ranked` just after it. NAME and PATH are escaped as in a URL. After
+//! a kill, the count misleads only if another game adds or pushes off a row of that name and score.
 
 use std::ffi::OsString;
 use std::fmt;

@@ -66,6 +66,7 @@ impl SavedGame {
         let mut tail = encoding.encode("\u{feff}");
         from(length.saturating_sub(TAIL_BYTES) & !1)?.read_to_end(&mut tail)?;
         let tail = text::file_text(&tail);
+        let has_ended = session.as_ref().is_some_and(|session| session.ending().is_some());
         let saved = Self {
             path: path.into(),
             file,
@@ -73,8 +74,7 @@ impl SavedGame {
             length,
             ends_in_mid_line: !tail.ends_with('\n'),
             last_word: last_word.unwrap_or_default(),
-            ranking: Ranking::last_in(&tail)
-                .filter(|_| session.as_ref().is_some_and(|one| one.ending().is_some())),
+            ranking: if has_ended { Ranking::last_in(&tail) } else { None },
         };
         Ok((saved, session))
     }

@@ -16,8 +16,8 @@ use crate::check::game::findings::{Finding, Findings, Score};
 use crate::check::memory::error;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
-use crate::check::results::graded::Tally;
 use crate::check::results::remark::Remark;
+use crate::check::results::share::Tally;
 use crate::game::k::Direction;
 
 pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result<(), HostError> {
@@ -106,7 +106,7 @@ fn left(
 ) -> Result<(), HostError> {
     let fits_all = |kind: &&Clause| {
         kind.plain().as_ref() == Some(symptom)
-            && attempts.iter().all(|one| one.kinds().contains(kind))
+            && attempts.iter().all(|attempt| attempt.kinds().contains(kind))
     };
     let clause = attempts[0].kinds().iter().find(fits_all).unwrap_or(symptom).clone();
     let endings = errors.endings(symptom);

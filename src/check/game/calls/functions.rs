@@ -26,21 +26,23 @@ pub fn test<'a>(original: &Version<'a>, all: &[Call]) -> Result<Tested<'a>, Host
     let (driver, function) = (&original.driver, all[0].function());
     let batch = driver.run(all)?;
     // The call during which the time for all ran out may be only the last of many slow ones.
-    let is_sampled =
-        match all.get(batch.replies.len()).filter(|_| matches!(batch.end, End::TimedOut(_))) {
-            Some(last) => {
-                !driver.run_within(std::slice::from_ref(last), driver.timeout)?.replies.is_empty()
-            }
-            None => false,
-        };
+    let is_sampled = match (&batch.end, all.get(batch.replies.len()..=batch.replies.len())) {
+        (End::TimedOut(_), Some(last)) => {
+            !driver.run_within(last, driver.timeout)?.replies.is_empty()
+        }
+        _ => false,
+    };
     let attempts = if is_sampled {
         let calls = spread(all, SLOW_CALLS);
         Attempt::all(&calls, driver.run_within(&calls, driver.timeout * SLOW_CALLS as u32)?)
     } else {
         Attempt::all(all, batch)
     };
-    let stub =
-        stub(function, &attempts).filter(|_| original.linked.build.is_nearly_empty(function));
+    let stub = if original.linked.build.is_nearly_empty(function) {
+        stub(function, &attempts)
+    } else {
+        None
+    };
     let repairs = if stub.is_some() || is_sampled { &[][..] } else { &Version::repairs() };
     let search_with = |repairs| Search::run(original.clone(), attempts.clone(), repairs);
     let mut flags = Vec::new();

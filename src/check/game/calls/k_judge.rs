@@ -25,7 +25,9 @@ pub fn judge(call: &BoardCall, answer: &[String]) -> Option<Verdict> {
         Function::Update { dy, dx } => {
             (boards.expected, boards.actual) = (Some(expected), Some(actual));
             let direction = Direction::from_steps(dy, dx);
-            if let Some(direction) = direction.filter(|_| actual.board != expected.board) {
+            if let Some(direction) = direction
+                && actual.board != expected.board
+            {
                 kinds = board_kinds(direction, [&given, &expected, &actual]);
             }
             update_symptoms(direction, [&given, &expected, &actual], returned)

@@ -32,7 +32,7 @@ pub type Seen = (Attempt, Vec<RuntimeError>);
 #[derive(Default)]
 pub struct Errors {
     /// Each bad access, with the first attempt that has it.
-    accesses: Vec<Found>,
+    accesses: Vec<Sighting>,
     /// Some calls that did not come back, each with the errors that may be why.
     endings: Vec<Seen>,
     /// The attempt that left the most memory in use, where one left any.
@@ -41,7 +41,7 @@ pub struct Errors {
 }
 
 #[derive(Clone)]
-struct Found {
+struct Sighting {
     function: Check,
     error: RuntimeError,
     attempt: Attempt,
@@ -90,7 +90,7 @@ impl Errors {
     fn add_accesses(&mut self, attempt: &Attempt, errors: &[RuntimeError]) {
         for error in errors.iter().filter(|error| error.kind.class() == Class::BadAccess) {
             if !self.accesses.iter().any(|known| known.error.is_same(error)) {
-                self.accesses.push(Found {
+                self.accesses.push(Sighting {
                     function: attempt.call.function(),
                     error: error.clone(),
                     attempt: attempt.clone(),
@@ -112,7 +112,7 @@ impl Errors {
 fn causes_of_ending(
     attempt: &Attempt,
     mut errors: Vec<RuntimeError>,
-    survived: &[Found],
+    survived: &[Sighting],
 ) -> Vec<RuntimeError> {
     if let Some(fatal) = errors.iter().rposition(|error| error.kind.is_fatal()) {
         errors = vec![errors.remove(fatal)];
@@ -145,30 +145,34 @@ pub fn tell(
     errors: &[Errors],
     findings: &mut Findings,
 ) -> Result<(), HostError> {
-    if errors.iter().any(|one| one.has_broken_off) {
+    if errors.iter().any(|own| own.has_broken_off) {
         findings.forfeit(Check::Memory, "the tests broke off under the sanitizers");
     }
-    let mut found = Vec::from_iter(errors.iter().flat_map(|one| &one.accesses).cloned());
+    let mut found = Vec::from_iter(errors.iter().flat_map(|own| &own.accesses).cloned());
     // To valgrind, what lies outside a local array is uninitialised.
-    let is_news = |one: &Found| {
-        is_leak(one.error.kind.class()) || !found.iter().any(|known| known.function == one.function)
+    let is_news = |sighting: &Sighting| {
+        is_leak(sighting.error.kind.class())
+            || !found.iter().any(|known| known.function == sighting.function)
     };
     found.extend(Vec::from_iter(
         under_valgrind(original, tested, findings)?.into_iter().filter(is_news),
     ));
 
-    let mut groups: BTreeMap<(Check, Class), Vec<&Found>> = BTreeMap::new();
-    for (index, one) in found.iter().enumerate() {
+    let mut groups: BTreeMap<(Check, Class), Vec<&Sighting>> = BTreeMap::new();
+    for (index, sighting) in found.iter().enumerate() {
         // Once a result is known to be uninitialised, the driver's own use of it is no news.
-        let repeats = |earlier: &Found| match one.error.place {
-            Some(_) => earlier.error.is_same(&one.error),
+        let repeats = |earlier: &Sighting| match sighting.error.place {
+            Some(_) => earlier.error.is_same(&sighting.error),
             None => {
-                earlier.function == one.function
-                    && earlier.error.kind.class() == one.error.kind.class()
+                earlier.function == sighting.function
+                    && earlier.error.kind.class() == sighting.error.kind.class()
             }
         };
         if !found[..index].iter().any(repeats) {
-            groups.entry((one.function, one.error.kind.class())).or_default().push(one);
+            groups
+                .entry((sighting.function, sighting.error.kind.class()))
+                .or_default()
+                .push(sighting);
         }
     }
     for ((function, class), group) in groups {
@@ -181,7 +185,7 @@ pub fn tell(
         untold.sort_by_key(|found| found.error.place.as_ref().map(|line| line.number));
         let Some(first) = untold.first() else { continue };
         // Valgrind tells of a leak only after the last call, so of several, no call is known to be one's.
-        let own = tested.iter().zip(errors).find(|(one, _)| one.function == function);
+        let own = tested.iter().zip(errors).find(|(tested, _)| tested.function == function);
         let example = match is_leak(class) {
             _ if findings.stateful.contains(&function) => None,
             true if untold.len() > 1 => None,
@@ -207,10 +211,10 @@ fn under_valgrind(
     original: &Version,
     tested: &[Tested],
     findings: &mut Findings,
-) -> Result<Vec<Found>, HostError> {
+) -> Result<Vec<Sighting>, HostError> {
     let build = original.linked.build;
     let attempts =
-        Vec::from_iter(tested.iter().flat_map(|one| spread(&returned(one), VALGRIND_CALLS)));
+        Vec::from_iter(tested.iter().flat_map(|tested| spread(&returned(tested), VALGRIND_CALLS)));
     let Some(tool) = &build.machine.valgrind else {
         findings.skip(Check::Memory, install("valgrind"));
         return Ok(Vec::new());
@@ -236,10 +240,11 @@ fn under_valgrind(
                     continue;
                 }
                 // Only its stack says whose a leak is.
-                let named =
-                    tested.iter().find(|one| Some(one.function.name()) == outermost.as_deref());
-                let function = named.map_or(attempt.call.function(), |one| one.function);
-                found.push(Found {
+                let named = tested
+                    .iter()
+                    .find(|tested| Some(tested.function.name()) == outermost.as_deref());
+                let function = named.map_or(attempt.call.function(), |tested| tested.function);
+                found.push(Sighting {
                     function,
                     error,
                     attempt: attempt.clone(),
@@ -254,10 +259,11 @@ fn under_valgrind(
         findings.forfeit(Check::Memory, "the tests broke off under valgrind");
     }
     // Tracking where a value comes from is slow, so only the calls that need it get it.
-    let is_unset = |one: &Found| one.error.kind.class() == Class::Uninitialised;
-    let unset = Vec::from_iter(found.extract_if(.., |one| is_unset(one)));
+    let is_unset = |sighting: &Sighting| sighting.error.kind.class() == Class::Uninitialised;
+    let unset = Vec::from_iter(found.extract_if(.., |sighting| is_unset(sighting)));
     if !unset.is_empty() {
-        let (mut tracked, _) = run(&Vec::from_iter(unset.iter().map(|one| &one.attempt)), true)?;
+        let (mut tracked, _) =
+            run(&Vec::from_iter(unset.iter().map(|sighting| &sighting.attempt)), true)?;
         tracked.retain(is_unset);
         found.extend(if tracked.is_empty() { unset } else { tracked });
     }

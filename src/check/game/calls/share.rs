@@ -4,8 +4,7 @@ use super::attempt::Attempt;
 use super::call::Call;
 use super::k_calls::Origin;
 use crate::check::results::game_rubric::Check;
-use crate::check::results::graded::Tally;
-use crate::check::results::share::{Answer, Share};
+use crate::check::results::share::{Answer, Share, Tally};
 use crate::game::k::Game;
 
 pub fn of(function: Check, attempts: &[Attempt]) -> Vec<Share> {

@@ -9,13 +9,12 @@ use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::tool::{Output, Tool, install};
 use crate::check::game::findings::Findings;
-use crate::check::game::machine::Machine;
+use crate::check::game::machine::{COURSE_FLAGS, Machine};
 use crate::check::intake::source::{SourceFile, argument};
 use crate::check::memory::sanitizers::DEBUG_FLAGS;
 use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::check::results::habit::habit;
 
-pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
 /// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
 /// second leaves such names free for a student's helpers; the third is the default from gcc 15 on.
 const LENIENT_DIALECTS: [&str; 3] = ["-std=gnu11", "-std=c11", "-std=gnu2x"];

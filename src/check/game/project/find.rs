@@ -133,10 +133,11 @@ fn readme(
     operand: Option<&Path>,
 ) -> Result<Option<SourceFile>, HostError> {
     let name = Path::new("README");
-    let root = folder.parent().filter(|_| !is_root(folder)).unwrap_or(folder);
-    let above =
-        operand.filter(|_| folder.as_os_str().is_empty()).map(|operand| operand.join("../README"));
-    let path = handed_in.find(&root.join(name)).or(above.filter(|path| path.is_file()));
+    let root = if is_root(folder) { folder } else { folder.parent().unwrap_or(folder) };
+    let mut path = handed_in.find(&root.join(name));
+    if path.is_none() && folder.as_os_str().is_empty() {
+        path = operand.map(|operand| operand.join("../README")).filter(|above| above.is_file());
+    }
     Ok(path.map(|path| SourceFile::read(&path, name)).transpose()?.flatten())
 }
 

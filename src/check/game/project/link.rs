@@ -63,10 +63,13 @@ impl<'a> Linked<'a> {
             return Ok(None);
         }
         let output = linked.link(&[], &[], ".plain")?;
-        for &function in linked.callable.iter().filter(|_| !output.succeeded()) {
+        if output.succeeded() {
+            return Ok(Some(linked));
+        }
+        for &function in &linked.callable {
             findings.list(function, Clause::DoesNotLinkWithTests, linker_errors(&output));
         }
-        Ok(output.succeeded().then_some(linked))
+        Ok(None)
     }
 
     /// The same with the modules and their helpers under the sanitizers; none if that fails.
@@ -105,9 +108,10 @@ impl<'a> Linked<'a> {
         let Build { units, project, libraries, has_link_fault, .. } = self.build;
         let mut needed = Vec::from_iter(self.build.unit(&module.file("c")));
         let supplies = |unit: &Unit, needed: &[&Unit]| {
-            let is_called =
-                |(name, kind)| "BDRT".contains(kind) && needed.iter().any(|one| one.has(name, 'U'));
-            needed.iter().all(|one| one.name != unit.name) && unit.symbols().any(is_called)
+            let is_called = |(name, kind)| {
+                "BDRT".contains(kind) && needed.iter().any(|caller| caller.has(name, 'U'))
+            };
+            needed.iter().all(|other| other.name != unit.name) && unit.symbols().any(is_called)
         };
         while let Some(unit) = units.iter().find(|unit| supplies(unit, &needed)) {
             needed.push(unit);

@@ -26,9 +26,9 @@ pub struct Case {
     /// Scenario 1 or 2 for rejected input. For a race, the one of 4 to 8 that its turns make it.
     pub kind: Scenario,
     /// The scenarios that it is meant for. One that no case is meant for is not graded.
-    pub listed: Vec<Scenario>,
+    pub meant_for: Vec<Scenario>,
     /// The scenarios that judge it: a race is an input for its kind, and for 3, 9 and 10.
-    pub belongs: Vec<Scenario>,
+    pub judged_by: Vec<Scenario>,
     /// Whether the suite's seed chose it.
     pub is_seeded: bool,
 }
@@ -42,25 +42,28 @@ impl Case {
                 Expected::Log { turns: ending::count_turns(&race, max_turns)?, race: race.into() }
             }
         };
-        let belongs = match &expected {
+        let judged_by = match &expected {
             Expected::Rejection(Rejection::Parameter(..)) => vec![Scenario::Parameters],
             Expected::Rejection(Rejection::Tunnel { .. }) => vec![Scenario::TunnelValidation],
             Expected::Log { race, .. } => {
                 vec![kind_of(race), Scenario::TunnelList, Scenario::Winner, Scenario::Statistics]
             }
         };
-        let (kind, listed) = (belongs[0], belongs.clone());
-        Ok(Self { name: None, input, expected, kind, listed, belongs, is_seeded: false })
+        let (kind, meant_for) = (judged_by[0], judged_by.clone());
+        Ok(Self { name: None, input, expected, kind, meant_for, judged_by, is_seeded: false })
     }
 
     /// Names it. A race whose name starts like `s05-` is meant for that scenario.
     pub fn named(mut self, name: &str) -> Self {
         let file_name = name.rsplit('/').next().unwrap_or(name);
-        let named = Scenario::all().into_iter().find(|one| file_name.starts_with(&one.prefix()));
-        if let Some(scenario) = named.filter(|_| self.race().is_some()) {
-            self.listed = vec![scenario];
-            if !self.belongs.contains(&scenario) {
-                self.belongs.insert(0, scenario);
+        let named =
+            Scenario::all().into_iter().find(|scenario| file_name.starts_with(&scenario.prefix()));
+        if let Some(scenario) = named
+            && self.race().is_some()
+        {
+            self.meant_for = vec![scenario];
+            if !self.judged_by.contains(&scenario) {
+                self.judged_by.push(scenario);
             }
         }
         Self { name: Some(name.into()), ..self }

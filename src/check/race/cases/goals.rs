@@ -1,4 +1,4 @@
-//! What the built-in suite aims at: every rule, both sides of every limit, and their meetings.
+//! What the built-in suite aims at: every rule, both sides of every limit, and events that coincide.
 
 use super::events::Event::{self, *};
 use crate::check::results::race_rubric::Scenario;

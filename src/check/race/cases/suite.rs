@@ -148,7 +148,7 @@ mod tests {
     fn races_are_in_the_scenario_that_the_rubric_puts_them_in() {
         for case in generate(None, 1) {
             assert!(
-                !case.listed[0].judges_turns() || case.listed[0] == case.kind,
+                !case.meant_for[0].judges_turns() || case.meant_for[0] == case.kind,
                 "{:?}",
                 case.name
             );

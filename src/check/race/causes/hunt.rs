@@ -2,7 +2,7 @@
 //!
 //! The turns of the failing races share some traits: a cell, a roll, a swap just before. The
 //! reference plays thousands of races, and the program gets those with the most similar turn.
-//! Nothing here depends on the suite's seed.
+//! Nothing here depends on the suite's seed. These races count towards the mark.
 
 use std::collections::BTreeSet;
 
@@ -33,13 +33,16 @@ type Table = [[f32; 256]; TRAITS];
 pub fn lookalikes(attempts: &[Attempt]) -> Vec<Case> {
     let instances = Instance::all(attempts);
     let lost = BTreeSet::from_iter(
-        instances.iter().flat_map(|one| one.symptom.costs(&attempts[one.index].case)),
+        instances
+            .iter()
+            .flat_map(|instance| instance.symptom.costs(&attempts[instance.index].case)),
     );
     let open = Vec::from_iter(
-        Scenario::all().into_iter().filter(|one| one.judges_turns() && !lost.contains(one)),
+        Scenario::all().into_iter().filter(|kind| kind.judges_turns() && !lost.contains(kind)),
     );
-    let passing = attempts.iter().filter(|one| one.symptoms.is_empty() && !one.case.is_seeded);
-    let passing = Vec::from_iter(passing.map(|one| &one.case));
+    let passing =
+        attempts.iter().filter(|attempt| attempt.symptoms.is_empty() && !attempt.case.is_seeded);
+    let passing = Vec::from_iter(passing.map(|attempt| &attempt.case));
 
     let mut cases = Vec::new();
     if open.is_empty() {
@@ -138,7 +141,9 @@ fn resembling(
     let mut rated = Vec::new();
     for (model, _) in failing.iter().cycle().take(CANDIDATES) {
         let Ok(case) = Case::new(varied(&model.input, &mut random), MAX_TURNS) else { continue };
-        if let Some(race) = case.race().filter(|_| wanted.contains(&case.kind)) {
+        if let Some(race) = case.race()
+            && wanted.contains(&case.kind)
+        {
             rated.push((traits(race).map(likeness).fold(0.0, f32::max), case));
         }
     }

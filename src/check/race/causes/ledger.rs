@@ -26,7 +26,14 @@ pub struct Example {
     pub case: Case,
     pub symptom: Symptom,
     /// Whether it shows the fault only after some repair.
-    pub is_hidden: bool,
+    pub needs_repair: bool,
+}
+
+struct Told {
+    fault: Fault,
+    /// The scenarios that it loses by itself, and not only through what follows it.
+    direct_costs: BTreeSet<CheckId>,
+    needs_repair: bool,
 }
 
 pub struct Ledger<'a, 'v> {
@@ -37,9 +44,8 @@ pub struct Ledger<'a, 'v> {
     pub repaired: &'a Version<'v>,
     /// The symptoms that are left after the repairs, and that no fault has taken.
     pub open: Vec<Instance>,
-    pub faults: Vec<Fault>,
-    /// For each fault, the scenarios that it loses by itself, and not only through what follows it.
-    direct_costs: Vec<BTreeSet<CheckId>>,
+    told: Vec<Told>,
+    told_errors: Vec<RuntimeError>,
     scoring: &'a Scoring,
     /// Whether the cases' names mean something to the reader.
     names_cases: bool,
@@ -59,8 +65,8 @@ impl<'a, 'v> Ledger<'a, 'v> {
             attempts,
             repaired: &search.program,
             open,
-            faults: Vec::new(),
-            direct_costs: Vec::new(),
+            told: Vec::new(),
+            told_errors: Vec::new(),
             scoring,
             names_cases,
         }
@@ -71,7 +77,7 @@ impl<'a, 'v> Ledger<'a, 'v> {
     }
 
     pub fn take(&mut self, is_wanted: impl Fn(&Instance) -> bool) -> Vec<Instance> {
-        self.open.extract_if(.., |one| is_wanted(one)).collect()
+        self.open.extract_if(.., |instance| is_wanted(instance)).collect()
     }
 
     /// The symptoms on inputs outside a range that the program is known not to check. Whatever it
@@ -86,7 +92,7 @@ impl<'a, 'v> Ledger<'a, 'v> {
 
     /// The same symptom in the program as it was handed in, if that has it.
     pub fn as_handed_in(&self, instance: &Instance) -> Option<&'a Symptom> {
-        self.attempts[instance.index].symptoms.iter().find(|one| one.is_like(&instance.symptom))
+        self.attempts[instance.index].symptoms.iter().find(|own| own.is_like(&instance.symptom))
     }
 
     /// The smallest of the `instances`, and if possible one that the student can see unaided.
@@ -94,27 +100,31 @@ impl<'a, 'v> Ledger<'a, 'v> {
         &self,
         instances: impl IntoIterator<Item = &'i Instance>,
     ) -> Option<(usize, Example)> {
-        let rank = |one: &&Instance| {
+        let rank = |instance: &&Instance| {
             (
-                one.symptom.is_consequence,
-                self.as_handed_in(one).is_none(),
-                self.attempts[one.index].rank_as_example(),
+                instance.symptom.is_consequence,
+                self.as_handed_in(instance).is_none(),
+                self.attempts[instance.index].rank_as_example(),
             )
         };
         let best = instances.into_iter().min_by_key(rank)?;
         let own = self.as_handed_in(best);
         let (case, symptom) = (self.case(best.index).clone(), own.unwrap_or(&best.symptom).clone());
-        Some((best.index, Example { case, symptom, is_hidden: own.is_none() }))
+        Some((best.index, Example { case, symptom, needs_repair: own.is_none() }))
     }
 
-    /// Adds a fault that costs what its `instances` do. If that is nothing, it is a warning.
+    /// Adds a fault that costs what its `instances` do.
     pub fn add(
         &mut self,
         clause: Clause,
         instances: &[Instance],
         mut evidence: Vec<Evidence>,
+        needs_repair: bool,
         command: Option<Reproduce>,
     ) {
+        if needs_repair {
+            evidence.push(Evidence::Remark(Remark::Hidden));
+        }
         let (mut costs, mut direct_costs) = (BTreeSet::new(), BTreeSet::new());
         for Instance { index, symptom } in instances {
             for scenario in self.scoring.costs(self.case(*index), symptom) {
@@ -129,15 +139,19 @@ impl<'a, 'v> Ledger<'a, 'v> {
                 }
             }
         }
-        let indices = BTreeSet::from_iter(instances.iter().map(|one| one.index));
+        let indices = BTreeSet::from_iter(instances.iter().map(|instance| instance.index));
         let names =
             Vec::from_iter(indices.into_iter().filter_map(|index| self.case(index).name.clone()));
         if self.names_cases && !names.is_empty() {
             evidence.push(Evidence::Cases(names));
         }
         evidence.extend(command.map(Evidence::Reproduce));
-        self.faults.push(Fault::new(FaultId::Race(clause), costs, evidence));
-        self.direct_costs.push(direct_costs);
+        let fault = Fault::new(FaultId::Race(clause), costs, evidence);
+        self.told.push(Told { fault, direct_costs, needs_repair });
+    }
+
+    pub fn warn(&mut self, clause: Clause, evidence: Vec<Evidence>, command: Option<Reproduce>) {
+        self.add(clause, &[], evidence, false, command);
     }
 
     /// Adds a fault with a cause that is no rule of the race, shown on one `example`.
@@ -152,40 +166,43 @@ impl<'a, 'v> Ledger<'a, 'v> {
         let mut evidence = vec![Evidence::Input(example.case.input.clone())];
         evidence.extend(cause);
         // The story of the turn would explain a rule that the program has right.
-        evidence.extend(
-            example
-                .symptom
-                .evidence
-                .iter()
-                .filter(|one| !matches!(one, Evidence::Turn(_)))
-                .cloned(),
-        );
-        evidence.extend(example.is_hidden.then_some(Evidence::Remark(Remark::Hidden)));
-        self.add(clause, instances, evidence, command);
+        evidence.extend(Symptom { story: Vec::new(), ..example.symptom.clone() }.into_evidence());
+        self.add(clause, instances, evidence, example.needs_repair, command);
+    }
+
+    /// The `errors` as evidence. No warning will repeat them.
+    pub fn tell_errors<'e>(
+        &mut self,
+        errors: impl IntoIterator<Item = &'e RuntimeError>,
+    ) -> Vec<Evidence> {
+        let errors = Vec::from_iter(errors.into_iter().cloned());
+        self.told_errors.extend_from_slice(&errors);
+        errors.into_iter().map(Evidence::Error).collect()
     }
 
     pub fn has_told(&self, error: &RuntimeError) -> bool {
-        self.faults.iter().flat_map(Fault::errors).any(|told| told.is_same(error))
+        self.told_errors.iter().any(|told| told.is_same(error))
     }
 
     pub fn has_fault(&self, clause: Clause) -> bool {
-        self.faults.iter().any(|fault| fault.id == FaultId::Race(clause))
+        self.told.iter().any(|told| told.fault.id == FaultId::Race(clause))
     }
 
     pub fn into_faults(mut self) -> Vec<Fault> {
         // A side effect is not charged where another fault is known to lose that scenario.
-        let explained = BTreeSet::from_iter(self.direct_costs.iter().flatten());
-        for (fault, direct) in self.faults.iter_mut().zip(&self.direct_costs) {
-            if !direct.is_empty() {
-                fault.costs.retain(|check| direct.contains(check) || !explained.contains(check));
+        let explained =
+            BTreeSet::from_iter(self.told.iter().flat_map(|told| told.direct_costs.clone()));
+        for Told { fault, direct_costs, .. } in &mut self.told {
+            if !direct_costs.is_empty() {
+                fault
+                    .costs
+                    .retain(|check| direct_costs.contains(check) || !explained.contains(check));
             }
         }
-        let is_hidden = |fault: &Fault| {
-            fault.evidence.iter().any(|one| matches!(one, Evidence::Remark(Remark::Hidden)))
-        };
-        self.faults
-            .sort_by_key(|fault| (fault.costs.is_empty(), is_hidden(fault), fault.id.clone()));
-        self.faults
+        self.told.sort_by_key(|told| {
+            (told.fault.costs.is_empty(), told.needs_repair, told.fault.id.clone())
+        });
+        self.told.into_iter().map(|told| told.fault).collect()
     }
 }
 

@@ -1,12 +1,12 @@
 //! Runs the sanitized build on every case, and finds the variables that are read before they are set.
 //!
-//! That build fills each variable that the source leaves unset. A variable is read unset if a run
-//! changes with what it was filled with.
+//! That build fills each variable that the source leaves unset, with zeroes and then with ones. A
+//! variable is read unset if the run changes. So a read that does not change the output is left out.
 
 use std::collections::BTreeMap;
 
+use super::changes::Changes;
 use super::sanitized::{Marked, Observation, SanitizedBuild};
-use super::setting::Setting;
 use crate::check::causes::{CONTROLS, Judged, spread};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
@@ -17,7 +17,6 @@ use crate::check::race::judge::attempt::Attempt;
 use crate::check::race::judge::output::Lines;
 use crate::check::race::judge::symptom::{Spot, Symptom};
 use crate::check::race::program::executable::Terms;
-use crate::check::results::evidence::Evidence;
 
 /// Variables are tried on so many of the failing cases, and on as many races with every event.
 const SAMPLE: usize = 3;
@@ -48,7 +47,7 @@ impl MemoryPass {
     pub fn run(
         build: &SanitizedBuild,
         terms: Terms,
-        setting: &Setting,
+        changes: &Changes,
         attempts: &[Attempt],
     ) -> Result<Self, HostError> {
         let mut pass = Self { seen: attempts.iter().map(|_| None).collect(), ..Self::default() };
@@ -58,32 +57,33 @@ impl MemoryPass {
         indices
             .retain(|&index| !attempts[index].timed_out() || !attempts[index].symptoms.is_empty());
         indices.sort_by_key(|&index| attempts[index].rank_as_example());
-        let order = |&index: &usize| {
+        let trial = |&index: &usize| {
             let attempt = &attempts[index];
             let time = if attempt.timed_out() {
                 terms.time_for(attempt)
             } else {
                 terms.timeout * TIMEOUT_FACTOR
             };
-            setting.order(&attempt.case, time, Marked::None)
+            changes.trial(&attempt.case, time, Marked::None)
         };
-        let observations = build.observe(&Vec::from_iter(indices.iter().map(order)))?;
+        let observations = build.observe(&Vec::from_iter(indices.iter().map(trial)))?;
         for (index, observation) in indices.into_iter().zip(observations) {
             let attempt = &attempts[index];
             pass.has_broken_off |= observation.is_none() && !attempt.timed_out();
-            pass.seen[index] = observation.map(|one| Seen::new(&attempt.case, one, terms, setting));
+            pass.seen[index] =
+                observation.map(|seen| Seen::new(&attempt.case, seen, terms, changes));
         }
 
         // Each of the attempts with these indices, with each of the marks.
         let rerun = |indices: &[usize], marks: &[Marked]| {
             let pairs =
                 indices.iter().flat_map(|&index| marks.iter().map(move |&mark| (index, mark)));
-            let order = |(index, marked): (usize, Marked)| {
-                setting.order(&attempts[index].case, terms.time_for(&attempts[index]), marked)
+            let trial = |(index, marked): (usize, Marked)| {
+                changes.trial(&attempts[index].case, terms.time_for(&attempts[index]), marked)
             };
-            let observations = build.observe(&Vec::from_iter(pairs.clone().map(order)))?;
+            let observations = build.observe(&Vec::from_iter(pairs.clone().map(trial)))?;
             let judged = pairs.zip(observations).filter_map(|((index, marked), observation)| {
-                let attempt = setting.judge(&attempts[index].case, observation?.run, terms);
+                let attempt = changes.judge(&attempts[index].case, observation?.run, terms);
                 Some(Rerun { index, marked, attempt })
             });
             Ok(judged.collect())
@@ -169,7 +169,7 @@ impl MemoryPass {
     /// Whether the sanitized build is right where the ordinary one has the `symptom`.
     pub fn is_luck(&self, index: usize, symptom: &Symptom) -> bool {
         // What a child process writes to stderr goes to the log in that build.
-        let is_comparable = !symptom.evidence.iter().any(|one| matches!(one, Evidence::Stderr(_)));
+        let is_comparable = symptom.stderr.is_none();
         let is_right = |seen: &Seen| seen.attempt.is_rid_of(symptom);
         !self.varies && is_comparable && self.seen[index].as_ref().is_some_and(is_right)
     }
@@ -211,9 +211,9 @@ struct Rerun {
 }
 
 impl Seen {
-    fn new(case: &Case, observation: Observation, terms: Terms, setting: &Setting) -> Self {
+    fn new(case: &Case, observation: Observation, terms: Terms, changes: &Changes) -> Self {
         let Observation { run, errors, was_denied } = observation;
-        let start = setting.log_start(&run);
+        let start = changes.log_start(&run);
         let with_spot = |error: RuntimeError| {
             let spot = Spot::after(run.stdout.get(start..error.printed).unwrap_or_default());
             (error, spot)
@@ -227,7 +227,7 @@ impl Seen {
         let lines = Lines::of(if is_cut_short { &run.stdout } else { &[] });
         let last_turn =
             lines.filter(|line| line.as_turn().is_some()).last().map(|line| line.text.into());
-        let attempt = setting.judge(case, run, terms);
+        let attempt = changes.judge(case, run, terms);
         Self { attempt, errors, last_turn, was_denied, with_ones: None }
     }
 

@@ -4,6 +4,7 @@
 //! Then `proven` tells what the repairs showed, `undefined` and `observed` what the `memory_pass` saw,
 //! and `rules` what is left. Each adds its faults to a `ledger`.
 
+mod changes;
 mod group;
 pub mod hunt;
 mod ledger;
@@ -14,7 +15,6 @@ mod repairs;
 mod reproduce;
 mod rules;
 pub mod sanitized;
-mod setting;
 mod shrink;
 mod undefined;
 mod variables;

@@ -7,8 +7,8 @@ use super::ledger::{Instance, Ledger};
 use super::memory_pass::MemoryPass;
 use super::reproduce;
 use crate::check::memory::error::{self, Class, ErrorKind};
+use crate::check::race::judge::compare::accepted_anyway;
 use crate::check::race::judge::symptom::{Part, Spot, Symptom};
-use crate::check::race::judge::symptoms::accepted_anyway;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::Clause;
 use crate::check::results::remark::Remark;
@@ -16,23 +16,24 @@ use crate::check::results::remark::Remark;
 /// Each crash or hang that the sanitized build has too, with the error that ended that run.
 pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
     let seen = |instance: &Instance| pass.seen[instance.index].as_ref();
-    let stops_at_denial = |one: &Instance| {
-        let has_stopped =
-            one.symptom.part == Part::Run && ledger.attempts[one.index].case.race().is_some();
+    let stops_at_denial = |instance: &Instance| {
+        let has_stopped = instance.symptom.part == Part::Run
+            && ledger.attempts[instance.index].case.race().is_some();
         has_stopped
-            && seen(one).is_some_and(|seen| seen.was_denied && seen.attempt.run.stdout.is_empty())
+            && seen(instance)
+                .is_some_and(|seen| seen.was_denied && seen.attempt.run.stdout.is_empty())
     };
-    let denied =
-        Vec::from_iter(ledger.open.iter().filter(|one| stops_at_denial(one)).map(|one| one.index));
-    let denied = ledger.take(|one| denied.contains(&one.index));
+    let denied = Vec::from_iter(
+        ledger
+            .open
+            .iter()
+            .filter(|instance| stops_at_denial(instance))
+            .map(|instance| instance.index),
+    );
+    let denied = ledger.take(|instance| denied.contains(&instance.index));
     if let Some((_, example)) = ledger.example(&denied) {
-        ledger.add_with_cause(
-            Clause::Sandbox,
-            &denied,
-            &example,
-            vec![Evidence::Remark(Remark::Denied)],
-            None,
-        );
+        let evidence = vec![Evidence::Remark(Remark::Denied)];
+        ledger.add_with_cause(Clause::Sandbox, &denied, &example, evidence, None);
     }
 
     let ending = |instance: &Instance| {
@@ -50,11 +51,13 @@ pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
     while let Some(error) = ledger.open.iter().find_map(ending) {
         // The pass stops at the first hang, which stands for the rest.
         let is_hang = error.kind.class() == Class::Hang;
-        let instances = ledger.take(|one| match ending(one) {
+        let instances = ledger.take(|instance| match ending(instance) {
             Some(other) => other.is_same(error),
-            None => is_hang && one.symptom.clause == Clause::Timeout && seen(one).is_none(),
+            None => {
+                is_hang && instance.symptom.clause == Clause::Timeout && seen(instance).is_none()
+            }
         });
-        let observed = instances.iter().filter(|one| ending(one).is_some());
+        let observed = instances.iter().filter(|instance| ending(instance).is_some());
         let (index, example) = ledger.example(observed).expect("one has that ending");
         let seen = pass.seen[index].as_ref().expect("it was observed");
         let error = seen.fatal_error().unwrap_or(error);
@@ -65,9 +68,8 @@ pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
         };
 
         let on_same_line =
-            ledger.original.warnings.errors.iter().filter(|one| one.place == error.place);
-        let mut evidence =
-            Vec::from_iter([error].into_iter().chain(on_same_line).cloned().map(Evidence::Error));
+            ledger.original.warnings.errors.iter().filter(|warning| warning.place == error.place);
+        let mut evidence = ledger.tell_errors([error].into_iter().chain(on_same_line));
         evidence.push(Evidence::Remark(Remark::LastTurn(seen.last_turn.clone())));
         let command = reproduce::symptoms(ledger.repaired, clause, &[&example]);
         ledger.add_with_cause(clause, &instances, &example, evidence, command);
@@ -82,10 +84,9 @@ pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
         if let Some((first, index)) = unset.first() {
             let case = ledger.case(*index);
             let mut evidence = vec![Evidence::Input(case.input.clone())];
-            evidence.extend(unset.iter().map(|(error, _)| Evidence::Error(error.clone())));
-            ledger.add(
+            evidence.extend(ledger.tell_errors(unset.iter().map(|(error, _)| error)));
+            ledger.warn(
                 Clause::Undefined,
-                &[],
                 evidence,
                 reproduce::unset(ledger.repaired, first, case),
             );
@@ -94,10 +95,11 @@ pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
     let warnings =
         ledger.original.warnings.errors.iter().filter(|warning| !ledger.has_told(warning));
     let warnings = Vec::from_iter(warnings);
-    for alike in warnings.chunk_by(|one, next| discriminant(&one.kind) == discriminant(&next.kind))
+    for alike in
+        warnings.chunk_by(|last, next| discriminant(&last.kind) == discriminant(&next.kind))
     {
         let errors = alike.iter().map(|&warning| Evidence::Error(warning.clone()));
-        ledger.add(Clause::Undefined, &[], errors.collect(), reproduce::warnings(ledger.original));
+        ledger.warn(Clause::Undefined, errors.collect(), reproduce::warnings(ledger.original));
     }
 }
 
@@ -106,16 +108,12 @@ fn warn_of_errors(pass: &MemoryPass, ledger: &mut Ledger) {
     for index in pass.by_size() {
         let Some(seen) = &pass.seen[index] else { continue };
         // What a program does with input that it should have refused belongs to that fault.
-        if seen
-            .attempt
-            .case
-            .rejection()
-            .is_some_and(|rejection| ledger.has_fault(accepted_anyway(rejection)))
-        {
+        let unchecked = seen.attempt.case.rejection().map(accepted_anyway);
+        if unchecked.is_some_and(|clause| ledger.has_fault(clause)) {
             continue;
         }
         // Once that build alone has gone wrong, its errors say nothing about the program.
-        let own = seen.attempt.symptoms.iter().filter(|one| !ledger.attempts[index].has_like(one));
+        let own = seen.attempt.symptoms.iter().filter(|own| !ledger.attempts[index].has_like(own));
         let errors = seen.errors_up_to(own.map(Symptom::spot).min().unwrap_or(Spot::END));
         untold.extend(errors.filter(|error| error.place.is_some() && !error.kind.is_fatal()));
     }
@@ -124,7 +122,7 @@ fn warn_of_errors(pass: &MemoryPass, ledger: &mut Ledger) {
     let cases = pass.showing(&mut errors, None);
     if let Some(first) = cases.first() {
         let mut evidence = vec![Evidence::Input(first.input.clone())];
-        evidence.extend(errors.into_iter().map(Evidence::Error));
-        ledger.add(Clause::Memory, &[], evidence, reproduce::errors(ledger.repaired, &cases));
+        evidence.extend(ledger.tell_errors(&errors));
+        ledger.warn(Clause::Memory, evidence, reproduce::errors(ledger.repaired, &cases));
     }
 }

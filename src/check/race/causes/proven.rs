@@ -1,24 +1,24 @@
 //! Tells the causes that a repair has proved.
 
+use super::changes::InputOrder;
 use super::ledger::{Instance, Ledger};
 use super::reproduce;
-use super::setting::InputOrder;
 use super::version::{Repair, Version};
 use crate::check::causes::Cause;
-use crate::check::memory::error::RuntimeError;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::Clause;
 use crate::check::results::remark::Remark;
 
 pub fn tell(cause: &Cause<Version>, ledger: &mut Ledger) {
-    let errors = |all: &[RuntimeError]| Vec::from_iter(all.iter().cloned().map(Evidence::Error));
     let (clause, evidence) = match &cause.repair {
         Repair::InputOrder(InputOrder(order)) => {
             (Clause::InputOrder, vec![Evidence::Remark(Remark::ReadsInOrder(order))])
         }
         Repair::Prompt(_) => (Clause::Prompt, Vec::new()),
-        Repair::Source { clause, errors: all, .. } => (*clause, errors(all)),
-        Repair::MoreMemory => (Clause::MemoryLimit, errors(&cause.program.warnings.too_large)),
+        Repair::Edits { clause, errors, .. } => (*clause, ledger.tell_errors(errors)),
+        Repair::MoreMemory => {
+            (Clause::MemoryLimit, ledger.tell_errors(&cause.program.warnings.too_large))
+        }
     };
     let instances = Vec::from_iter(
         cause.cures.iter().flat_map(|cure| Instance::of(cure.index, &cure.symptoms)),

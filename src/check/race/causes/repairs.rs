@@ -1,6 +1,6 @@
 //! The table of repairs. To teach the grader a new cause, add a row.
 
-use super::setting::{InputOrder, Prompt};
+use super::changes::{InputOrder, Prompt};
 use super::version::{Repair, Version};
 use crate::check::causes::{Experiment, Judged, Repairable, Row};
 use crate::check::exec::host::HostError;
@@ -40,8 +40,9 @@ impl<'a> Version<'a> {
             symptom.clause.is_refusal()
                 || matches!(symptom.clause, Clause::TunnelLine | Clause::Dice)
         };
-        if self.setting.input_order.is_some()
-            || failing(attempts, |one| has_wrong_start(one) || one.part == Part::Run).is_empty()
+        if self.changes.input_order.is_some()
+            || failing(attempts, |symptom| has_wrong_start(symptom) || symptom.part == Part::Run)
+                .is_empty()
         {
             return Ok(Vec::new());
         }
@@ -54,9 +55,10 @@ impl<'a> Version<'a> {
             let attempt = reordered.try_on(&race, time)?;
             let has_tunnels = attempt.symptoms.is_empty()
                 || (attempt.run.stdout.contains(&b'[')
-                    && attempt.symptoms.iter().all(|one| one.clause != Clause::TunnelLine));
-            let starts = |one: &Symptom| {
-                (has_wrong_start(one) || one.part == Part::Run) && attempt.is_rid_of(one)
+                    && attempt.symptoms.iter().all(|symptom| symptom.clause != Clause::TunnelLine));
+            let starts = |symptom: &Symptom| {
+                (has_wrong_start(symptom) || symptom.part == Part::Run)
+                    && attempt.is_rid_of(symptom)
             };
             Ok::<_, HostError>((has_tunnels && ordinary.iter().any(starts)).then_some(repair))
         };
@@ -99,7 +101,7 @@ impl<'a> Version<'a> {
 
     /// Drops the text ahead of the log.
     fn prompt(&self, attempts: &[Attempt]) -> Experiments<'a> {
-        let prompt = Prompt::of(attempts).filter(|_| self.setting.prompt.is_none());
+        let prompt = if self.changes.prompt.is_none() { Prompt::of(attempts) } else { None };
         let repairs = Vec::from_iter(prompt.map(Repair::Prompt));
         Ok(vec![Experiment { repairs, attempts: failing(attempts, |_| true) }])
     }
@@ -131,11 +133,13 @@ impl<'a> Version<'a> {
     /// Makes it an `int main`.
     fn void_main(&self, attempts: &[Attempt]) -> Experiments<'a> {
         let functions = tokens::functions(&self.tokens());
-        let main = functions.iter().find(|one| one.name.is("main") && one.result.is("void"));
+        let main = functions
+            .iter()
+            .find(|function| function.name.is("main") && function.result.is("void"));
         let repair = main.and_then(|main| {
             let edits = [vec![main.result.replaced("int")], main.returning("0")].concat();
             let error = RuntimeError::at(ErrorKind::VoidMain, self.line_of(&main.name));
-            new_edit(self, Clause::ExitStatus, vec![error], edits)
+            new_edit(self, Clause::VoidMain, vec![error], edits)
         });
         Ok(vec![Experiment {
             repairs: Vec::from_iter(repair),
@@ -157,8 +161,8 @@ impl<'a> Version<'a> {
                 matches!(error.kind, ErrorKind::NoReturn(_)) && function.body.iter().any(is_at)
             };
             let errors = Vec::from_iter(self.warnings.errors.iter().filter(is_inside).cloned());
-            let is_used =
-                function.name.is("main") || functions.iter().any(|one| one.uses_value_of(function));
+            let is_used = function.name.is("main")
+                || functions.iter().any(|caller| caller.uses_value_of(function));
             let values = VALUES
                 .map(String::from)
                 .into_iter()
@@ -174,10 +178,11 @@ impl<'a> Version<'a> {
 
     /// Raises the limit on memory.
     fn more_memory(&self, attempts: &[Attempt]) -> Experiments<'a> {
-        let ends_early = |one: &Symptom| {
-            one.clause.is_refusal() || matches!(one.clause, Clause::Crash | Clause::ExitStatus)
+        let ends_early = |symptom: &Symptom| {
+            symptom.clause.is_refusal()
+                || matches!(symptom.clause, Clause::Crash | Clause::ExitStatus)
         };
-        let repairs = Vec::from_iter((!self.setting.has_more_memory).then_some(Repair::MoreMemory));
+        let repairs = Vec::from_iter((!self.changes.has_more_memory).then_some(Repair::MoreMemory));
         Ok(vec![Experiment { repairs, attempts: failing(attempts, ends_early) }])
     }
 }
@@ -189,7 +194,8 @@ fn failing(attempts: &[Attempt], is_wanted: impl Fn(&Symptom) -> bool) -> Vec<us
 
 /// A crash takes the dice with it, and may come from them.
 fn with_doubtful_dice(attempts: &[Attempt]) -> Vec<usize> {
-    let mut doubtful = failing(attempts, |one| one.clause == Clause::Dice || one.is_cut_short());
+    let mut doubtful =
+        failing(attempts, |symptom| symptom.clause == Clause::Dice || symptom.end.is_some());
     doubtful.retain(|&index| attempts[index].case.race().is_some());
     doubtful
 }
@@ -221,9 +227,9 @@ fn new_edit(
 ) -> Option<Repair> {
     let first = edits.first()?;
     let is_new = version
-        .setting
+        .changes
         .edits
         .iter()
         .all(|old| (old.file, &old.bytes) != (first.file, &first.bytes));
-    is_new.then_some(Repair::Source { clause, errors, edits })
+    is_new.then_some(Repair::Edits { clause, errors, edits })
 }

@@ -3,16 +3,16 @@
 //! A command can follow a repair of the input. It cannot follow an edit of the
 //! source, so a fault that shows only after one gets no command.
 
+use super::changes::Changes;
 use super::ledger::Example;
-use super::setting::Setting;
 use super::version::Version;
 use crate::check::exec::compiler::Filling;
 use crate::check::exec::run::{MEMORY_MIB, STACK_MIB};
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::memory::sanitizers::{FLAGS_FOR_STUDENT, GO_ON};
 use crate::check::race::cases::case::Case;
-use crate::check::race::program::executable::Source;
-use crate::check::results::evidence::{Evidence, Reproduce};
+use crate::check::race::program::executable::Compilation;
+use crate::check::results::evidence::Reproduce;
 use crate::check::results::race_rubric::Clause;
 
 /// glibc then fills each new block from `malloc`.
@@ -28,22 +28,21 @@ pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Opt
     if clause == Clause::Sandbox {
         return None;
     }
-    let is_hidden = examples.iter().any(|one| one.is_hidden);
-    let mut evidence = examples.iter().flat_map(|one| &one.symptom.evidence);
+    let needs_repair = examples.iter().any(|example| example.needs_repair);
     let command = Command {
         is_memory_limited: clause == Clause::MemoryLimit,
-        shows_status: evidence.any(|one| matches!(one, Evidence::Status { .. })),
+        shows_status: examples.iter().any(|example| example.symptom.status.is_some()),
         ..Command::default()
     };
-    let setting = if is_hidden { &version.setting } else { &Setting::default() };
-    command.on(version, setting, &Vec::from_iter(examples.iter().map(|one| &one.case)))
+    let changes = if needs_repair { &version.changes } else { &Changes::default() };
+    command.on(version, changes, &Vec::from_iter(examples.iter().map(|example| &example.case)))
 }
 
 /// The errors that the sanitizers find in the `cases`.
 pub fn errors(version: &Version, cases: &[&Case]) -> Option<Reproduce> {
     let command =
         Command { flags: FLAGS_FOR_STUDENT.into(), environment: Some(GO_ON), ..Command::default() };
-    let mut reproduce = command.on(version, &version.setting, cases)?;
+    let mut reproduce = command.on(version, &version.changes, cases)?;
     reproduce.command += FIRST_ERRORS;
     reproduce.note = Some("The command prints the first error of each line, in place of the log.");
     Some(reproduce)
@@ -52,17 +51,17 @@ pub fn errors(version: &Version, cases: &[&Case]) -> Option<Reproduce> {
 /// A run in which the memory that the `error` tells of is not zero by luck.
 pub fn unset(version: &Version, error: &RuntimeError, case: &Case) -> Option<Reproduce> {
     let mut command = Command { shows_status: true, ..Command::default() };
-    let compiler = &version.program.source?.recipe.compiler;
+    let compiler = &version.program.compilation?.recipe.compiler;
     match error.kind {
         ErrorKind::UnsetBlock => command.environment = Some(FILL_HEAP),
         _ => command.flags.push(compiler.fill_locals(Filling::Pattern)?),
     }
     let note = Some("The command fills the unset memory with junk, which changes the result.");
-    Some(Reproduce { note, ..command.on(version, &version.setting, &[case])? })
+    Some(Reproduce { note, ..command.on(version, &version.changes, &[case])? })
 }
 
 pub fn warnings(version: &Version) -> Option<Reproduce> {
-    let Source { recipe, sources } = version.program.source?;
+    let Compilation { recipe, sources } = version.program.compilation?;
     Some(Reproduce::command(recipe.for_student(&["-Wall"], sources)))
 }
 
@@ -75,18 +74,18 @@ struct Command {
 }
 
 impl Command {
-    fn on(&self, version: &Version, setting: &Setting, cases: &[&Case]) -> Option<Reproduce> {
-        if !setting.edits.is_empty() {
+    fn on(&self, version: &Version, changes: &Changes, cases: &[&Case]) -> Option<Reproduce> {
+        if !changes.edits.is_empty() {
             return None;
         }
-        let (compile, program) = match version.program.source {
-            Some(Source { recipe, sources }) => (
+        let (compile, program) = match version.program.compilation {
+            Some(Compilation { recipe, sources }) => (
                 recipe.for_student(&self.flags, sources) + " && ",
                 Vec::from_iter(self.environment.into_iter().chain(["./a.out"])).join(" "),
             ),
             None => (String::new(), version.program.as_typed()),
         };
-        let typed = |case: &&Case| setting.typed(&case.input).trim_end().replace('\n', " ");
+        let typed = |case: &&Case| changes.typed(&case.input).trim_end().replace('\n', " ");
         let run = |input: &str| {
             let mut run = format!("echo {input} | {program}");
             if self.is_memory_limited {

@@ -9,9 +9,9 @@ use super::shrink::shrink;
 use crate::check::exec::host::HostError;
 use crate::check::race::cases::case::Case;
 use crate::check::race::judge::attempt::Attempt;
+use crate::check::race::judge::compare::accepted_anyway;
 use crate::check::race::judge::output::Lines;
 use crate::check::race::judge::symptom::{Part, Symptom};
-use crate::check::race::judge::symptoms::accepted_anyway;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::{Clause, Rule};
 use crate::check::results::remark::{Remark, TunnelEnd};
@@ -56,7 +56,7 @@ impl BrokenRule {
             && self
                 .earlier
                 .zip(other.earlier)
-                .is_some_and(|(one, other)| one.swapped == other.swapped)
+                .is_some_and(|(own, other)| own.swapped == other.swapped)
     }
 
     fn evidence(&self) -> Vec<Evidence> {
@@ -70,15 +70,11 @@ impl BrokenRule {
                     continue;
                 }
             }
-            evidence.extend_from_slice(&symptom.evidence);
-            evidence.extend(self.earlier.filter(|_| place == 0).map(Evidence::Earlier));
+            evidence.extend(symptom.clone().into_evidence());
+            if place == 0 {
+                evidence.extend(self.earlier.map(Evidence::Earlier));
+            }
         }
-        evidence.extend(
-            self.examples
-                .iter()
-                .any(|one| one.is_hidden)
-                .then_some(Evidence::Remark(Remark::Hidden)),
-        );
         evidence
     }
 }
@@ -97,12 +93,13 @@ pub fn tell(ledger: &mut Ledger) -> Result<(), HostError> {
     })?;
     for alike in broken.chunk_by(BrokenRule::has_cause_of) {
         let (rule, instances) =
-            (&alike[0], Vec::from_iter(alike.iter().flat_map(|one| one.instances.clone())));
+            (&alike[0], Vec::from_iter(alike.iter().flat_map(|rule| rule.instances.clone())));
         let is_seed_unused =
             rule.clause == Clause::Dice && has_same_dice_for_any_seed(&instances, ledger);
         let clause = if is_seed_unused { Clause::SeedUnused } else { rule.clause };
         let command = reproduce::symptoms(ledger.repaired, clause, &Vec::from_iter(&rule.examples));
-        ledger.add(clause, &instances, rule.evidence(), command);
+        let needs_repair = rule.examples.iter().any(|example| example.needs_repair);
+        ledger.add(clause, &instances, rule.evidence(), needs_repair, command);
     }
     Ok(())
 }
@@ -113,13 +110,16 @@ fn examples(
     ledger: &Ledger,
 ) -> Result<Vec<Example>, HostError> {
     let mut halves = BTreeMap::<_, Vec<_>>::new();
-    let has_direct = instances
-        .iter()
-        .any(|one| one.symptom.clause == kind.clause && !one.symptom.is_consequence);
-    for one in instances.iter().filter(|one| {
-        one.symptom.clause == kind.clause && !(has_direct && one.symptom.is_consequence)
-    }) {
-        halves.entry(Half::of(ledger.case(one.index), &one.symptom)).or_default().push(one);
+    // The group's first symptom is a consequence only if all of them are.
+    let is_example = |Instance { symptom, .. }: &&Instance| {
+        symptom.clause == kind.clause
+            && symptom.is_consequence == instances[0].symptom.is_consequence
+    };
+    for instance in instances.iter().filter(is_example) {
+        halves
+            .entry(Half::of(ledger.case(instance.index), &instance.symptom))
+            .or_default()
+            .push(instance);
     }
     let smallest = halves.into_values().filter_map(|instances| ledger.example(instances));
     smallest
@@ -135,23 +135,23 @@ fn shrunk(
     kind: Kind,
     ledger: &Ledger,
 ) -> Result<Example, HostError> {
-    let Example { case, symptom, is_hidden } = example;
+    let Example { case, symptom, needs_repair } = example;
     if symptom.clause == Clause::Timeout {
-        return Ok(Example { case, symptom, is_hidden });
+        return Ok(Example { case, symptom, needs_repair });
     }
     let (half, time) = (Half::of(&case, &symptom), ledger.original.program.terms.time_for(attempt));
     let try_on = |case: &Case| {
-        let shown = if is_hidden { ledger.repaired } else { ledger.original };
+        let shown = if needs_repair { ledger.repaired } else { ledger.original };
         let mut attempt = shown.try_on(case, time)?;
-        attempt.symptoms.retain(|one| one.clause == kind.clause && Half::of(case, one) == half);
-        if !attempt.symptoms.is_empty() && !is_hidden && ledger.repaired.is_repaired {
+        attempt.symptoms.retain(|own| own.clause == kind.clause && Half::of(case, own) == half);
+        if !attempt.symptoms.is_empty() && !needs_repair && ledger.repaired.is_repaired {
             let repaired = ledger.repaired.try_on(case, time)?.symptoms;
-            attempt.symptoms.retain(|one| repaired.iter().any(|other| other.is_like(one)));
+            attempt.symptoms.retain(|own| repaired.iter().any(|other| other.is_like(own)));
         }
         Ok::<_, HostError>(attempt)
     };
     let (case, symptom) = shrink(try_on, case, symptom, kind.limits)?;
-    Ok(Example { case, symptom, is_hidden })
+    Ok(Example { case, symptom, needs_repair })
 }
 
 /// The last swap or elimination before the wrong turn, if no race goes wrong without one.
@@ -165,28 +165,30 @@ fn earlier_event(instances: &[Instance], example: &Example, ledger: &Ledger) -> 
     }
     let events: [fn(&Turn) -> bool; 2] = [|turn| turn.swapped, Turn::eliminated];
     events.into_iter().find_map(|is_event| {
-        let mut wrong_turns = instances.iter().filter(|one| one.symptom.part == Part::Turns);
-        let is_needed = wrong_turns
-            .all(|one| last_before(ledger.case(one.index), &one.symptom, is_event).is_some());
-        last_before(&example.case, &example.symptom, is_event).filter(|_| is_needed)
+        let mut wrong_turns =
+            instances.iter().filter(|instance| instance.symptom.part == Part::Turns);
+        let is_needed = wrong_turns.all(|instance| {
+            last_before(ledger.case(instance.index), &instance.symptom, is_event).is_some()
+        });
+        if is_needed { last_before(&example.case, &example.symptom, is_event) } else { None }
     })
 }
 
 /// Whether races with several seeds all begin with the same dice. One number over and over, or one
 /// that no die has, comes from no seed at all.
 fn has_same_dice_for_any_seed(instances: &[Instance], ledger: &Ledger) -> bool {
-    let first_dice = |one: &Instance| {
-        let claims = Lines::of(&ledger.attempts[one.index].run.stdout).claims();
+    let first_dice = |instance: &Instance| {
+        let claims = Lines::of(&ledger.attempts[instance.index].run.stdout).claims();
         Vec::from_iter(claims.take(3).flat_map(|claim| [claim.dice.0, claim.dice.1]))
     };
     let dice = first_dice(&instances[0]);
     let seeds = BTreeSet::from_iter(
-        instances.iter().map(|one| ledger.case(one.index).input.parameters.seed),
+        instances.iter().map(|instance| ledger.case(instance.index).input.parameters.seed),
     );
     seeds.len() > 2
         && dice.iter().all(|die| (1..=6).contains(die))
         && dice.iter().any(|&die| die != dice[0])
         && instances
             .iter()
-            .all(|one| first_dice(one).iter().zip(&dice).all(|(own, first)| own == first))
+            .all(|instance| first_dice(instance).iter().zip(&dice).all(|(own, first)| own == first))
 }

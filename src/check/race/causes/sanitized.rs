@@ -15,7 +15,7 @@ use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::memory::locate::Locator;
 use crate::check::memory::sanitizers::{self, DEBUG_FLAGS, DENIED};
 use crate::check::race::cases::case::Case;
-use crate::check::race::program::executable::Source;
+use crate::check::race::program::executable::Compilation;
 use crate::check::race::program::recipe::{PROGRAM, Recipe};
 use crate::text;
 
@@ -51,7 +51,7 @@ pub enum Marked {
 }
 
 /// One run to make.
-pub struct Order<'a> {
+pub struct Trial<'a> {
     pub case: &'a Case,
     /// The input as the program gets it.
     pub typed: String,
@@ -81,10 +81,10 @@ impl<'a> SanitizedBuild<'a> {
     pub fn new(
         runner: &'a Runner,
         machine: &Sanitizers,
-        source: Source<'a>,
+        compilation: Compilation<'a>,
         edits: &[Edit],
     ) -> Result<Option<Self>, HostError> {
-        let Source { recipe, sources } = source;
+        let Compilation { recipe, sources } = compilation;
         let own = &machine.objects.folder;
         let flags =
             machine.obstacle.is_none().then(|| sanitizers::flags(&recipe.compiler, ARITHMETIC));
@@ -110,18 +110,19 @@ impl<'a> SanitizedBuild<'a> {
         }))
     }
 
-    /// One observation for each order, or none where the server did not get that far.
-    pub fn observe(&self, orders: &[Order]) -> Result<Vec<Option<Observation>>, HostError> {
-        let lists = Vec::from_iter(orders.chunks(CASES_PER_SERVER));
+    /// One observation for each trial, or none where the server did not get that far.
+    pub fn observe(&self, trials: &[Trial]) -> Result<Vec<Option<Observation>>, HostError> {
+        let lists = Vec::from_iter(trials.chunks(CASES_PER_SERVER));
         let served = self.runner.jobs.map(&lists, |list| self.serve(list))?.concat();
-        let logs = Vec::from_iter(served.iter().map(|one| one.as_ref().map_or("", |(_, log)| log)));
+        let logs =
+            Vec::from_iter(served.iter().map(|result| result.as_ref().map_or("", |(_, log)| log)));
         let errors = self.locator.errors(&logs)?;
         let mut observations = Vec::new();
-        for ((served, errors), order) in served.into_iter().zip(errors).zip(orders) {
+        for ((served, errors), trial) in served.into_iter().zip(errors).zip(trials) {
             observations.push(served.map(|(mut run, log)| {
                 match errors.last().map(|last| &last.kind) {
                     Some(ErrorKind::Spins | ErrorKind::Sleeps) => {
-                        run.end = End::TimedOut(order.time)
+                        run.end = End::TimedOut(trial.time)
                     }
                     Some(ErrorKind::MemoryLimit) => run.end = End::Signalled(libc::SIGABRT),
                     _ => {}
@@ -132,31 +133,31 @@ impl<'a> SanitizedBuild<'a> {
         Ok(observations)
     }
 
-    fn serve(&self, orders: &[Order]) -> Result<Vec<Option<(Run, String)>>, HostError> {
-        let output_limit = |order: &Order| LEAST_OUTPUT.max(order.case.telling_bytes()) as u64;
+    fn serve(&self, trials: &[Trial]) -> Result<Vec<Option<(Run, String)>>, HostError> {
+        let output_limit = |trial: &Trial| LEAST_OUTPUT.max(trial.case.telling_bytes()) as u64;
         let mut list = format!("{}\n", MEMORY_MIB * MIB);
-        for order in orders {
-            let marked = match order.marked {
+        for trial in trials {
+            let marked = match trial.marked {
                 Marked::None => -1,
                 Marked::All => -2,
                 Marked::Variable(number) => number as i64,
             };
-            let (limit, time) = (output_limit(order), order.time.as_millis());
-            let (seed, typed) = (order.case.input.parameters.seed, order.typed.replace('\n', ";"));
+            let (limit, time) = (output_limit(trial), trial.time.as_millis());
+            let (seed, typed) = (trial.case.input.parameters.seed, trial.typed.replace('\n', ";"));
             list += &format!("{limit} {time} {marked} {seed} {typed}\n");
         }
         let program = &self.locator.program;
         let sandbox = self.runner.sandbox(&[program, PROC.as_ref()])?;
         sandbox.folder.write("cases", list)?;
 
-        let time = Duration::from_secs(2) + orders.iter().map(|order| order.time).sum();
+        let time = Duration::from_secs(2) + trials.iter().map(|trial| trial.time).sum();
         let limits =
-            Limits::new(time, None, 3 * orders.iter().map(output_limit).sum::<u64>() + MIB);
+            Limits::new(time, None, 3 * trials.iter().map(output_limit).sum::<u64>() + MIB);
         let (words, environment) = (&[program.into()], &sanitizers::environment());
         let printed =
             self.runner.run(&sandbox, &Job { words, environment, input: "", limits })?.stdout;
         let mut rest = &printed[..];
-        Ok(orders.iter().map(|_| next_result(&mut rest)).collect())
+        Ok(trials.iter().map(|_| next_result(&mut rest)).collect())
     }
 }
 

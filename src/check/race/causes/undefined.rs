@@ -28,7 +28,7 @@ pub fn tell(pass: &MemoryPass, ledger: &mut Ledger) -> Result<(), HostError> {
     let instances = [take_alike(&own, &errors, pass, ledger), own].concat();
 
     let cases = pass.showing(&mut errors, Some(index));
-    let mut evidence = Vec::from_iter(errors.iter().cloned().map(Evidence::Error));
+    let mut evidence = ledger.tell_errors(&errors);
     let has_index = errors.iter().any(|error| matches!(error.kind, ErrorKind::OutOfBounds(_)));
     if has_index {
         evidence.push(Evidence::Remark(Remark::CheckIndex));

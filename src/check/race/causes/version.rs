@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use super::changes::{Changes, InputOrder, Prompt};
 use super::memory_pass::MemoryPass;
 use super::sanitized::{SanitizedBuild, Sanitizers};
-use super::setting::{InputOrder, Prompt, Setting};
 use crate::check::causes::{Cure, Repairable};
 use crate::check::exec::compiler::Filling;
 use crate::check::exec::host::HostError;
@@ -26,7 +26,7 @@ pub enum Repair {
     InputOrder(InputOrder),
     Prompt(Prompt),
     /// An edit of a copy of the source. It shows that the `errors` break the `clause`.
-    Source {
+    Edits {
         clause: Clause,
         errors: Vec<RuntimeError>,
         edits: Vec<Edit>,
@@ -37,7 +37,7 @@ pub enum Repair {
 #[derive(Clone)]
 pub struct Version<'a> {
     pub program: Arc<Program<'a>>,
-    pub setting: Setting,
+    pub changes: Changes,
     pub is_repaired: bool,
     pub warnings: &'a Warnings,
     /// None with `--no-memory`.
@@ -52,10 +52,10 @@ impl<'a> Version<'a> {
         warnings: &'a Warnings,
         sanitizers: Option<&'a Sanitizers>,
     ) -> Self {
-        let (program, setting) = (Arc::new(program), Setting::default());
+        let (program, changes) = (Arc::new(program), Changes::default());
         Self {
             program,
-            setting,
+            changes,
             is_repaired: false,
             warnings,
             sanitizers,
@@ -64,25 +64,28 @@ impl<'a> Version<'a> {
     }
 
     pub fn tokens(&self) -> Vec<Token<'a>> {
-        self.program.source.map_or(Vec::new(), |source| tokens::tokens(source.sources))
+        self.program
+            .compilation
+            .map_or(Vec::new(), |compilation| tokens::tokens(compilation.sources))
     }
 
     pub fn line_of(&self, token: &Token) -> Option<SourceLine> {
-        self.program.source?.sources.line_in(token.file, token.line)
+        self.program.compilation?.sources.line_in(token.file, token.line)
     }
 
     pub fn wants_memory_pass(&self) -> bool {
-        self.sanitizers.is_some() && self.program.source.is_some()
+        self.sanitizers.is_some() && self.program.compilation.is_some()
     }
 
     /// None without a source, with `--no-memory`, or if the sanitized build does not link.
     pub fn memory_pass(&self, attempts: &[Attempt]) -> Result<Option<&MemoryPass>, HostError> {
-        let Self { program, setting, .. } = self;
-        if let Some((sanitizers, source)) = self.sanitizers.zip(program.source)
+        let Self { program, changes, .. } = self;
+        if let Some((sanitizers, compilation)) = self.sanitizers.zip(program.compilation)
             && self.memory_pass.get().is_none()
         {
-            let build = SanitizedBuild::new(program.runner, sanitizers, source, &setting.edits)?;
-            let run = |build| MemoryPass::run(&build, program.terms, setting, attempts);
+            let build =
+                SanitizedBuild::new(program.runner, sanitizers, compilation, &changes.edits)?;
+            let run = |build| MemoryPass::run(&build, program.terms, changes, attempts);
             let pass = build.map(run).transpose()?;
             self.memory_pass.get_or_init(|| pass);
         }
@@ -90,28 +93,28 @@ impl<'a> Version<'a> {
     }
 
     pub fn try_on(&self, case: &Case, time: Duration) -> Result<Attempt, HostError> {
-        let Self { program, setting, .. } = self;
+        let Self { program, changes, .. } = self;
         let mut limits = program.limits(case, time);
-        if setting.has_more_memory {
+        if changes.has_more_memory {
             limits.memory = limits.memory.map(|bytes| MORE_MEMORY * bytes);
         }
-        let run = program.run(case, &setting.typed(&case.input), limits)?;
-        Ok(setting.judge(case, run, program.terms))
+        let run = program.run(case, &changes.typed(&case.input), limits)?;
+        Ok(changes.judge(case, run, program.terms))
     }
 
     /// None if the compiler cannot give every local variable a value.
     pub fn with_locals_set(&self) -> Result<Option<Self>, HostError> {
-        let Some(source) = self.program.source else { return Ok(None) };
-        let compiler = &source.recipe.compiler;
+        let Some(compilation) = self.program.compilation else { return Ok(None) };
+        let compiler = &compilation.recipe.compiler;
         match compiler.fill_locals(Filling::Zero).or(compiler.fill_locals(Filling::Pattern)) {
             None => Ok(None),
             flag => self.clone().rebuilt(flag),
         }
     }
 
-    /// None if the program does not compile with the edits that its setting has now.
+    /// None if the program does not compile with the edits that it has now.
     fn rebuilt(self, flag: Option<&str>) -> Result<Option<Self>, HostError> {
-        let program = self.program.edited(&self.setting.edits, flag)?;
+        let program = self.program.edited(&self.changes.edits, flag)?;
         Ok(program.map(|program| Self { program: Arc::new(program), ..self }))
     }
 }
@@ -123,11 +126,11 @@ impl Repairable for Version<'_> {
     fn with(&self, repair: &Repair) -> Result<Option<Self>, HostError> {
         let mut next = Self { is_repaired: true, memory_pass: Arc::default(), ..self.clone() };
         match repair {
-            Repair::InputOrder(order) => next.setting.input_order = Some(*order),
-            Repair::Prompt(prompt) => next.setting.prompt = Some(prompt.clone()),
-            Repair::MoreMemory => next.setting.has_more_memory = true,
-            Repair::Source { edits, .. } => {
-                next.setting.edits.extend_from_slice(edits);
+            Repair::InputOrder(order) => next.changes.input_order = Some(*order),
+            Repair::Prompt(prompt) => next.changes.prompt = Some(prompt.clone()),
+            Repair::MoreMemory => next.changes.has_more_memory = true,
+            Repair::Edits { edits, .. } => {
+                next.changes.edits.extend_from_slice(edits);
                 return next.rebuilt(None);
             }
         }
@@ -146,7 +149,7 @@ impl Repairable for Version<'_> {
         cure: &Cure<Attempt>,
         attempts: &[Attempt],
     ) -> Result<bool, HostError> {
-        if !matches!(repair, Repair::Source { .. }) {
+        if !matches!(repair, Repair::Edits { .. }) {
             return Ok(true);
         }
         let Some(pass) = self.memory_pass(attempts)? else { return Ok(true) };

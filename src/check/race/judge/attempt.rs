@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::compare::judge;
 use super::symptom::Symptom;
-use super::symptoms::judge;
 use crate::check::causes::Judged;
 use crate::check::exec::run::{End, Run};
 use crate::check::race::cases::case::Case;
@@ -70,6 +70,9 @@ impl Judged for Attempt {
     }
 
     fn fails_like(&self, other: &Self) -> bool {
-        self.symptoms.iter().map(|one| one.clause).eq(other.symptoms.iter().map(|one| one.clause))
+        self.symptoms
+            .iter()
+            .map(|symptom| symptom.clause)
+            .eq(other.symptoms.iter().map(|symptom| symptom.clause))
     }
 }

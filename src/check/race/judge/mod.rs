@@ -2,7 +2,7 @@
 
 pub mod attempt;
 pub mod blame;
+pub mod compare;
 pub mod output;
 pub mod scoring;
 pub mod symptom;
-pub mod symptoms;

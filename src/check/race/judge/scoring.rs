@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::attempt::Attempt;
 use super::symptom::Symptom;
 use crate::check::race::cases::case::{Case, Expected};
-use crate::check::results::graded::Tally;
 use crate::check::results::race_rubric::Scenario;
-use crate::check::results::share::{Answer, Share};
+use crate::check::results::share::{Answer, Share, Tally};
 use crate::race::turn::player_of;
 
 pub struct Scoring {
@@ -20,7 +19,7 @@ pub struct Scoring {
 impl Scoring {
     pub fn new(graded: BTreeSet<Scenario>, attempts: &[Attempt]) -> Self {
         let accepted = attempts.iter().filter(|attempt| !attempt.is_refused());
-        let attempted = accepted.flat_map(|attempt| &attempt.case.belongs).copied().collect();
+        let attempted = accepted.flat_map(|attempt| &attempt.case.judged_by).copied().collect();
         let mut scoring = Self { graded, attempted, lost: BTreeSet::new() };
         for Attempt { case, symptoms, .. } in attempts {
             for symptom in symptoms {
@@ -37,21 +36,25 @@ impl Scoring {
     /// A scenario whose every case was refused is lost too. And a symptom is never free: where none
     /// of its own scenarios is graded, those that its case is meant for pay.
     pub fn costs(&self, case: &Case, symptom: &Symptom) -> Vec<Scenario> {
-        let unattempted = case.belongs.iter().filter(|scenario| !self.attempted.contains(scenario));
+        let unattempted =
+            case.judged_by.iter().filter(|scenario| !self.attempted.contains(scenario));
         let mut costs = symptom.costs(case);
-        costs.extend(unattempted.filter(|_| symptom.clause.is_refusal()));
+        if symptom.clause.is_refusal() {
+            costs.extend(unattempted);
+        }
         costs.retain(|scenario| self.graded.contains(scenario));
-        if costs.is_empty() && !symptom.is_consequence { case.listed.clone() } else { costs }
+        if costs.is_empty() && !symptom.is_consequence { case.meant_for.clone() } else { costs }
     }
 
     /// The `attempts` lack those of the `cases` that were left out, and have the grader's own besides.
     pub fn tally(&self, scenario: Scenario, cases: &[Case], attempts: &[Attempt]) -> Tally {
-        let belongs = |case: &Case| case.belongs.contains(&scenario);
+        let is_judged = |case: &Case| case.judged_by.contains(&scenario);
         let mut tally =
-            Tally { passed: 0, cases: cases.iter().filter(|case| belongs(case)).count() };
+            Tally { passed: 0, cases: cases.iter().filter(|case| is_judged(case)).count() };
         for attempt @ Attempt { case, symptoms, .. } in attempts {
-            let fails = symptoms.iter().any(|one| self.costs(case, one).contains(&scenario));
-            if case.name.is_none() || !belongs(case) {
+            let fails =
+                symptoms.iter().any(|symptom| self.costs(case, symptom).contains(&scenario));
+            if case.name.is_none() || !is_judged(case) {
                 tally.cases += usize::from(fails);
             } else if !fails && attempt.is_refused() {
                 tally.cases -= 1;
@@ -70,23 +73,24 @@ impl Scoring {
         let takes_any_race =
             scenario.judges_refusal() && !is_all_seeded && cases.iter().any(|case| case.is_seeded);
         let counts = |case: &&Case| {
-            (case.belongs.contains(&scenario) || (takes_any_race && case.race().is_some()))
+            (case.judged_by.contains(&scenario) || (takes_any_race && case.race().is_some()))
                 && (is_all_seeded || !case.is_seeded)
         };
         // The seed decides which cases of such a kind were still run, so none of them passes.
         let hanging = BTreeSet::from_iter(
-            attempts.iter().filter(|one| one.was_costly()).map(|one| one.case.kind),
+            attempts.iter().filter(|attempt| attempt.was_costly()).map(|attempt| attempt.case.kind),
         );
-        let by_name = BTreeMap::from_iter(attempts.iter().map(|one| (&one.case.name, one)));
+        let by_name =
+            BTreeMap::from_iter(attempts.iter().map(|attempt| (&attempt.case.name, attempt)));
         let passes = |case: &Case| {
-            let is_hidden = hanging.contains(&case.kind)
+            let is_left_out = hanging.contains(&case.kind)
                 && !(scenario.judges_refusal() && case.race().is_some());
             let attempt = by_name.get(&case.name);
-            let costs = |one: &Symptom| {
-                one.clause.is_refusal() || self.costs(case, one).contains(&scenario)
+            let costs = |symptom: &Symptom| {
+                symptom.clause.is_refusal() || self.costs(case, symptom).contains(&scenario)
             };
             // A race that was left out after a timeout was not refused.
-            !is_hidden && attempt.is_none_or(|attempt| !attempt.symptoms.iter().any(costs))
+            !is_left_out && attempt.is_none_or(|attempt| !attempt.symptoms.iter().any(costs))
         };
         Share::of(
             "races",

@@ -1,6 +1,7 @@
 //! One thing that is wrong in one run of a race.
 
 use super::output::Line;
+use crate::check::exec::run::End;
 use crate::check::race::cases::case::Case;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::{Clause, Scenario};
@@ -51,35 +52,52 @@ pub struct Symptom {
     pub other_clauses: Vec<Clause>,
     /// Whether an earlier symptom of the same run may be all that is behind it.
     pub is_consequence: bool,
-    pub evidence: Vec<Evidence>,
+    /// The expected exit status, and the actual one if that is wrong.
+    pub status: Option<(u8, i32)>,
+    pub stdout: Option<Mismatch>,
+    pub stderr: Option<Mismatch>,
+    /// The turns that a report tells in words.
+    pub story: Vec<Turn>,
+    /// How the run ended, if it crashed or broke a limit.
+    pub end: Option<End>,
+    pub remark: Option<Remark>,
 }
 
 impl Symptom {
-    pub fn new(clause: Clause, part: Part, evidence: Vec<Evidence>) -> Self {
+    pub fn new(clause: Clause, part: Part) -> Self {
         Self {
             clause,
             part,
             turn: None,
             other_clauses: Vec::new(),
             is_consequence: false,
-            evidence,
+            status: None,
+            stdout: None,
+            stderr: None,
+            story: Vec::new(),
+            end: None,
+            remark: None,
         }
     }
 
     pub fn in_turn(clause: Clause, turn: &Turn) -> Self {
-        Self { turn: Some(*turn), ..Self::new(clause, Part::Turns, Vec::new()) }
+        Self { turn: Some(*turn), ..Self::new(clause, Part::Turns) }
     }
 
-    pub fn mismatch(&self) -> Option<&Mismatch> {
-        self.evidence.iter().find_map(|evidence| match evidence {
-            Evidence::Stdout(mismatch) => Some(mismatch),
-            _ => None,
-        })
+    pub fn into_evidence(self) -> Vec<Evidence> {
+        let status = self.status.map(|(expected, actual)| Evidence::Status { expected, actual });
+        let mut evidence = Vec::from_iter(status);
+        evidence.extend(self.stdout.map(Evidence::Stdout));
+        evidence.extend(self.stderr.map(Evidence::Stderr));
+        evidence.extend(self.story.into_iter().map(Evidence::Turn));
+        evidence
+            .extend(self.end.map(Remark::End).into_iter().chain(self.remark).map(Evidence::Remark));
+        evidence
     }
 
     /// Where in the output it first shows. A crash or a status may follow from anything.
     pub fn spot(&self) -> Spot {
-        match self.mismatch() {
+        match &self.stdout {
             Some(mismatch) => Spot { line: mismatch.line, column: mismatch.column() },
             None if self.clause.is_refusal() => Spot::after(b""),
             None => Spot::END,
@@ -93,18 +111,13 @@ impl Symptom {
             let line = Line { number: 0, text: text.as_deref().unwrap_or_default() };
             line.integers().any(|number| number.unsigned_abs() > 9999)
         };
-        self.mismatch().is_some_and(|own| is_wild(&own.actual) && !is_wild(&own.expected))
-    }
-
-    /// Whether the program crashed or broke a limit.
-    pub fn is_cut_short(&self) -> bool {
-        self.evidence.iter().any(|one| matches!(one, Evidence::Remark(Remark::End(_))))
+        self.stdout.as_ref().is_some_and(|own| is_wild(&own.actual) && !is_wild(&own.expected))
     }
 
     /// Whether two runs of one case show the same thing, though perhaps after a prompt.
     pub fn is_like(&self, other: &Self) -> bool {
         let [own_line, other_line] =
-            [self, other].map(|one| one.mismatch().map(|mismatch| &mismatch.actual));
+            [self, other].map(|symptom| symptom.stdout.as_ref().map(|mismatch| &mismatch.actual));
         self.clause == other.clause && own_line == other_line
     }
 
@@ -114,9 +127,9 @@ impl Symptom {
         if other.clause.is_refusal() || self.clause.is_refusal() {
             return self.clause.is_refusal();
         }
-        if other.is_cut_short() || self.is_cut_short() {
+        if other.end.is_some() || self.end.is_some() {
             // A wrong turn may have led to either, and the one run may have got past it.
-            return self.is_cut_short() && (self.mismatch().is_none() || own.line <= theirs.line);
+            return self.end.is_some() && (self.stdout.is_none() || own.line <= theirs.line);
         }
         if other.is_consequence && self.part == Part::Turns {
             return true;
@@ -129,7 +142,7 @@ impl Symptom {
 
     /// The scenarios that it fails, by the rubric.
     pub fn costs(&self, case: &Case) -> Vec<Scenario> {
-        let mut costs = case.belongs.clone();
+        let mut costs = case.judged_by.clone();
         if case.race().is_none() {
             return costs;
         }

@@ -1,6 +1,5 @@
 //! Runs a program on all the cases, without waiting out a hang again and again.
 
-use std::collections::BTreeSet;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -28,9 +27,9 @@ pub fn try_all(program: &Program, cases: &[Case]) -> Result<Vec<Attempt>, HostEr
         }
         Ok::<_, HostError>((index, attempt))
     };
-    let mut kinds = BTreeSet::new();
+    let first_of_kind = Scenario::all().map(|kind| cases.iter().position(|case| case.kind == kind));
     let (firsts, others): (Vec<_>, Vec<_>) =
-        cases.iter().enumerate().partition(|(_, case)| kinds.insert(case.kind));
+        cases.iter().enumerate().partition(|&(index, _)| first_of_kind.contains(&Some(index)));
     // Cases that may hang start together, so that they wait out their limits side by side.
     let mut attempts = jobs.map_at_once(&firsts, attempt)?;
     attempts.extend(jobs.map(&others, attempt)?);
@@ -52,7 +51,7 @@ fn refusals<'a>(
     left_out: impl Iterator<Item = &'a Case>,
 ) -> Result<Vec<Attempt>, HostError> {
     let cases = Vec::from_iter(
-        left_out.filter(|case| case.race().is_some() && case.listed[0].judges_refusal()),
+        left_out.filter(|case| case.race().is_some() && case.meant_for[0].judges_refusal()),
     );
     let refused =
         tried.iter().filter(|attempt| attempt.case.race().is_none() && !attempt.timed_out());
@@ -61,7 +60,7 @@ fn refusals<'a>(
     let mut attempts = program.runner.jobs.map(&cases, |case| try_on(program, case, time))?;
     for attempt in &mut attempts {
         attempt.symptoms.retain(|symptom| symptom.clause.is_refusal());
-        attempt.case.belongs.truncate(1);
+        attempt.case.judged_by.retain(|scenario| scenario.judges_refusal());
     }
     Ok(attempts)
 }

@@ -40,8 +40,9 @@ impl Terms {
     }
 }
 
+/// What a program was built from, and how.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct Compilation<'a> {
     pub recipe: &'a Recipe,
     pub sources: &'a Sources,
 }
@@ -50,7 +51,7 @@ pub struct Program<'a> {
     pub runner: &'a Runner<'a>,
     pub terms: Terms,
     /// None for a ready-made executable.
-    pub source: Option<Source<'a>>,
+    pub compilation: Option<Compilation<'a>>,
     /// As the teacher gave it, or in the `_sandbox` where it was built.
     path: PathBuf,
     _sandbox: Option<Sandbox>,
@@ -74,12 +75,12 @@ impl<'a> Program<'a> {
     pub fn compiled(
         runner: &'a Runner,
         terms: Terms,
-        source: Source<'a>,
+        compilation: Compilation<'a>,
         sandbox: Sandbox,
     ) -> Self {
         let path = sandbox.folder.join(PROGRAM);
         Self {
-            source: Some(source),
+            compilation: Some(compilation),
             _sandbox: Some(sandbox),
             ..Self::new(runner, terms, path.clone(), path)
         }
@@ -87,12 +88,14 @@ impl<'a> Program<'a> {
 
     /// Built again from an edited copy. None if that does not compile.
     pub fn edited(&self, edits: &[Edit], flag: Option<&str>) -> Result<Option<Self>, HostError> {
-        let Some(source @ Source { recipe, sources }) = self.source else { return Ok(None) };
+        let Some(compilation @ Compilation { recipe, sources }) = self.compilation else {
+            return Ok(None);
+        };
         let sandbox =
             recipe.compile_edited(self.runner, &recipe.command.with(flag), sources, edits, &[])?;
         Ok(sandbox.map(|sandbox| Self {
             is_edited: true,
-            ..Self::compiled(self.runner, self.terms, source, sandbox)
+            ..Self::compiled(self.runner, self.terms, compilation, sandbox)
         }))
     }
 
@@ -104,7 +107,7 @@ impl<'a> Program<'a> {
         Self {
             runner,
             terms,
-            source: None,
+            compilation: None,
             path,
             _sandbox: None,
             environment: if is_sanitized { sanitizer_options().into() } else { Vec::new() },

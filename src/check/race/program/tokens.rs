@@ -187,8 +187,10 @@ fn unset_in_declaration<'a>(statement: &[Token<'a>]) -> Vec<(Token<'a>, Token<'a
     let mut is_unset = true;
     while let Some(&token) = statement.get(at) {
         if token.is_any(&[",", ";"]) {
-            found.extend(name.take().filter(|_| is_unset).map(|name| (name, token)));
-            is_unset = true;
+            if is_unset {
+                found.extend(name.map(|name| (name, token)));
+            }
+            (name, is_unset) = (None, true);
         }
         if token.is_any(&[";", ")", "}"]) {
             break;

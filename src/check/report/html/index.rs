@@ -29,7 +29,8 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[PathBuf]) -> String {
         (!doubts.is_empty()).then(|| format!("{link}: {}", markup(&doubts)))
     };
     let earlier_link = |index: &PathBuf| link(&text::path(index), index);
-    let rules = |all: Vec<BrokenRule>| all.iter().map(|one| rule(report, one, &links)).collect();
+    let rules =
+        |all: Vec<BrokenRule>| all.iter().map(|broken| rule(report, broken, &links)).collect();
     let marking = wording::marking(&report.marking);
     [
         element("h1", &heading),

@@ -71,11 +71,11 @@ pub fn student_paths(report: &Report, earlier: &[EarlierPage]) -> Vec<PathBuf> {
         let is_anothers = |name: &OsString| {
             earlier.iter().any(|page| page.path.starts_with(name) && !page.is_for(submission))
         };
-        let free = [stem.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| !is_anothers(name) && taken.insert(key(name)));
-        Path::new(&free.expect("some number is free")).join(STUDENT_PAGE)
+        let mut names = [stem.clone()].into_iter().chain(numbered);
+        let free = names.find(|name| !is_anothers(name) && !taken.contains(&key(name)));
+        let free = free.expect("some number is free");
+        taken.insert(key(&free));
+        Path::new(&free).join(STUDENT_PAGE)
     };
     report.class.iter().map(|graded| path(&graded.submission)).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::sanitized::{Marked, Order};
+use super::sanitized::{Marked, Trial};
 use crate::check::exec::run::Run;
 use crate::check::intake::source::Edit;
 use crate::check::race::cases::case::Case;
@@ -31,7 +31,10 @@ pub struct Prompt {
 impl Prompt {
     /// What the races print ahead of their logs, or on stderr.
     pub fn of(attempts: &[Attempt]) -> Option<Self> {
-        let races = attempts.iter().filter(|one| one.case.race().is_some()).map(|one| &one.run);
+        let races = attempts
+            .iter()
+            .filter(|attempt| attempt.case.race().is_some())
+            .map(|attempt| &attempt.run);
         let vocabulary = |texts: Vec<&[u8]>| {
             let has_text = texts.iter().any(|text| !text.is_empty());
             has_text.then(|| texts.into_iter().flat_map(words).collect())
@@ -64,14 +67,14 @@ fn words(text: &[u8]) -> BTreeSet<Vec<u8>> {
 }
 
 #[derive(Clone, Default)]
-pub struct Setting {
+pub struct Changes {
     pub input_order: Option<InputOrder>,
     pub prompt: Option<Prompt>,
     pub edits: Vec<Edit>,
     pub has_more_memory: bool,
 }
 
-impl Setting {
+impl Changes {
     /// The input as the program gets it.
     pub fn typed(&self, input: &Input) -> String {
         let Parameters { seed, tunnels, length } = input.parameters;
@@ -84,8 +87,8 @@ impl Setting {
         text.replacen(&format!("{seed} {tunnels} {length}"), &first_line, 1)
     }
 
-    pub fn order<'a>(&self, case: &'a Case, time: Duration, marked: Marked) -> Order<'a> {
-        Order { case, typed: self.typed(&case.input), time, marked }
+    pub fn trial<'a>(&self, case: &'a Case, time: Duration, marked: Marked) -> Trial<'a> {
+        Trial { case, typed: self.typed(&case.input), time, marked }
     }
 
     /// Where the output begins to count.

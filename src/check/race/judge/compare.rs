@@ -8,7 +8,6 @@ use super::output::{Line, Lines, Parts, mismatch};
 use super::symptom::{Part, Symptom};
 use crate::check::exec::run::{End, Run};
 use crate::check::race::cases::case::{Case, Expected};
-use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::Clause;
 use crate::check::results::remark::Remark;
 use crate::race::input::{BAD_PARAMETER_STATUS, BAD_TUNNEL_STATUS, Rejection};
@@ -49,7 +48,11 @@ pub fn judge(case: &Case, run: &Run, strictness: Strictness) -> (Vec<Symptom>, B
 fn blame_missing_newline(symptoms: &mut [Symptom], mut actual: Lines) {
     let Some(joined) = actual.find(Line::is_several) else { return };
     for symptom in symptoms {
-        if symptom.mismatch().is_some_and(|own| own.line >= joined.number || own.actual.is_none()) {
+        if symptom
+            .stdout
+            .as_ref()
+            .is_some_and(|own| own.line >= joined.number || own.actual.is_none())
+        {
             symptom.clause = Clause::Format;
             symptom.other_clauses.clear();
         }
@@ -65,13 +68,11 @@ fn mark_first_wrong_line(symptoms: &mut [Symptom], mut expected: Lines, mut actu
     let first = pairs.find(|(one, other)| one.map(|line| line.text) != other.map(|line| line.text));
     let Some(first) = first.map(|(expected, actual)| mismatch(expected, actual)) else { return };
     let mut is_taken = false;
-    for evidence in symptoms.iter_mut().flat_map(|symptom| &mut symptom.evidence) {
-        match evidence {
-            Evidence::Stdout(own) if own.line <= first.line && !is_taken => {
-                (*own, is_taken) = (first.clone(), true)
-            }
-            Evidence::Stdout(own) => own.is_first = false,
-            _ => {}
+    for own in symptoms.iter_mut().filter_map(|symptom| symptom.stdout.as_mut()) {
+        if own.line <= first.line && !is_taken {
+            (*own, is_taken) = (first.clone(), true);
+        } else {
+            own.is_first = false;
         }
     }
 }
@@ -86,24 +87,29 @@ pub fn accepted_anyway(rejection: &Rejection) -> Clause {
     }
 }
 
-fn judge_rejection(rejection: &Rejection, actual: i32, streams: [Lines; 2]) -> Option<Symptom> {
-    let expected = rejection.status();
-    let status = (actual != i32::from(expected)).then_some(Evidence::Status { expected, actual });
-    let output = match streams.each_ref().map(Lines::first) {
-        [None, None] => None,
-        [None, line] => Some(Evidence::Stderr(mismatch(None, line))),
-        [line, _] => Some(Evidence::Stdout(mismatch(None, line))),
-    };
+fn judge_rejection(
+    rejection: &Rejection,
+    actual: i32,
+    [stdout, stderr]: [Lines; 2],
+) -> Option<Symptom> {
     let clause = match rejection {
-        _ if streams[0].claims().next().is_some() => accepted_anyway(rejection),
+        _ if stdout.claims().next().is_some() => accepted_anyway(rejection),
         Rejection::Parameter(..) => Clause::SilentParameters,
         Rejection::Tunnel { .. } => Clause::SilentTunnels,
     };
-    let evidence = Vec::from_iter(status.into_iter().chain(output));
+    let mut symptom = Symptom::new(clause, Part::Run);
     // Input that is accepted by mistake may still be refused for another reason, or print no turn.
-    let other_clauses = vec![accepted_anyway(rejection)];
-    (!evidence.is_empty())
-        .then(|| Symptom { other_clauses, ..Symptom::new(clause, Part::Run, evidence) })
+    symptom.other_clauses.push(accepted_anyway(rejection));
+    if actual != i32::from(rejection.status()) {
+        symptom.status = Some((rejection.status(), actual));
+    }
+    match (stdout.first(), stderr.first()) {
+        (None, None) if symptom.status.is_none() => return None,
+        (None, None) => {}
+        (None, line) => symptom.stderr = Some(mismatch(None, line)),
+        (line, _) => symptom.stdout = Some(mismatch(None, line)),
+    }
+    Some(symptom)
 }
 
 /// A crash or a broken limit. If a race was under way that had already gone wrong, that is why.
@@ -115,8 +121,8 @@ fn judge_cut_short(case: &Case, end: &End, actual: Lines) -> Symptom {
     let cause = match &case.expected {
         _ if !was_racing => None,
         Expected::Rejection(rejection) => {
-            let first_line = Evidence::Stdout(mismatch(None, actual.first()));
-            Some(Symptom::new(accepted_anyway(rejection), Part::Run, vec![first_line]))
+            let stdout = Some(mismatch(None, actual.first()));
+            Some(Symptom { stdout, ..Symptom::new(accepted_anyway(rejection), Part::Run) })
         }
         Expected::Log { race, .. } => first_wrong_turn(race, &turns),
     };
@@ -126,13 +132,12 @@ fn judge_cut_short(case: &Case, end: &End, actual: Lines) -> Symptom {
         End::NotStarted(_) => Clause::Compile,
         End::Signalled(_) | End::Exited(_) | End::TooManyProcesses => Clause::Crash,
     };
-    let mut symptom = cause.unwrap_or_else(|| Symptom::new(clause, Part::Run, Vec::new()));
-    symptom.evidence.push(Evidence::Remark(Remark::End(end.clone())));
+    let mut symptom = cause.unwrap_or_else(|| Symptom::new(clause, Part::Run));
     if let Some(rejection) = case.rejection() {
         symptom.other_clauses.push(accepted_anyway(rejection));
-        symptom.evidence.push(Evidence::Remark(Remark::MustRefuse(*rejection)));
+        symptom.remark = Some(Remark::MustRefuse(*rejection));
     }
-    Symptom { part: Part::Run, ..symptom }
+    Symptom { part: Part::Run, end: Some(end.clone()), ..symptom }
 }
 
 fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Symptom> {
@@ -146,8 +151,7 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
             Ok(BAD_TUNNEL_STATUS) if !has_begun => Clause::ValidTunnels,
             _ => Clause::ExitStatus,
         };
-        let evidence = Evidence::Status { expected: 0, actual: status };
-        symptoms.push(Symptom::new(clause, Part::Run, vec![evidence]));
+        symptoms.push(Symptom { status: Some((0, status)), ..Symptom::new(clause, Part::Run) });
         if played == 0 {
             return symptoms;
         }
@@ -161,7 +165,7 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
 
     let mut derailment =
         first_wrong_turn(race, &got.turns).or_else(|| early_end(race, played, got.winner.first()));
-    if let Some(symptom) = derailment.as_mut().filter(|one| follows_own_tunnels(one, &got)) {
+    if let Some(symptom) = derailment.as_mut().filter(|wrong| follows_own_tunnels(wrong, &got)) {
         symptom.other_clauses.push(Clause::TunnelLine);
     }
     let is_derailed = derailment.is_some();
@@ -188,14 +192,14 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
         (Part::Winner, &wanted.winner, own_winner, &got.winner),
         (Part::Visits, &wanted.visits, own_visits, &got.visits),
     ] {
-        let following = wanted.visits.first().filter(|_| part == Part::Winner);
+        let following = if part == Part::Winner { wanted.visits.first() } else { None };
         let own = own.as_ref().map(|own| Line { number: 0, text: own.as_bytes() });
         if own.is_none() || judge_line(part, own, following, got).is_some() {
             let symptom = judge_line(part, line.first(), following, got);
             let Some(mut symptom) = symptom else { continue };
             if let Some(last) = unfinished {
-                let evidence = vec![Evidence::Remark(Remark::StopsShort(last.number))];
-                symptom = Symptom::new(Clause::Finish, part, evidence);
+                let remark = Some(Remark::StopsShort(last.number));
+                symptom = Symptom { remark, ..Symptom::new(Clause::Finish, part) };
             }
             symptoms.push(Symptom { is_consequence: is_derailed, ..symptom });
         }
@@ -205,7 +209,7 @@ fn judge_race(race: &Race, status: i32, wanted: Parts, got: Parts) -> Vec<Sympto
 
 /// Whether a wrong teleport is right for the tunnels that the program listed.
 fn follows_own_tunnels(symptom: &Symptom, got: &Parts) -> bool {
-    let Some(turn) = symptom.turn.filter(|_| symptom.clause == Clause::Teleport) else {
+    let (Clause::Teleport, Some(turn)) = (symptom.clause, symptom.turn) else {
         return false;
     };
     let numbers = got.tunnels.first().map_or(Vec::new(), |line| line.integers().collect());
@@ -234,8 +238,8 @@ fn summary_of(turns: &Lines, race: &Race) -> Option<[String; 2]> {
     }
     let is_whole =
         have_both_played && last.before != OFF_TRACK && last.after >= race.track.length();
-    let winner = log::winner_line(last.player.try_into().ok().filter(|_| is_whole)?);
-    Some([winner, log::visits_line(&visits)])
+    let winner = last.player.try_into().ok()?;
+    is_whole.then(|| [log::winner_line(winner), log::visits_line(&visits)])
 }
 
 /// Judges a part that should be one line. With the right numbers in it, only its format is wrong.
@@ -260,7 +264,7 @@ fn judge_line(
         Part::Visits => Clause::Visits,
         _ => Clause::TunnelLine,
     };
-    Some(Symptom::new(clause, part, vec![Evidence::Stdout(difference)]))
+    Some(Symptom { stdout: Some(difference), ..Symptom::new(clause, part) })
 }
 
 /// The first line that says something else than the reference, however it is spelled.
@@ -273,17 +277,14 @@ fn first_wrong_turn(race: &Race, actual: &Lines) -> Option<Symptom> {
             if symptom.clause == Clause::Dice && has_dice_exchanged(race, actual) {
                 (symptom.clause, symptom.other_clauses) = (Clause::DiceOrder, vec![Clause::Dice]);
             }
-            return Some(with_evidence(symptom, turn, Some(line)));
+            return Some(with_line(symptom, turn, Some(line)));
         }
         earlier = [Some(turn), earlier[0]];
     }
     let ((line, _), last) = (claims.next()?, earlier[0]?);
     let winner = log::winner_line(last.player());
-    let evidence = Mismatch::new(line.number, Some(winner.as_bytes()), Some(line.text));
-    Some(Symptom {
-        evidence: vec![Evidence::Stdout(evidence), Evidence::Turn(last)],
-        ..Symptom::in_turn(Clause::Finish, &last)
-    })
+    let stdout = Some(Mismatch::new(line.number, Some(winner.as_bytes()), Some(line.text)));
+    Some(Symptom { stdout, story: vec![last], ..Symptom::in_turn(Clause::Finish, &last) })
 }
 
 fn has_dice_exchanged(race: &Race, actual: &Lines) -> bool {
@@ -298,25 +299,23 @@ fn early_end(race: &Race, played: usize, next: Option<Line>) -> Option<Symptom> 
         Some(last) => Symptom::in_turn(Clause::Finish, &last),
         None => Symptom::in_turn(Clause::TurnFormat, &missing),
     };
-    Some(with_evidence(symptom, missing, next))
+    Some(with_line(symptom, missing, next))
 }
 
 /// The first line that has the right turn in the wrong bytes, or is no turn at all.
 fn first_misprint(race: &Race, actual: &Lines) -> Option<Symptom> {
     let mut pairs = race.turns().zip(actual.clone());
     let (turn, line) = pairs.find(|(turn, line)| turn.to_string().as_bytes() != line.text)?;
-    Some(with_evidence(Symptom::in_turn(Clause::TurnFormat, &turn), turn, Some(line)))
+    Some(with_line(Symptom::in_turn(Clause::TurnFormat, &turn), turn, Some(line)))
 }
 
 /// Adds the line where the symptom shows, the turn to blame, and the turn that was `due` there.
-fn with_evidence(mut symptom: Symptom, due: Turn, actual: Option<Line>) -> Symptom {
+fn with_line(mut symptom: Symptom, due: Turn, actual: Option<Line>) -> Symptom {
     let text = due.to_string();
     let expected = Line { number: due.number as usize + 1, text: text.as_bytes() };
-    symptom.evidence.push(Evidence::Stdout(mismatch(Some(expected), actual)));
-    symptom
-        .evidence
-        .extend(symptom.turn.filter(|turn| turn.number != due.number).map(Evidence::Turn));
-    symptom.evidence.push(Evidence::Turn(due));
+    symptom.stdout = Some(mismatch(Some(expected), actual));
+    symptom.story.extend(symptom.turn.filter(|turn| turn.number != due.number));
+    symptom.story.push(due);
     symptom
 }
 

@@ -1,0 +1,31 @@
+//! The results of a whole run.
+
+use std::time::Duration;
+
+use super::graded::{Assignment, Graded, Outcome};
+use super::marking::Marking;
+
+pub struct Report {
+    pub assignment: Assignment,
+    pub setup: Setup,
+    pub marking: Marking,
+    pub class: Vec<Graded>,
+    /// What the teacher should know before an upload, a sentence to a line.
+    pub gradebook: Vec<String>,
+}
+
+/// How the grading was set up.
+pub struct Setup {
+    /// A sentence to a line.
+    pub lines: Vec<String>,
+    /// Neither applies to a teacher's own cases.
+    pub seed: Option<u64>,
+    pub count: Option<usize>,
+    pub timeout: Duration,
+}
+
+impl Report {
+    pub fn has_failure(&self) -> bool {
+        self.class.iter().any(|graded| graded.count(Outcome::Fail) > 0)
+    }
+}
