@@ -133,6 +133,7 @@ fn each_partial_mark_follows_from_the_counts_on_the_page() {
                 _ => panic!("{line}"),
             };
             let share: f64 = row.lines().filter(|line| line.contains("right in")).map(share).sum();
+            assert!(share > 0.0, "{row}");
             let [earned, possible, ..] = numbers(row)[..] else { panic!("{row}") };
             assert_eq!(
                 earned,

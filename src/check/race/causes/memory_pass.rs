@@ -99,9 +99,12 @@ impl MemoryPass {
         rerun: impl Fn(&[usize], &[Marked]) -> Result<Vec<Rerun>, HostError>,
     ) -> Result<(), HostError> {
         let mut ending = self.by_size();
-        ending.retain(|&index| {
-            self.seen[index].as_ref().is_some_and(|seen| !seen.attempt.timed_out())
-        });
+        // A run that reaches a limit is slow, and with less time it would end in another way.
+        let is_quick = |seen: &Seen| {
+            !seen.attempt.timed_out()
+                && seen.fatal_error().is_none_or(|error| error.kind != ErrorKind::MemoryLimit)
+        };
+        ending.retain(|&index| self.seen[index].as_ref().is_some_and(is_quick));
         let differs = |&index: &usize| !self.agrees(index, &attempts[index]);
         let differing = spread(&Vec::from_iter(ending.iter().copied().filter(differs)), SAMPLE);
         let rich = ending.iter().filter(|&&index| attempts[index].case.is_rich()).take(SAMPLE);
@@ -111,10 +114,11 @@ impl MemoryPass {
         let changed = rerun(&sample, &[Marked::All])?.into_iter().filter(has_changed);
         let telling = Vec::from_iter(changed.map(|run| run.index));
         let controls = rerun(&[&differing[..], &telling].concat(), &[Marked::None; CONTROLS])?;
-        if controls.windows(2).any(|pair| {
+        let varies = controls.windows(2).any(|pair| {
             pair[0].index == pair[1].index && !pair[0].attempt.ends_like(&pair[1].attempt)
-        }) {
-            self.varies = true;
+        });
+        if controls.iter().any(has_changed) {
+            self.varies = varies;
             return Ok(());
         }
         let each = Vec::from_iter((0..build.variables.len()).map(Marked::Variable));

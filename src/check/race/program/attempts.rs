@@ -50,6 +50,11 @@ fn refusals<'a>(
     tried: &[Attempt],
     left_out: impl Iterator<Item = &'a Case>,
 ) -> Result<Vec<Attempt>, HostError> {
+    let is_lost =
+        |kind| tried.iter().any(|attempt| attempt.case.kind == kind && attempt.timed_out());
+    if is_lost(Scenario::Parameters) && is_lost(Scenario::TunnelValidation) {
+        return Ok(Vec::new());
+    }
     let cases = Vec::from_iter(
         left_out.filter(|case| case.race().is_some() && case.meant_for[0].judges_refusal()),
     );
