@@ -79,7 +79,7 @@ fn run_every_command(folder: &Folder) {
             // An index that was itself read from beyond an array differs from build to build.
             let has_all =
                 shown.iter().all(|&times| times == 1 || (times == 0 && printed.contains("[*]")));
-            shown[0] == 1 && has_all && printed.lines().count() < 10
+            shown[0] == 1 && has_all && printed.lines().count() < 10 && !printed.contains("value 0")
         } else if command.contains("=pattern") || command.contains("MALLOC_PERTURB_") {
             let right = folder.race("", of_kind("input").next().unwrap()["text"].as_str().unwrap());
             !printed.starts_with(&format!("{} status {}", right.out, right.status))

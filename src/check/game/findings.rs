@@ -116,7 +116,10 @@ impl Findings {
     /// The same for a function that a changed header keeps from being called.
     pub fn block(&mut self, module: Module, function: Check) {
         self.forfeit(function, "it cannot be called as the course declares it");
-        let is_cause = |known: &&mut Finding| matches!(known.clause, Clause::Changed(own, name) if own == module && (name == function.name() || name.starts_with("struct")));
+        let is_cause = |known: &&mut Finding| {
+            let Clause::Changed(own, name) = known.clause else { return false };
+            own == module && (name == function.name() || name.starts_with("struct"))
+        };
         if let Some(known) = self.found.iter_mut().find(is_cause) {
             known.fault.blocks.insert(CheckId::Game(function));
             known.calls = usize::MAX;

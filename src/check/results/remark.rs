@@ -101,7 +101,7 @@ impl fmt::Display for Remark {
             Self::MendAndRunAgain => "Mend each line above, and run the check again. Until then, these cases can show nothing else.",
             Self::CheckIndex => "An index must be at least 0 and below the size of its array. Check the index first, or make the array larger if it is too small.",
             Self::SomeVariable => "This case also goes right if the compiler gives every local variable a first value, so look for one that is unset.",
-            Self::PerhapsAVariable => "Giving every local variable a first value helps too, but may only hide the error, so mend these lines first.",
+            Self::PerhapsAVariable => "Giving every local variable a first value helps too, but may only hide the error. Mend these lines first, and if the fault stays, look for a variable that is never set.",
             Self::StopsShort(turn) => return write!(f, "Its log stops at turn {turn}, with no car past the last cell."),
             Self::NoLine => "A build that lays out memory in another way gets this right, so the result depends on luck. No line is proven to be the cause.",
             Self::Hidden => "Another fault hides this one. You will see it once that one is mended.",

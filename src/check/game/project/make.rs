@@ -212,16 +212,21 @@ impl Makefile<'_> {
                 .forfeit(Check::Structure, format!("make {target} stops where compile fails"));
         }
         // The first line that names a cause, the line of the Makefile, and make's own last word.
-        let causes =
-            ["undefined reference", "multiple definition", "error", "not found", "No such file"];
-        let cause =
-            output.lines.iter().find(|line| causes.iter().any(|words| line.contains(words)));
-        let cause = cause.or(output.lines.iter().find(|line| repeats::place(line).is_some()));
         let last = match output.end {
             End::Exited(_) => output.lines.last(),
             _ => output.lines.first(),
         };
         let recipe = last.and_then(|line| self.recipe(line));
+        // What cppcheck prints is the cause if it was cppcheck that failed, and only then.
+        let is_analysis =
+            recipe.as_ref().is_some_and(|line| line.to_lowercase().contains("cppcheck"));
+        let causes =
+            ["undefined reference", "multiple definition", "error", "not found", "No such file"];
+        let cause = output.lines.iter().find(|line| {
+            let is_finding =
+                repeats::place(line).is_some() && line.ends_with(']') && !line.contains("[-W");
+            if is_finding { is_analysis } else { causes.iter().any(|words| line.contains(words)) }
+        });
         let mut message =
             Vec::from_iter([cause.cloned(), recipe, last.cloned()].into_iter().flatten());
         message.dedup();

@@ -18,7 +18,7 @@ use crate::check::results::race_rubric::Clause;
 /// glibc then fills each new block from `malloc`.
 const FILL_HEAP: &str = "MALLOC_PERTURB_=1";
 /// Keeps of each sanitizer's report its error and the student's own line, and each line only once.
-const FIRST_ERRORS: &str = " 2>&1 | awk -F 'error: |ERROR: | on address' 'NF > 1 { error = $2 } \
+const FIRST_ERRORS: &str = " | awk -F 'error: |ERROR: | on address' 'NF > 1 { error = $2 } \
     error && !/interceptor/ && match($0, /[^ \\/:]+:[0-9]+/) { line = substr($0, RSTART, RLENGTH); \
     if (!seen[line]++) print line \": \" error; error = \"\" }'";
 
@@ -43,6 +43,11 @@ pub fn errors(version: &Version, cases: &[&Case]) -> Option<Reproduce> {
     let command =
         Command { flags: FLAGS_FOR_STUDENT.into(), environment: Some(GO_ON), ..Command::default() };
     let mut reproduce = command.on(version, &version.changes, cases)?;
+    reproduce.command += " 2>&1";
+    // As in the report, an array of no tunnels is no error.
+    if cases.iter().any(|case| case.input.parameters.tunnels == 0) {
+        reproduce.command += " | grep -v 'value 0$'";
+    }
     reproduce.command += FIRST_ERRORS;
     reproduce.note = Some("The command prints the first error of each line, in place of the log.");
     Some(reproduce)
