@@ -101,7 +101,7 @@ fn grade_class(
         .map(settle)
         .collect::<Result<Vec<_>, HostError>>()?;
     class.iter_mut().for_each(|graded| marking.apply(graded));
-    Ok(Report { assignment, setup, marking: marking.clone(), class, gradebook: Vec::new() })
+    Ok(Report { setup, marking: marking.clone(), class, gradebook: Vec::new() })
 }
 
 /// Rewrites one line of a terminal, with no escape sequence that a dumb one would print.

@@ -38,8 +38,13 @@ fn any_part(path: &Path, is_such: impl Fn(&str) -> bool) -> bool {
         .any(|part| matches!(part, Component::Normal(name) if is_such(&name.to_string_lossy())))
 }
 
+/// Letter case does not count.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    has_extension(path, "zip")
 }
 
 /// Whether a file's name says that it is C, however Windows or an IDE has named it.

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::files::names::is_hidden;
+use crate::files::names::{has_extension, is_hidden};
 
 pub const LAYOUTS: &str = "NAME.in with NAME.out or NAME.ans, inputNAME with outputNAME, in/PATH \
                            with out/PATH, and stdin/PATH with stdout/PATH";
@@ -87,10 +87,6 @@ fn finder(files: &BTreeSet<PathBuf>) -> impl Fn(&Path) -> Option<PathBuf> {
 
 fn lowercase(path: &Path) -> PathBuf {
     path.as_os_str().to_ascii_lowercase().into()
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 fn is_result(path: &Path) -> bool {

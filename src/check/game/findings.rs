@@ -122,6 +122,7 @@ impl Findings {
         };
         if let Some(known) = self.found.iter_mut().find(is_cause) {
             known.fault.blocks.insert(CheckId::Game(function));
+            // It fails every call, so it leads its topic.
             known.calls = usize::MAX;
         }
     }

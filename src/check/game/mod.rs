@@ -53,8 +53,8 @@ pub fn check(intake: &Intake, settings: &Settings, marking: &Marking) -> Result<
         setup.extend(gathered.notes.iter().map(|note| format!("Note: {note}")));
         let setup = Setup { lines: setup, seed: Some(seed), count: Some(random_boards), timeout };
         let grader = Grader { runner, machine, calls, timeout };
-        let (class, grade) = (&gathered.submissions, |submission: &_| grader.grade(submission));
+        let grade = |submission: &_| grader.grade(submission);
         let is_interrupted = || runner.is_interrupted();
-        Ok(grade_class(&runner.jobs, is_interrupted, marking, setup, class, grade)?)
+        Ok(grade_class(&runner.jobs, is_interrupted, marking, setup, &gathered.submissions, grade)?)
     })
 }

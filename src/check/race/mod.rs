@@ -134,9 +134,9 @@ pub fn check(
             names_cases: folder.is_some(),
             terms: Terms { timeout, strictness },
         };
-        let (class, grade) = (&gathered.submissions, |submission: &_| grader.grade(submission));
+        let grade = |submission: &_| grader.grade(submission);
         let is_interrupted = || runner.is_interrupted();
-        Ok(grade_class(&runner.jobs, is_interrupted, marking, setup, class, grade)?)
+        Ok(grade_class(&runner.jobs, is_interrupted, marking, setup, &gathered.submissions, grade)?)
     })
 }
 

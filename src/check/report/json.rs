@@ -70,7 +70,7 @@ fn strings(items: &[String]) -> Json {
 pub fn render(report: &Report) -> String {
     let document = object! {
         "version": VERSION,
-        "command": report.assignment.command(),
+        "command": report.marking.assignment.command(),
         "setup": strings(&wording::setup(report)),
         "submissions": list(report.class.iter().map(submission)),
         "gradebook": strings(&report.gradebook),

@@ -7,7 +7,7 @@ use crate::text::markup;
 
 pub fn render(report: &Report) -> String {
     let suites: String = report.class.iter().map(suite).collect();
-    let (name, counts) = (report.assignment.command(), counts(&report.class));
+    let (name, counts) = (report.marking.assignment.command(), counts(&report.class));
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <testsuites name=\"{name}\" {counts}>\n{suites}</testsuites>\n"

@@ -27,7 +27,7 @@ pub enum Columns {
 
 /// The headings, then a row for each submission.
 pub fn rows(report: &Report, wanted: Columns) -> Vec<Vec<Cell>> {
-    let columns = |graded| columns(report.assignment, graded, wanted).into_iter();
+    let columns = |graded| columns(report.marking.assignment, graded, wanted).into_iter();
     let headings = columns(&report.class[0]).map(|(heading, _)| Cell::Text(heading)).collect();
     let class = report.class.iter().map(|graded| columns(graded).map(|(_, cell)| cell).collect());
     [headings].into_iter().chain(class).collect()

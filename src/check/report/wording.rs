@@ -15,8 +15,8 @@ use crate::text::shell_word;
 
 pub const GRADER_VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// For the teacher alone, since it names the seed. The last line gives the same marks again.
-pub fn setup(Report { assignment, setup, marking, .. }: &Report) -> Vec<String> {
+/// What it takes to get the same marks again. For the teacher alone, since it names the seed.
+pub fn setup(Report { setup, marking, .. }: &Report) -> Vec<String> {
     let options = [
         setup.seed.map(|seed| format!("--seed {seed}")),
         setup.count.map(|count| format!("--count {count}")),
@@ -25,7 +25,8 @@ pub fn setup(Report { assignment, setup, marking, .. }: &Report) -> Vec<String> 
         marking.is_partial.then(|| "--partial".into()),
     ];
     let options = Vec::from_iter(options.into_iter().flatten()).join(" ");
-    let last = format!("Grader: {} {options} (version {GRADER_VERSION})", assignment.command());
+    let last =
+        format!("Grader: {} {options} (version {GRADER_VERSION})", marking.assignment.command());
     [&setup.lines[..], &[last]].concat()
 }
 

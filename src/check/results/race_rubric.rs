@@ -218,6 +218,7 @@ clauses! {
     Format, Format:
         "the log is the TUNNELS: line, the turns, WINNER: and VISITS:, with single spaces, none \
          at the end of a line, and no newline after the last";
+    // Apart from the next, since here the status is luck, and the row needs a look.
     VoidMain, ExitStatus:
         "a finished race ends with status 0";
     ExitStatus, ExitStatus:

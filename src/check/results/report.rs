@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use super::graded::{Assignment, Graded, Outcome};
+use super::graded::{Graded, Outcome};
 use super::marking::Marking;
 
 pub struct Report {
-    pub assignment: Assignment,
     pub setup: Setup,
     pub marking: Marking,
     pub class: Vec<Graded>,

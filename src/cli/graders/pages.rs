@@ -29,12 +29,14 @@ impl Pages {
         let mut kept =
             Vec::from_iter((1..).map(kept_name).take_while(|name| self.0.join(name).exists()));
         let old = self.read(INDEX.as_ref()).unwrap_or_default();
-        if html::drops_students(&old, &html::index_page(report, &pages, &kept)) {
+        let mut index = html::index_page(report, &pages, &kept);
+        if html::drops_students(&old, &index) {
             let name = kept_name(kept.len() + 1);
             self.write_page(&name, &old)?;
             kept.push(name);
+            index = html::index_page(report, &pages, &kept);
         }
-        self.write_page(INDEX.as_ref(), &html::index_page(report, &pages, &kept))
+        self.write_page(INDEX.as_ref(), &index)
     }
 
     fn write_page(&self, page: &Path, text: &str) -> Result<(), Failure> {

@@ -49,7 +49,8 @@ pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result
 }
 
 fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
-    let (Tested { function, search, .. }, mut findings) = (tested, Findings::default());
+    let Tested { function, search, .. } = tested;
+    let mut findings = Findings::default();
     for cause in &search.causes {
         findings.add(proven(tested, cause));
     }

@@ -211,7 +211,6 @@ impl Makefile<'_> {
                 .findings
                 .forfeit(Check::Structure, format!("make {target} stops where compile fails"));
         }
-        // The first line that names a cause, the line of the Makefile, and make's own last word.
         let last = match output.end {
             End::Exited(_) => output.lines.last(),
             _ => output.lines.first(),
@@ -227,6 +226,7 @@ impl Makefile<'_> {
                 repeats::place(line).is_some() && line.ends_with(']') && !line.contains("[-W");
             if is_finding { is_analysis } else { causes.iter().any(|words| line.contains(words)) }
         });
+        // The first line that names a cause, the line of the Makefile, and make's own last word.
         let mut message =
             Vec::from_iter([cause.cloned(), recipe, last.cloned()].into_iter().flatten());
         message.dedup();

@@ -114,11 +114,10 @@ impl MemoryPass {
         let changed = rerun(&sample, &[Marked::All])?.into_iter().filter(has_changed);
         let telling = Vec::from_iter(changed.map(|run| run.index));
         let controls = rerun(&[&differing[..], &telling].concat(), &[Marked::None; CONTROLS])?;
-        let varies = controls.windows(2).any(|pair| {
-            pair[0].index == pair[1].index && !pair[0].attempt.ends_like(&pair[1].attempt)
-        });
         if controls.iter().any(has_changed) {
-            self.varies = varies;
+            self.varies = controls.windows(2).any(|pair| {
+                pair[0].index == pair[1].index && !pair[0].attempt.ends_like(&pair[1].attempt)
+            });
             return Ok(());
         }
         let each = Vec::from_iter((0..build.variables.len()).map(Marked::Variable));

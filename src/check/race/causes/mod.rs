@@ -42,6 +42,7 @@ pub fn explain(
         proven::tell(cause, &mut ledger);
     }
     if let Some(pass) = pass {
+        // These are held back for `rules`, which charges them to the missing check.
         let unchecked = ledger.take_unchecked();
         undefined::tell(pass, &mut ledger)?;
         observed::tell_endings(pass, &mut ledger);

@@ -1,7 +1,7 @@
 //! The shell command that shows a fault again.
 //!
-//! A command can follow a repair of the input. It cannot follow an edit of the
-//! source, so a fault that shows only after one gets no command.
+//! A command can follow a repair of the input. It cannot follow an edit of the source, so a
+//! fault that shows only after one gets no command.
 
 use super::changes::Changes;
 use super::ledger::Example;
@@ -22,7 +22,7 @@ const FIRST_ERRORS: &str = " | awk -F 'error: |ERROR: | on address' 'NF > 1 { er
     error && !/interceptor/ && match($0, /[^ \\/:]+:[0-9]+/) { line = substr($0, RSTART, RLENGTH); \
     if (!seen[line]++) print line \": \" error; error = \"\" }'";
 
-/// What the `examples` show. `version` is the program in which the hidden ones do.
+/// What the `examples` show. Those that need a repair show it only in this `version`.
 pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Option<Reproduce> {
     // By hand there is no sandbox, and so no fault.
     if clause == Clause::Sandbox {

@@ -145,8 +145,8 @@ fn shrunk(
         let mut attempt = shown.try_on(case, time)?;
         attempt.symptoms.retain(|own| own.clause == kind.clause && Half::of(case, own) == half);
         if !attempt.symptoms.is_empty() && !needs_repair && ledger.repaired.is_repaired {
-            let repaired = ledger.repaired.try_on(case, time)?.symptoms;
-            attempt.symptoms.retain(|own| repaired.iter().any(|other| other.is_like(own)));
+            let repaired = ledger.repaired.try_on(case, time)?;
+            attempt.symptoms.retain(|own| repaired.has_like(own));
         }
         Ok::<_, HostError>(attempt)
     };

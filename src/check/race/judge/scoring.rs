@@ -99,6 +99,7 @@ impl Scoring {
     }
 }
 
+/// A common answer carries the name of the other cases, since those are what its share counts.
 fn right_answer(scenario: Scenario, case: &Case) -> Answer {
     match (scenario, &case.expected) {
         (_, Expected::Rejection(_)) => Answer::Common("good inputs, which must not be refused"),

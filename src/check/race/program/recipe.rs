@@ -127,6 +127,7 @@ impl Recipe {
     fn plain(&self) -> Self {
         let mut plain = self.clone();
         plain.own_flags.retain(|&flag| flag != DIALECT);
+        // Ours is the first flag. One of the same name in the teacher's CFLAGS stays.
         for tool in [&mut plain.command, &mut plain.diagnostic] {
             tool.words.remove(self.compiler.tool.words.len());
         }

@@ -23,7 +23,8 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[PathBuf]) -> String {
     let links = Vec::from_iter(
         report.class.iter().zip(pages).map(|(graded, page)| link(&graded.submission.title, page)),
     );
-    let heading = format!("{}: {}", report.assignment.title(), counted(links.len(), "submission"));
+    let heading =
+        format!("{}: {}", report.marking.assignment.title(), counted(links.len(), "submission"));
     let doubt = |(graded, link)| {
         let doubts = summary::doubts(graded).join("; ");
         (!doubts.is_empty()).then(|| format!("{link}: {}", markup(&doubts)))
@@ -101,7 +102,7 @@ fn table(report: &Report, links: &[String]) -> String {
         };
         format!("<tr><th>{link}{flag}</th>{total}{cells}{group}</tr>\n")
     };
-    let headings = String::from_iter(report.assignment.checks().into_iter().map(heading))
+    let headings = String::from_iter(report.marking.assignment.checks().into_iter().map(heading))
         + if has_groups { "<th>group</th>" } else { "" };
     let rows = String::from_iter(report.class.iter().zip(links).map(row));
     format!(
@@ -139,7 +140,7 @@ fn spread(report: &Report) -> String {
 
 /// Who broke one rule, and in which ways.
 fn rule(report: &Report, broken: &BrokenRule, links: &[String]) -> String {
-    let label = if report.assignment == Assignment::Race { "Rule: " } else { "" };
+    let label = if report.marking.assignment == Assignment::Race { "Rule: " } else { "" };
     let wording = |(sentence, students): &(String, Students)| {
         let names = Vec::from_iter(students.iter().map(|&student| links[student].as_str()));
         format!("{label}{} <b>({})</b><br>{}", markup(sentence), names.len(), names.join(", "))

@@ -46,7 +46,7 @@ impl EarlierPage {
 
 /// `pages` is from [`student_paths`], and `kept` has the indexes of earlier runs.
 pub fn index_page(report: &Report, pages: &[PathBuf], kept: &[PathBuf]) -> String {
-    let title = format!("{}: the class", report.assignment.title());
+    let title = format!("{}: the class", report.marking.assignment.title());
     page(INDEX.as_ref(), &title, "wide", &index::body(report, pages, kept))
 }
 
@@ -56,7 +56,7 @@ pub fn drops_students(old: &str, new: &str) -> bool {
 }
 
 pub fn student_page(report: &Report, graded: &Graded, path: &Path) -> String {
-    let title = format!("{}: {}", report.assignment.title(), graded.submission.title);
+    let title = format!("{}: {}", report.marking.assignment.title(), graded.submission.title);
     page(path, &title, "narrow", &student::body(report, graded))
 }
 

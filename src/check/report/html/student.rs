@@ -14,7 +14,8 @@ pub fn body(report: &Report, graded: &Graded) -> String {
     let source =
         graded.source.as_ref().map_or(String::new(), |source| format!(". Graded: {source}"));
     let mut html = element("h1", &graded.submission.title);
-    html += &element("p class=\"faint\"", &format!("{}{source}", report.assignment.title()));
+    html +=
+        &element("p class=\"faint\"", &format!("{}{source}", report.marking.assignment.title()));
     if graded.host_error.is_some() {
         return html
             + &element(
