@@ -1,6 +1,6 @@
 //! Finds the cases in a folder, for `verify` and for `race check --cases`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -81,12 +81,12 @@ pub fn pair_folders(inputs: &Path, outputs: &Path) -> io::Result<Vec<CaseFiles>>
 
 /// Looks a path up among the `files`. Without an exact match, letter case does not count, as on Windows.
 fn finder(files: &BTreeSet<PathBuf>) -> impl Fn(&Path) -> Option<PathBuf> {
-    let by_lowercase = BTreeMap::from_iter(files.iter().map(|file| (lowercase(file), file)));
-    move |path| files.get(path).or(by_lowercase.get(&lowercase(path)).copied()).cloned()
-}
-
-fn lowercase(path: &Path) -> PathBuf {
-    path.as_os_str().to_ascii_lowercase().into()
+    let lowercase = |path: &Path| PathBuf::from(path.as_os_str().to_ascii_lowercase());
+    let by_lowercase: HashMap<_, _> = files.iter().map(|file| (lowercase(file), file)).collect();
+    move |path| {
+        let in_any_case = by_lowercase.get(&lowercase(path))?;
+        Some(files.get(path).unwrap_or(in_any_case).clone())
+    }
 }
 
 fn is_result(path: &Path) -> bool {
@@ -96,7 +96,8 @@ fn is_result(path: &Path) -> bool {
 /// `out/PATH` for `in/PATH`.
 fn mirrored(path: &Path) -> Option<PathBuf> {
     path.parent()?.ancestors().find_map(|inputs| {
-        let (_, outputs) = MIRRORS.iter().find(|(name, _)| lowercase(inputs).ends_with(name))?;
+        let folder = inputs.file_name()?;
+        let (_, outputs) = MIRRORS.iter().find(|(name, _)| folder.eq_ignore_ascii_case(name))?;
         Some(inputs.with_file_name(outputs).join(path.strip_prefix(inputs).ok()?))
     })
 }
