@@ -78,7 +78,7 @@ fn typical_race(folder: &Path) -> bool {
 
 fn long_race(folder: &Path) -> bool {
     let (c, input) = (c_solution(folder), Path::new(FIXTURES).join("long/3566786-turns.in"));
-    let times = medians(5, [&|| play(&c, &input), &|| play(RACE.as_ref(), &input)]);
+    let times = medians(21, [&|| play(&c, &input), &|| play(RACE.as_ref(), &input)]);
     let peak = watch(Command::new(RACE).arg(&input), 0).peak_mib;
     Target::AtLeast(12.0).times("C, and race", times)
         & Target::AtMost(16.0).figure("peak memory in MiB", peak)
@@ -97,7 +97,7 @@ fn verify(folder: &Path) -> bool {
     let script = r#"for f in "$1"/*.in; do "$0" < "$f" | cmp - "${f%.in}.out" || exit; done"#;
     let compare_all = || run(Command::new("sh").args(["-c", script, RACE]).arg(&cases), 0);
     let verify = || run(Command::new(RACE).arg("verify").arg(&cases), 0);
-    Target::AtLeast(20.0).times("cmp in a loop, and verify", medians(1, [&compare_all, &verify]))
+    Target::AtLeast(20.0).times("cmp in a loop, and verify", medians(5, [&compare_all, &verify]))
 }
 
 fn correct_class(folder: &Path) -> bool {
