@@ -25,6 +25,13 @@ impl Rejection {
             Self::Tunnel { .. } => BAD_TUNNEL_STATUS,
         }
     }
+
+    pub fn rule(&self) -> &'static str {
+        match self {
+            Self::Parameter(bad, _) => bad.rule(),
+            Self::Tunnel { bad, .. } => bad.rule(),
+        }
+    }
 }
 
 #[derive(Debug)]

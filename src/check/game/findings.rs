@@ -155,12 +155,12 @@ impl Findings {
                 mark.tally = Some(score.tally);
                 // The calls decide, even where their fault could not be told.
                 if score.tally.passed < score.tally.cases {
-                    (mark.outcome, mark.share) = (Outcome::Fail, 0.0);
+                    (mark.outcome, mark.fraction) = (Outcome::Fail, 0.0);
                 }
                 mark.shares = score.shares.clone();
             }
             if is_skeleton {
-                (mark.share, mark.shares) = (0.0, Vec::new());
+                (mark.fraction, mark.shares) = (0.0, Vec::new());
             }
         }
         self.notes.extend(

@@ -143,7 +143,7 @@ fn marked(
     let mut graded = Graded { flags, ..with_faults(submission, cases, faults) };
     for (mark, scenario) in graded.marks.iter_mut().zip(Scenario::all()) {
         if scoring.is_lost(scenario) {
-            (mark.outcome, mark.share) = (Outcome::Fail, 0.0);
+            (mark.outcome, mark.fraction) = (Outcome::Fail, 0.0);
             mark.shares.extend(scoring.share(scenario, cases, attempts));
         }
         mark.tally = mark.skip.is_none().then(|| scoring.tally(scenario, cases, attempts));

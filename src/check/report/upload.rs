@@ -32,7 +32,7 @@ pub fn grades(report: &Report, sheet: &Worksheet) -> String {
 }
 
 /// Gives each submission the grade that Moodle will show.
-pub fn scale(report: &mut Report, sheet: &Worksheet) {
+pub fn add_moodle_grades(report: &mut Report, sheet: &Worksheet) {
     for row in &sheet.rows {
         let Ok(earned) = grade(report, sheet, row) else { continue };
         for graded in report.class.iter_mut().filter(|graded| row.is_for(&graded.submission)) {

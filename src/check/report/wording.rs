@@ -68,11 +68,11 @@ pub fn marking(marking: &Marking) -> &'static str {
 
 /// The counts that a check's points come from.
 pub fn counts(mark: &Mark) -> Vec<String> {
-    let line = |Share { aspect, tally: Tally { passed, cases: all }, cases }: &Share| match aspect {
+    let line = |Share { aspect, tally: Tally { passed, cases }, group }: &Share| match aspect {
         Some((name, percent)) => {
-            format!("{name}, for {percent}% of the points: right in {passed} of {all} {cases}")
+            format!("{name}, for {percent}% of the points: right in {passed} of {cases} {group}")
         }
-        None => format!("share: right in {passed} of {all} {cases}"),
+        None => format!("share: right in {passed} of {cases} {group}"),
     };
     match mark.tally {
         Some(Tally { passed, cases }) if mark.shares.is_empty() => {

@@ -74,14 +74,14 @@ impl Graded {
                 Some(_) => Outcome::Skipped,
                 None => Outcome::Pass,
             };
-            let share = if outcome == Outcome::Pass { 1.0 } else { 0.0 };
+            let fraction = if outcome == Outcome::Pass { 1.0 } else { 0.0 };
             Mark {
                 id,
                 outcome,
                 skip,
                 tally: None,
                 weight: id.usual_weight(),
-                share,
+                fraction,
                 shares: Vec::new(),
             }
         };
@@ -194,8 +194,8 @@ pub struct Mark {
     pub tally: Option<Tally>,
     pub weight: f64,
     /// The part of its weight that it earns, from 0 to 1.
-    pub share: f64,
-    /// What that part is made of, for a check that fails under `--partial`.
+    pub fraction: f64,
+    /// What the fraction is made of, for a check that fails under `--partial`.
     pub shares: Vec<Share>,
 }
 
@@ -235,8 +235,8 @@ impl Mark {
             Outcome::NotGraded => false,
         };
         // A share goes down to whole hundredths, so that it never becomes all of the points.
-        let hundredths = (self.weight * self.share * 100.0 + 1e-9).floor();
-        let earned = if self.share < 1.0 { hundredths / 100.0 } else { self.weight };
+        let hundredths = (self.weight * self.fraction * 100.0 + 1e-9).floor();
+        let earned = if self.fraction < 1.0 { hundredths / 100.0 } else { self.weight };
         counts.then_some(Points { earned, possible: self.weight })
     }
 }

@@ -67,7 +67,8 @@ impl Marking {
             if !self.is_partial || mark.outcome != Outcome::Fail {
                 mark.shares.clear();
             } else if !mark.shares.is_empty() {
-                mark.share = mark.shares.iter().map(Share::value).sum::<f64>().min(LARGEST_SHARE);
+                mark.fraction =
+                    mark.shares.iter().map(Share::value).sum::<f64>().min(LARGEST_SHARE);
             }
         }
         // The race's faults stay in the order of its rules, since an early one may hide the others.

@@ -91,11 +91,7 @@ impl fmt::Display for Remark {
             Self::TunnelEnd(TunnelEnd::EntranceOnEarlierExit) => "It accepts an entrance on an earlier tunnel's exit.",
             Self::Candidates => "At least one of these lines is the cause, so mend them all.",
             Self::MustRefuse(rejection) => {
-                let rule = match rejection {
-                    Rejection::Parameter(bad, _) => bad.rule(),
-                    Rejection::Tunnel { bad, .. } => bad.rule(),
-                };
-                let status = rejection.status();
+                let (status, rule) = (rejection.status(), rejection.rule());
                 return write!(f, "This input must be refused with status {status}, before its numbers are used: {rule}.");
             }
             Self::MendAndRunAgain => "Mend each line above, and run the check again. Until then, these cases can show nothing else.",

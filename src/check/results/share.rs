@@ -24,7 +24,7 @@ pub struct Share {
     pub aspect: Option<(&'static str, u8)>,
     pub tally: Tally,
     /// Which cases the tally counts.
-    pub cases: String,
+    pub group: String,
 }
 
 /// The right answer to a case. A program that always gives one answer passes the cases that have it.
@@ -38,7 +38,7 @@ pub enum Answer {
 impl Share {
     /// The group in which the fewest pass.
     pub fn worst(groups: impl IntoIterator<Item = (String, Tally)>) -> Option<Self> {
-        let shares = groups.into_iter().map(|(cases, tally)| Self { aspect: None, tally, cases });
+        let shares = groups.into_iter().map(|(group, tally)| Self { aspect: None, tally, group });
         shares.min_by(|one, other| one.value().total_cmp(&other.value()))
     }
 

@@ -50,7 +50,7 @@ impl Upload {
     /// Adds Moodle's grades to the report, and what the teacher should read before the upload.
     pub fn prepare(&self, report: &mut Report) {
         if let Some(sheet) = &self.worksheet {
-            upload::scale(report, sheet);
+            upload::add_moodle_grades(report, sheet);
         } else if self.folder.is_none() {
             return;
         }

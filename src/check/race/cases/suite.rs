@@ -120,7 +120,6 @@ mod tests {
     use super::super::case::Expected;
     use super::super::events::Event;
     use super::*;
-    use crate::race::input::Rejection;
 
     #[test]
     fn one_round_of_any_seed_covers_every_event_and_every_reason_to_reject() {
@@ -133,10 +132,7 @@ mod tests {
                     Expected::Rejection(rejection) => {
                         let prefix = format!("s0{}", rejection.status());
                         assert!(name.starts_with(&prefix), "{name}");
-                        reasons.insert(match rejection {
-                            Rejection::Parameter(bad, _) => bad.rule(),
-                            Rejection::Tunnel { bad, .. } => bad.rule(),
-                        });
+                        reasons.insert(rejection.rule());
                     }
                 }
             }

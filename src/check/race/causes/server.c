@@ -104,7 +104,8 @@ __attribute__((constructor)) static void serve(void)
         report(files, status);
         /* Another case would only take as long again. */
         bool has_log = syscall(SYS_lseek, files[LOG], 0, SEEK_END) > 0;
-        if (marked < 0 && has_log && WIFEXITED(status) && WEXITSTATUS(status) == PROBE_STOPPED) break;
+        bool was_stopped = has_log && WIFEXITED(status) && WEXITSTATUS(status) == PROBE_STOPPED;
+        if (was_stopped && (marked == NONE || marked == ALL)) break;
     }
     _exit(0);
 }
