@@ -8,7 +8,8 @@ use super::options::Opt;
 use super::{race, streams};
 use crate::failure::Failure;
 use crate::game::play::dialogue;
-use crate::verify::layout::{self, CaseFiles, LAYOUTS};
+use crate::verify::cases::Found;
+use crate::verify::layout::{self, LAYOUTS};
 use crate::verify::{Port, Verifier};
 use crate::{files, text};
 
@@ -35,31 +36,38 @@ pub const GAME: Command = Command {
 };
 
 fn verify(args: &Args, port: Port) -> Result<(), Failure> {
-    let cases = match args.at_most(2)? {
+    let found = match args.at_most(2)? {
         [] => return Err(Failure::usage("DIR is missing")),
         [input, output @ ..] => find_cases(input, output.first().map(|path| path.as_path()))?,
     };
     let writes_missing = args.has(Opt::WriteMissing);
     let verifier = Verifier { port, strictness: args.strictness(), writes_missing };
-    streams::status_of(verifier.run(&cases, streams::print_result)?)
+    streams::status_of(verifier.run(&found, streams::print_result)?)
 }
 
-fn find_cases(input: &Path, output: Option<&Path>) -> Result<Vec<CaseFiles>, Failure> {
+fn find_cases(input: &Path, output: Option<&Path>) -> Result<Found, Failure> {
     let cannot = |cause| Failure::file("read", input, cause);
     let first = fs::metadata(input).map_err(cannot)?;
     let second = output.and_then(|path| fs::metadata(path).ok());
-    let cases = match (output, second) {
+    let found = match (output, second) {
         (_, Some(second)) if first.is_dir() != second.is_dir() => {
             return Err(Failure::usage("INPUT and OUTPUT must be two files or two folders"));
         }
         (None, _) if !first.is_dir() => return Err(Failure::usage("OUTPUT is missing")),
-        (Some(output), _) if !first.is_dir() => Ok(vec![CaseFiles::pair(input, output)]),
+        (Some(output), _) if files::is_compiled(output) => {
+            let cause = format!("{} is a compiled program, and no reference", text::path(output));
+            return Err(Failure::new(1, cause));
+        }
+        (Some(output), _) if !first.is_dir() => Ok(layout::pair_files(input, output)),
         (_, Some(second)) if files::is_same(&first, &second) => layout::search(input),
         (Some(output), _) => layout::pair_folders(input, output),
         (None, _) => layout::search(input),
     };
-    let none = || format!("no cases in {}: looked for {LAYOUTS}", text::path(input));
-    Some(cases.map_err(cannot)?)
-        .filter(|cases| !cases.is_empty())
-        .ok_or_else(|| Failure::usage(none()))
+    let found = found.map_err(cannot)?;
+    if found.cases.is_empty() {
+        let note = found.note().map_or(String::new(), |note| format!("; {note}"));
+        let folder = text::path(input);
+        return Err(Failure::usage(format!("no cases in {folder}: looked for {LAYOUTS}{note}")));
+    }
+    Ok(found)
 }

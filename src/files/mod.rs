@@ -36,6 +36,20 @@ pub fn read_all(source: impl Read, limit_mib: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The first bytes of a regular file, or none if it cannot be read.
+pub fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::with_capacity(64);
+    let file = ensure_regular(path).and_then(|()| File::open(path));
+    let _ = file.and_then(|file| file.take(64).read_to_end(&mut start));
+    start
+}
+
+/// Whether a compiler for Linux, macOS or Windows made it.
+pub fn is_compiled(path: &Path) -> bool {
+    let start = start_of(path);
+    [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0"].iter().any(|magic| start.starts_with(*magic))
+}
+
 pub fn is_same(one: &Metadata, other: &Metadata) -> bool {
     (one.dev(), one.ino()) == (other.dev(), other.ino())
 }

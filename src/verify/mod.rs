@@ -1,5 +1,6 @@
 //! `race verify` and `game verify`: the port's output beside reference files.
 
+pub mod cases;
 pub mod layout;
 mod reference;
 
@@ -8,7 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
 
-use self::layout::CaseFiles;
+use self::cases::{CaseFiles, Found};
 pub use self::reference::Reference;
 use crate::failure::Failure;
 use crate::files;
@@ -39,13 +40,13 @@ impl Verifier<'_> {
     /// Hands each part of the report to `print` as it comes. Returns whether all is well.
     pub fn run(
         &self,
-        cases: &[CaseFiles],
+        found: &Found,
         mut print: impl FnMut(&str) -> Result<(), Failure>,
     ) -> Result<bool, Failure> {
         let (mut matched, mut differing, mut missing, mut written) = (0, 0, 0, 0);
         let (mut forgiven, mut refused) = (BTreeSet::new(), Vec::new());
-        for case in cases {
-            let (name, new_name) = (text::path(&case.input), text::path(&case.new_output));
+        for case in &found.cases {
+            let name = text::path(&case.input);
             let outcome = self
                 .outcome(case)
                 .unwrap_or_else(|failure| Outcome::Differs(Vec::from_iter(failure.message)));
@@ -59,13 +60,14 @@ impl Verifier<'_> {
                     [vec![format!("differs: {name}")], how].concat()
                 }
                 _ if may_write => {
-                    self.write_reference(case)?;
+                    let path = case.new_output();
+                    self.write_reference(case, &path)?;
                     written += 1;
-                    vec![format!("written: {new_name}")]
+                    vec![format!("written: {}", text::path(&path))]
                 }
                 Outcome::Missing => {
                     missing += 1;
-                    vec![format!("missing: {name} has no {new_name}")]
+                    vec![format!("missing: {name} has no {}", text::path(&case.new_output()))]
                 }
                 Outcome::Matches { forgiven: overlooked, .. } => {
                     matched += 1;
@@ -81,6 +83,12 @@ impl Verifier<'_> {
         if !refused.is_empty() {
             let names = refused.join(", ");
             print(&format!("Note: refused, with no .status file that expects it: {names}\n"))?;
+        }
+        if let Some(note) = found.note() {
+            print(&format!("Note: {}\n", harmless(&note)))?;
+        }
+        if self.strictness == Strictness::Exact {
+            missing += found.without_input.len();
         }
         let written = if written > 0 { format!(", {written} written") } else { String::new() };
         print(&format!("{matched} matched, {differing} differing, {missing} missing{written}\n"))?;
@@ -135,8 +143,8 @@ impl Verifier<'_> {
         Ok(status != 0 && (self.port)(open(&case.input)?, &mut room).is_err() && room.len() == 1)
     }
 
-    fn write_reference(&self, case: &CaseFiles) -> Result<(), Failure> {
-        let (input, path) = (open(&case.input)?, &case.new_output);
+    fn write_reference(&self, case: &CaseFiles, path: &Path) -> Result<(), Failure> {
+        let input = open(&case.input)?;
         let mut status = 0;
         create(path, |out| match (self.port)(input, out) {
             Err(failure) if failure.status == crate::failure::IO_ERROR => Err(failure),

@@ -135,3 +135,84 @@ fn a_log_of_100_megabytes_is_verified_within_32() {
     let report = folder.shell(&format!("ulimit -v 32768; {verify} --write-missing; {verify}")).ok();
     assert!(report.ends_with(ONE_MATCH), "{report}");
 }
+
+#[test]
+fn a_reference_without_an_input_is_named_and_counts_only_if_strict() {
+    for (arguments, input, output, mistyped_input, lone) in [
+        (".", "a.in", "a.out", "b.in.txt", "b.out"),
+        (".", "a.in", "a.out", "b.txt", "deep/b.ANS"),
+        (".", "a.in", "a.out", "b.txt", "b.status"),
+        (".", "a.in", "a.out", "b.txt", "A.out"),
+        (".", "input1.txt", "output1.txt", "inptu2.txt", "output2.txt"),
+        (".", "in/1.txt", "out/1.txt", "2.txt", "out/2.txt"),
+        (".", "stdin/1.txt", "stdout/1.txt", "3.txt", "stdout/3.txt"),
+        ("x y", "x/1.txt", "y/1.txt", "2.txt", "y/2.txt"),
+        ("x .", "x/1.txt", "1.txt", ".hidden", "2.txt"),
+    ] {
+        let folder = Folder::new();
+        folder.write(lone, "wrong");
+        folder.write(mistyped_input, INPUT);
+        folder.write(input, INPUT);
+        folder.write(output, log());
+        let verify = |flag| folder.race(&format!("verify {arguments} {flag}"), "");
+        let note = format!("Note: no input was found for {lone}\n");
+        assert_eq!(verify("").ok().replace("./", ""), format!("{note}{ONE_MATCH}"));
+        let strict = verify("--strict");
+        let counts = "1 matched, 0 differing, 1 missing\n";
+        assert_eq!((strict.status, strict.out.replace("./", "")), (1, format!("{note}{counts}")));
+
+        std::fs::remove_file(folder.path(input)).unwrap();
+        verify("").says(64, lone);
+    }
+}
+
+#[test]
+fn a_compiled_program_is_never_a_reference() {
+    for (input, program, reference) in
+        [("A.in", "a.out", "A.out"), ("a.in", "a.out", "a.ans"), ("in/b", "out/b", "out/b.ans")]
+    {
+        let folder = Folder::new();
+        folder.write(input, INPUT);
+        folder.write(program, "");
+        folder.shell(&format!("cc -o {program} '{}'", fixture("c/race.c").display())).ok();
+        let compiled = folder.bytes(program);
+        let missing = folder.race("verify .", "").out;
+        assert!(missing.starts_with(&format!("missing: ./{input} has no ./{reference}\n")));
+        folder.race("verify . --write-missing", "").ok();
+        assert_eq!(folder.read(reference), log());
+        assert_eq!(folder.race("verify . --strict", "").ok(), ONE_MATCH);
+        let pair = format!("verify --write-missing {input} {program}");
+        folder.race(&pair, "").says(1, "is a compiled program");
+        assert_eq!(folder.bytes(program), compiled);
+    }
+}
+
+#[test]
+fn cases_that_differ_only_in_letter_case_borrow_nothing() {
+    for [input, output, refused, status] in [
+        ["a.in", "a.out", "A.in", "A.status"],
+        ["A.IN", "A.OUT", "a.IN", "a.STATUS"],
+        ["inputa", "outputa", "inputA", "outputA.status"],
+        ["IN/a", "OUT/a", "IN/A", "OUT/A.status"],
+        ["a/1.in", "a/1.ans", "A/1.in", "A/1.status"],
+    ] {
+        let folder = Folder::new();
+        folder.write(input, INPUT);
+        folder.write(output, log());
+        folder.write(refused, "1 0 9");
+        folder.write(status, "1");
+        let report = folder.race("verify . --strict", "").ok();
+        assert_eq!(report, "2 matched, 0 differing, 0 missing\n", "{input}");
+    }
+}
+
+#[test]
+fn a_missing_reference_goes_into_the_folder_that_is_there() {
+    for (inputs, outputs) in [("IN", "OUT"), ("in", "Out"), ("STDIN", "stdout")] {
+        let folder = Folder::new();
+        folder.write(&format!("{inputs}/a"), INPUT);
+        std::fs::create_dir(folder.path(outputs)).unwrap();
+        folder.race("verify . --write-missing", "").ok();
+        assert_eq!((folder.names_in("").len(), folder.read(&format!("{outputs}/a"))), (2, log()));
+    }
+}

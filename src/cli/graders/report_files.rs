@@ -1,7 +1,6 @@
 //! The reports that go to files: each is written whole, and never over someone's work.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -115,7 +114,7 @@ impl ReportFiles {
             .map(|(_, path)| path)
             .chain(self.pages.as_ref().map(|pages| &pages.0))
             .chain(&self.upload.folder);
-        let start = start_of(path);
+        let start = files::start_of(path);
         let is_table = |format: &Format| format.is_in(&start);
         own.into_iter().any(|own| is_one_file(own, path))
             || (!is_c(path) && !is_zip(path) && FORMATS.iter().any(is_table))
@@ -170,22 +169,15 @@ fn is_submission(format: &Format, path: &Path, submissions: &[PathBuf]) -> bool 
     if !path.is_file() || path.starts_with("/dev") {
         return false;
     }
-    let start = start_of(path);
+    let start = files::start_of(path);
     // On a Windows drive, every file is executable.
     let is_report = format.is_in(&start)
         || path.extension().is_some_and(|extension| extension == format.extension);
     let is_executable = path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0);
-    let is_program = start.starts_with(b"\x7fELF") || start.starts_with(b"#!");
+    let is_program = files::is_compiled(path) || start.starts_with(b"#!");
     is_c(path)
         || is_program
         || is_zip(path)
         || (is_executable && !is_report)
         || submissions.iter().any(|submission| is_one_file(submission, path))
-}
-
-fn start_of(path: &Path) -> Vec<u8> {
-    let mut start = Vec::new();
-    let file = files::ensure_regular(path).and_then(|()| File::open(path));
-    let _ = file.and_then(|file| file.take(64).read_to_end(&mut start));
-    start
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -22,7 +21,7 @@ use crate::check::intake::tree::Tree;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause};
 use crate::sys::sandbox::set_mode;
-use crate::text;
+use crate::{files, text};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 const COPIED_BYTES: u64 = 32 * MIB;
@@ -125,10 +124,7 @@ fn copy_files(project: &Project, to: &Scratch) -> Result<BTreeSet<PathBuf>, Host
 
 /// An object or a program.
 fn is_product(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let is_elf = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"\x7fELF";
-    is_elf || path.extension().is_some_and(|extension| extension == "o")
+    files::is_compiled(path) || path.extension().is_some_and(|extension| extension == "o")
 }
 
 impl Makefile<'_> {

@@ -10,7 +10,8 @@ use crate::failure::Failure;
 use crate::files;
 use crate::text::{self, Mismatch, Strictness};
 use crate::verify::Reference;
-use crate::verify::layout::{self, CaseFiles, LAYOUTS, RESULT_EXTENSIONS};
+use crate::verify::cases::{CaseFiles, RESULT_EXTENSIONS};
+use crate::verify::layout::{self, LAYOUTS};
 
 /// Room for the log of the longest race that the reference plays by default.
 pub const SIZE_LIMIT_MIB: u64 = 400;
@@ -45,11 +46,11 @@ pub fn write(folder: &Path, cases: &[Case]) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Returns the cases, and a note on each input that the assignment defines no result for.
+/// Returns the cases, and notes on the files that make no case.
 pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Failure> {
-    let inputs = layout::search(folder).map_err(|cause| Failure::unusable(folder, cause))?;
+    let found = layout::search(folder).map_err(|cause| Failure::unusable(folder, cause))?;
     let (mut cases, mut notes) = (Vec::new(), Vec::new());
-    for outcome in jobs.map(&inputs, read_case)? {
+    for outcome in jobs.map(&found.cases, read_case)? {
         match outcome {
             Ok(case) => cases.push(case),
             Err(note) => notes.push(note),
@@ -61,6 +62,7 @@ pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Fail
             if notes.is_empty() { layouts } else { notes[..notes.len().min(3)].join("; ") };
         return Err(Failure::unusable(folder, format!("no cases: {reason}")));
     }
+    notes.extend(found.note());
     Ok((cases, notes))
 }
 
