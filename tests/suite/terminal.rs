@@ -172,7 +172,7 @@ fn a_move_clears_nothing_and_a_useless_key_writes_nothing() {
     let mut pty = start(&folder, "--seed 1");
     let before = pty.until(|pty| pty.written().contains("\x1b[24;1H\x1b[K")).written();
     let after = pty.press("sx").press("q").shows("result").written();
-    assert!(after[before.len()..].starts_with("\x1b[0m\x1b[?25h"), "{:?}", &after[before.len()..]);
+    assert!(after[before.len()..].starts_with("\x1b[0m\x1b[?"), "{:?}", &after[before.len()..]);
     assert!(!start(&folder, "--seed 1").press("aa").shows("score 8 ").written().contains("[2J"));
 }
 
@@ -328,4 +328,27 @@ fn a_mistyped_plain_move_gets_another_try() {
     pty.shows("score: 0").press("lefr w\n").shows("unknown move \"lefr\"");
     assert!(pty.press("aawds q\n").ends().success());
     assert_eq!(pty.shows("result: quit").written().matches("score: ").count(), 6);
+}
+
+#[test]
+fn the_mouse_wheel_sends_no_keys_during_a_game_and_is_left_as_it_was() {
+    // What xterm's mode 1007 is after this output: h sets it, l resets it, s saves and r restores.
+    let wheel_sends_keys = |written: String, at_first: bool| {
+        let (mut mode, mut saved) = (at_first, None);
+        for request in written.split("\x1b[?1007").skip(1) {
+            match &request[..1] {
+                "s" => saved = Some(mode),
+                "r" => mode = saved.unwrap(),
+                letter => mode = letter == "h",
+            }
+        }
+        mode
+    };
+    let folder = Folder::new();
+    let mut pty = start(&folder, "--seed 1");
+    assert!(!wheel_sends_keys(pty.written(), true));
+    assert!(pty.press("q").ends().success());
+    for at_first in [true, false] {
+        assert_eq!(wheel_sends_keys(pty.written(), at_first), at_first);
+    }
 }

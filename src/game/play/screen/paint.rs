@@ -15,8 +15,13 @@ impl Abilities {
     pub fn switch(self) -> Switch {
         match self {
             Self::Dumb => Switch { on: "", off: "\n" },
-            // The alternate screen, with no cursor.
-            _ => Switch { on: "\x1b[?1049h\x1b[?25l", off: "\x1b[0m\x1b[?25h\x1b[?1049l" },
+            // The alternate screen (1049), with no cursor (25), and with no arrow keys from the mouse
+            // wheel (1007). A terminal that cannot save and restore that mode gets it turned on, as
+            // most have it.
+            _ => Switch {
+                on: "\x1b[?1049h\x1b[?25l\x1b[?1007s\x1b[?1007l",
+                off: "\x1b[0m\x1b[?1007h\x1b[?1007r\x1b[?25h\x1b[?1049l",
+            },
         }
     }
 }
