@@ -1,16 +1,29 @@
 CARGO ?= cargo
 OBJCOPY ?= objcopy
 CARGO_FLAGS := --locked --target-dir target
-RELEASE := $(CARGO_FLAGS) --release
+
+# Cargo's configuration may name a target, and so another folder. Its report says where a file is.
+REPORT := --message-format=json-render-diagnostics
+reported = $$(printf '%s\n' "$$report" | sed -n 's|.*/\(target/[^"]*/$(1)\)".*|\1|p')
+
+# `make verify` keeps the kind of build that is there.
+ifeq ($(filter all verify,$(MAKECMDGOALS)),verify)
+GRADERS ?= $(if $(findstring no graders,$(shell ./race compare 2>&1)),no,yes)
+endif
+GRADERS ?= yes
+RELEASE := $(CARGO_FLAGS) $(REPORT) --release
 ifeq ($(GRADERS),no)
 RELEASE += --no-default-features
+else ifneq ($(GRADERS),yes)
+$(error GRADERS must be yes or no, and not "$(GRADERS)")
 endif
+
 ifeq ($(shell uname -s),Linux)
 STATIC := -C target-feature=+crt-static -C relocation-model=static
 endif
 
 OBJECTS := k.o hof.o ui.o ui_pointer.o
-ARCHIVE := target/objects/librace_and_k.a
+ARCHIVE := target/objects.a
 
 # Cargo knows what is out of date, so every target asks it.
 .PHONY: all race game archive verify test bench clean
@@ -22,15 +35,13 @@ all: race game
 # A typical race is nearly all start-up, which a static C library shortens. The flags go to this
 # binary alone: in RUSTFLAGS they would break procedural macros.
 race:
-	$(CARGO) rustc $(RELEASE) --bin $@ -- $(STATIC) || { \
+	@report=$$($(CARGO) rustc $(RELEASE) --bin $@ -- $(STATIC)) || { \
 	    echo "Trying again without static linking." >&2; \
-	    $(CARGO) build $(RELEASE) --bin $@; }
-	install target/release/$@ $@
+	    report=$$($(CARGO) build $(RELEASE) --bin $@); } && install "$(call reported,$@)" $@
 
 # The course runs it under valgrind, which reports false errors in a static glibc.
 game:
-	$(CARGO) build $(RELEASE) --bin $@
-	install target/release/$@ $@
+	@report=$$($(CARGO) build $(RELEASE) --bin $@) && install "$(call reported,$@)" $@
 
 k.o: FUNCTIONS := add_random_tile update is_move_possible is_game_won
 hof.o: FUNCTIONS := load save add_player
@@ -45,8 +56,9 @@ $(OBJECTS): archive
 	$(OBJCOPY) --redefine-sym render_pointer=render $@
 
 archive:
-	$(CARGO) rustc $(CARGO_FLAGS) --profile objects --lib --no-default-features --features capi \
-	    --crate-type staticlib
+	@report=$$($(CARGO) rustc $(CARGO_FLAGS) $(REPORT) --profile objects --lib \
+	    --no-default-features --features capi --crate-type staticlib) && \
+	    cp "$(call reported,librace_and_k.a)" $(ARCHIVE)
 
 verify: all
 	./race verify fixtures/race
