@@ -78,8 +78,11 @@ fn a_program_has_the_same_addresses_in_every_run() {
     let folder = Folder::new();
     folder.write("a.c", r#"int main(void) { int local; __builtin_printf("%p", &local); }"#);
     let check = || folder.race("check --count 1 --no-memory a.c", "").out;
-    let is_allowed = folder.shell("setarch -R true").status == 0;
-    assert!(check() == check() || !crate::support::is_there("fixed addresses", is_allowed));
+    let first = check();
+    assert!(first.contains("actual   \"0x"), "{first}");
+    if crate::support::is_there("fixed addresses", folder.shell("setarch -R true").status == 0) {
+        assert_eq!(first, check());
+    }
 }
 
 #[test]

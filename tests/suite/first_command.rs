@@ -59,3 +59,16 @@ fn the_class_table_fits_a_hundred_columns() {
     assert!(table[0].starts_with("  student") && table[2].starts_with("  long name"), "{report}");
     assert!(table.iter().all(|line| line.chars().count() <= 100), "{report}");
 }
+
+#[test]
+fn each_grader_points_to_the_other_for_the_other_assignment() {
+    let (project, race) = (c_project(), Folder::new());
+    race.write("z2.c", fixture_text("c/race.c"));
+    let report = race.game("check --count 1", "").out;
+    assert!(report.contains("No k.c or hof.c was found; there is only: z2.c"), "{report}");
+    assert!(report.contains("\"race check\""), "{report}");
+    let report = project.race(QUICK, "").out;
+    assert!(report.contains("If this is K, grade it with \"game check\""), "{report}");
+    race.write("k.c", "");
+    assert!(!race.race(QUICK, "").ok().contains("game check"));
+}

@@ -194,9 +194,10 @@ fn curses_and_a_further_source_file_are_linked() {
     project.write("ps2/Makefile", makefile.replace("-lm", "-lm -lcurses"));
     let (ran, row) = check_without_valgrind(&project, ".");
     assert_eq!((ran.status, row["update"].as_str()), (0, "pass"), "{}", ran.out);
-    if is_there("curses", !ran.out.contains("install libncurses-dev")) {
-        assert_eq!(row["compile"], "pass");
-    }
+    let probe = r#"printf '#include <curses.h>\nint main() {}' | gcc -x c - -lcurses -o /dev/null"#;
+    let has_curses = is_there("curses", project.shell(probe).status == 0);
+    let outcome = if has_curses { "pass" } else { "skipped" };
+    assert_eq!([&row["structure"], &row["compile"]], [outcome; 2], "{}", ran.out);
 }
 
 #[test]

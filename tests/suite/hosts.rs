@@ -1,5 +1,6 @@
 //! Machines that are set up in another way blame no student and get true advice.
 
+use crate::planted::Planted;
 use crate::support::{Folder, LINK_BUILD_TOOLS, c_project, fixture_text, has_tool, script};
 use crate::zips::UNIX;
 
@@ -47,4 +48,53 @@ fn a_missing_cppcheck_fails_no_makefile_under_any_shell() {
         let report = project.shell(r#"PATH=$PWD/bin "$GAME" check --count 1"#).ok();
         assert!(report.contains("make ran without its cppcheck step"), "{report}");
     }
+}
+
+/// The report on a project, on a machine where `tool` is a script with this `body`.
+fn report_with_tool(project: &Folder, tool: &str, body: &str) -> String {
+    std::fs::create_dir_all(project.path("bin")).unwrap();
+    script(project, &format!("bin/{tool}"), body);
+    project.shell(r#"PATH=$PWD/bin:$PATH "$GAME" check --count 1 ps2"#).out
+}
+
+#[test]
+fn a_machine_without_curses_charges_no_student_and_flags_the_row() {
+    let project = c_project();
+    project.write("ps2/hof.c", format!("#include <curses.h>\n{}", project.read("ps2/hof.c")));
+    let gcc = project.shell("command -v gcc").ok();
+    let without_curses = format!(
+        r#"for word; do case $word in *.c) grep -qs '<curses.h>' "$word" &&
+            {{ echo "$word:1:10: fatal error: curses.h: No such file or directory"; exit 1; }}; esac; done
+        exec {} "$@""#,
+        gcc.trim()
+    );
+    let report = report_with_tool(&project, "gcc", &without_curses);
+    let says = " 0 failed; left out  globals; Needs a look: it uses curses; !blocked";
+    assert!(Planted::is_said(says, &report), "{report}");
+}
+
+#[test]
+fn sources_that_stop_cppcheck_keep_it_in_the_total() {
+    let cppcheck = r#"case "$*" in *k.c*) echo Aborted; exit 1;; esac; echo Cppcheck 2.10"#;
+    let report = report_with_tool(&c_project(), "cppcheck", cppcheck);
+    assert!(
+        Planted::is_said(
+            ", 1 blocked; Needs a look: cppcheck failed; !left out  cppcheck",
+            &report
+        ),
+        "{report}"
+    );
+}
+
+#[test]
+fn where_gcc_is_clang_a_warning_changes_no_total() {
+    if !has_tool("clang") {
+        return;
+    }
+    let project = c_project();
+    let clean = report_with_tool(&project, "gcc", r#"exec clang "$@""#);
+    assert!(clean.contains("left out  compile"), "{clean}");
+    project.write("ps2/ui.c", project.read("ps2/ui.c") + "static int unused(void) { return 0; }");
+    let warned = report_with_tool(&project, "gcc", r#"exec clang "$@""#);
+    assert!(warned.contains("left out  compile"), "{warned}");
 }

@@ -143,3 +143,49 @@ fn each_partial_mark_follows_from_the_counts_on_the_page() {
         }
     }
 }
+
+#[test]
+fn a_refusal_on_a_limit_takes_nothing_from_another_scenarios_share() {
+    let folder = Folder::new();
+    let slip = fixture_text("c/race.c")
+        .replace("int swap = both_on &&", "int swap = both_on && before + r1 < n &&");
+    folder.write("slip.c", &slip);
+    folder.write("limit.c", slip.replace("t * 2 > n / 2", "t * 2 >= n / 2"));
+    folder.write(
+        "tunnel.c",
+        slip.replace("exit > n - 2", "exit >= n - 2").replace("s <= 0", "s < 0"),
+    );
+    folder.race("check --no-memory --partial --timeout 0.3 --csv c slip.c limit.c tunnel.c", "");
+    let rows = csv_rows(&folder.read("c"));
+    let points = |row: usize, scenario: &str| rows[row][scenario].parse::<f64>().unwrap();
+    // The races that are left are fewer, so the share is not quite the same.
+    for refusing in [1, 2] {
+        assert!((points(refusing, "s8") - points(0, "s8")).abs() < 0.07, "{rows:?}");
+    }
+    assert!(points(1, "s1") < 0.45 && points(2, "s2") < 0.9, "{rows:?}");
+}
+
+#[test]
+fn the_share_after_a_hang_says_that_calls_were_not_made() {
+    let project = c_project();
+    project.shell("sed -i 's/return moved;/add_random_tile(game); return moved;/' ps2/k.c").ok();
+    let report = project.game("check --partial --count 1 --timeout 0.3", "").out;
+    let table = report.split("Fault: ").next().unwrap();
+    assert_eq!(table.matches("the later calls were not made").count(), 1, "{report}");
+}
+
+#[test]
+fn a_check_with_no_points_flags_no_row() {
+    let adds_tile = [("return moved;", "if (moved) add_random_tile(game); return moved;")];
+    assert_ne!(graded_project(&adds_tile, "ps2")["look"], "");
+    assert_eq!(graded_project(&adds_tile, "--points update=0 ps2")["look"], "");
+
+    let folder = Folder::new();
+    let source = fixture_text("c/race.c").replace("before, r1, r2, after", "before, r2, r1, after");
+    folder.write("a.c", source);
+    for (points, is_flagged) in [("s4=0", true), ("s4=0,s5=0,s6=0,s7=0,s8=0", false)] {
+        let report =
+            folder.race(&format!("check --count 77 --no-memory --points {points} a.c"), "");
+        assert_eq!(report.out.contains("Needs a look"), is_flagged, "{}", report.out);
+    }
+}

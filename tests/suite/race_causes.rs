@@ -312,3 +312,42 @@ fn a_fault_says_what_it_cost_names_its_cases_and_shows_the_earlier_swap() {
     }
     assert!(!report.contains("finish"), "{report}");
 }
+
+#[test]
+fn an_array_of_a_negative_length_is_one_fault_and_no_stack_overflow() {
+    let folder = Folder::new();
+    let array = "int visits[n]; fflush(stdout); for (int i = 0; i < n; i++) visits[i] = 0;";
+    let source = fixture_text("c/race.c").replace(", visits[2 * N_MAX] = {0};", ";");
+    folder.write("a.c", source.replace("if (s <= 0 ||", &format!("{array}\nif (s <= 0 ||")));
+    folder.write("cases/negative.in", "321 0 -20");
+    for compiler in ["gcc", "clang"].into_iter().filter(|compiler| has_tool(compiler)) {
+        let mut command = folder.command(RACE, "check --cases cases a.c");
+        let report = run(command.env("CC", compiler), "").out;
+        let blocks = report.matches("  Fault: ").count() + report.matches("  Warning: ").count();
+        assert!(
+            blocks == 1 && Planted::is_said("length -20; !stack overflow", &report),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_memory_fault_shows_no_line_that_exchanged_dice_make_wrong() {
+    let folder = Folder::new();
+    let source = fixture_text("c/race.c").replace("before, r1, r2, after", "before, r2, r1, after");
+    let unset = r#"int mark; if (swap || mark) printf(" S");"#;
+    folder.write("unset.c", source.replace(r#"if (swap) printf(" S");"#, unset));
+    let overrun =
+        "int row[2][1] = {{77777}}; if (after == OFF) after = row[1][after]; printf(\"[%d,%d] [%d]";
+    folder.write("overrun.c", source.replace("printf(\"[%d,%d] [%d]", overrun));
+    let whole = folder.race("check --count 77 unset.c overrun.c", "").out;
+    let faults = Vec::from_iter(whole.split("\n\n").filter(|part| part.contains("Fault: memory")));
+    assert_eq!(faults.len(), 2, "{whole}");
+    for fault in faults {
+        let dice = |label| {
+            let line = fault.lines().find_map(|line| line.trim().strip_prefix(label))?;
+            line.split_whitespace().nth(2)
+        };
+        assert_eq!(dice("expected"), dice("actual"), "{fault}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::check::exec::tool::excerpt;
+use crate::check::exec::tool::{excerpt, install};
 use crate::check::intake::submission::Submission;
 use crate::check::memory::error::RuntimeError;
 use crate::check::results::evidence::Evidence;
@@ -14,7 +14,7 @@ pub struct Finding {
     /// The findings with one topic are told together.
     pub topic: Check,
     pub clause: Clause,
-    /// How many calls it fails.
+    /// How many calls it fails. One that follows from another has that one's number, to come after it.
     pub calls: usize,
     /// The lines of source that it tells of.
     pub errors: Vec<RuntimeError>,
@@ -44,14 +44,16 @@ pub struct Findings {
     warnings: Vec<Fault>,
     skips: Vec<(Check, Skip)>,
     pub scores: Vec<Score>,
-    /// The functions that go wrong only after an earlier call.
-    pub stateful: Vec<Check>,
+    /// The functions with a fault that its example, made alone, does not show again.
+    pub unrepeatable: Vec<Check>,
     pub source: Option<String>,
     /// From the README.
     pub group: Option<String>,
     pub notes: Vec<String>,
     /// Reasons for the teacher to look at it.
     pub flags: Vec<String>,
+    /// Reasons that are about one check.
+    check_flags: Vec<(Check, String)>,
 }
 
 impl Findings {
@@ -87,6 +89,11 @@ impl Findings {
         }
     }
 
+    /// See [`Mark::flags`](crate::check::results::graded::Mark::flags).
+    pub fn flag(&mut self, checks: &[Check], reason: impl ToString) {
+        self.check_flags.extend(checks.iter().map(|&check| (check, reason.to_string())));
+    }
+
     pub fn warn(&mut self, clause: Clause) {
         self.warnings.push(Fault::new(FaultId::Unplayable(clause), [].into(), Vec::new()));
     }
@@ -108,7 +115,13 @@ impl Findings {
         self.skips.push((check, Skip::Machine(reason.into())));
     }
 
-    /// The same where the project is to blame.
+    /// Only a project that uses curses loses the check from its total, so its row needs a look.
+    pub fn skip_without_curses(&mut self, check: Check) {
+        self.skip(check, install("libncurses-dev"));
+        self.flag(&[check], "it uses curses, which the grading machine does not have");
+    }
+
+    /// Says why the project kept all or a part of a check from being done.
     pub fn forfeit(&mut self, check: Check, reason: impl Into<String>) {
         self.skips.push((check, Skip::Project(reason.into())));
     }
@@ -131,9 +144,10 @@ impl Findings {
         other.found.into_iter().for_each(|finding| self.add(finding));
         self.skips.extend(other.skips);
         self.scores.extend(other.scores);
-        self.stateful.extend(other.stateful);
+        self.unrepeatable.extend(other.unrepeatable);
         self.notes.extend(other.notes);
         self.flags.extend(other.flags);
+        self.check_flags.extend(other.check_flags);
     }
 
     pub fn graded(mut self, submission: &Submission) -> Graded {
@@ -149,6 +163,9 @@ impl Findings {
         };
         let mut graded = Graded::new(submission, Assignment::Game, faults, skip);
         for mark in &mut graded.marks {
+            let flags =
+                self.check_flags.iter().filter(|(check, _)| CheckId::Game(*check) == mark.id);
+            mark.flags.extend(flags.map(|(_, reason)| reason.clone()));
             if let Some(score) =
                 self.scores.iter().find(|score| CheckId::Game(score.function) == mark.id)
             {
@@ -187,11 +204,9 @@ impl Findings {
     }
 }
 
-/// One fault for each topic. Within it, a wrong board or list leads, and then what fails the most calls.
+/// One fault for each topic. Within it, what fails the most calls leads.
 fn together(mut found: Vec<Finding>) -> Vec<Fault> {
-    found.sort_by_key(|Finding { calls, clause, topic, .. }| {
-        (*calls == 0, clause.is_about_numbers(), Reverse(*calls), *topic)
-    });
+    found.sort_by_key(|finding| (Reverse(finding.calls), finding.topic));
     let mut leaders: Vec<Finding> = Vec::new();
     for mut finding in found {
         if !finding.message.is_empty() {

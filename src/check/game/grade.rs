@@ -23,7 +23,7 @@ use crate::check::intake::submission::Submission;
 use crate::check::memory::locate::Locator;
 use crate::check::results::game_rubric::{Check, Module};
 use crate::check::results::graded::Graded;
-use crate::files::names::is_zip;
+use crate::files::names::{is_c, is_zip};
 
 pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,
@@ -55,7 +55,12 @@ impl Grader<'_> {
                 self.check(&project, &mut findings)?;
             }
             None => {
-                findings.flags = handed_in.without_source()?;
+                findings.flags = handed_in.without_source("k.c or hof.c")?;
+                if handed_in.visible().any(|name| is_c(name)) {
+                    findings
+                        .flags
+                        .push("If this is Quantum Racing, grade it with \"race check\"".into());
+                }
                 findings.fail_all(findings.flags.clone());
             }
         }
@@ -93,18 +98,17 @@ impl Grader<'_> {
     /// The checks that run the student's functions.
     fn test(&self, build: &Build) -> Result<Findings, HostError> {
         let (runner, mut findings) = (self.runner, Findings::default());
-        let Some(linked) = Linked::new(build, &mut findings)? else {
-            findings.forfeit(Check::Memory, "no function could be run");
-            return Ok(findings);
-        };
+        let linked = Linked::new(build, &mut findings)?;
+        let can_call = |function: &Check| linked.iter().any(|all| all.callable.contains(function));
         for module in Module::ALL {
-            if !module.functions().iter().any(|function| linked.callable.contains(function)) {
-                findings.forfeit(
-                    Check::Memory,
-                    format!("the functions of {module}.c could not be run"),
-                );
+            if build.unit(&module.file("c")).is_some_and(|unit| unit.lacks_curses) {
+                findings.skip_without_curses(Check::Memory);
+            } else if !module.functions().iter().any(can_call) {
+                let reason = format!("the functions of {module}.c could not be run");
+                findings.forfeit(Check::Memory, reason);
             }
         }
+        let Some(linked) = linked else { return Ok(findings) };
         let score_file = &linked.score_file;
         if score_file.contains('/') {
             findings.notes.push(format!(
@@ -128,24 +132,25 @@ impl Grader<'_> {
             || Ok(if self.machine.obstacle.is_none() { linked.sanitized()? } else { None }),
         )?;
 
-        let errors = match sanitized {
+        let mut errors = match sanitized {
             Some(path) => {
                 let locator = Locator::new(runner, path.clone(), &build.project.sources);
                 let driver = Driver { path, mode: Mode::Sanitized, ..plain };
                 runner.jobs.map(&tested, |function| Errors::find(&driver, &locator, function))?
             }
             None => {
-                findings.skip(
-                    Check::Memory,
-                    self.machine.obstacle.as_deref().unwrap_or("the sanitized build does not link"),
-                );
+                match &self.machine.obstacle {
+                    Some(obstacle) => findings.skip(Check::Memory, obstacle),
+                    None => findings.forfeit(Check::Memory, "the sanitized build does not link"),
+                }
                 tested.iter().map(|_| Errors::default()).collect()
             }
         };
+        memory::add_from_valgrind(&original, &tested, &mut errors, &mut findings)?;
         for (function, errors) in tested.iter().zip(&errors) {
             faults::tell(function, errors, &mut findings)?;
         }
-        memory::tell(&original, &tested, &errors, &mut findings)?;
+        memory::tell(&original, &tested, &errors, &mut findings);
         Ok(findings)
     }
 }

@@ -9,7 +9,7 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::run::MIB;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
-use crate::check::exec::tool::Tool;
+use crate::check::exec::tool::{Output, Tool};
 use crate::check::memory::sanitizers::{self, DEBUG_FLAGS};
 use crate::check::memory::valgrind;
 
@@ -23,6 +23,7 @@ pub struct Machine {
     pub valgrind: Option<Tool>,
     /// The compiler, and a sandbox with our driver's objects. None without gcc.
     pub compiler: Option<(Compiler, Sandbox)>,
+    pub has_curses: bool,
     /// Why the sanitizers cannot be used.
     pub obstacle: Option<String>,
     /// The functions of the system that our driver uses.
@@ -41,6 +42,7 @@ impl Machine {
             cppcheck,
             valgrind,
             compiler: None,
+            has_curses: false,
             obstacle: None,
             driver_calls: BTreeSet::new(),
             versions: Vec::new(),
@@ -55,6 +57,20 @@ impl Machine {
         all.flatten().map(Tool::path).collect()
     }
 
+    /// Whether a compiler or a linker stopped at the curses that this machine does not have.
+    pub fn lacks_curses_for(&self, output: &Output) -> bool {
+        const SIGNS: [&str; 6] = [
+            "error: curses.h: No such file",
+            "error: ncurses.h: No such file",
+            "'curses.h' file not found",
+            "'ncurses.h' file not found",
+            "cannot find -lcurses",
+            "cannot find -lncurses",
+        ];
+        !self.has_curses
+            && output.lines.iter().any(|line| SIGNS.iter().any(|sign| line.contains(sign)))
+    }
+
     pub fn prove(mut self, runner: &Runner) -> Result<Self, HostError> {
         runner.prove()?;
         if let Some(gcc) = self.gcc.clone() {
@@ -63,6 +79,9 @@ impl Machine {
                 || sanitizers::compile_own(runner, &compiler, &driver::FILES),
                 || self.prove_on_known_program(runner, &compiler),
             )?;
+            own.folder.write("curses.c", "#include <curses.h>\nint main(void) { endwin(); }\n")?;
+            self.has_curses =
+                compiler.tool.with(["curses.c", "-lcurses"]).run(runner, &own)?.succeeded();
             own.folder.write("ui.h", include_str!("../../capi/ui.h"))?;
             self.obstacle = sanitizers::obstacle(runner, &compiler, &compiler.tool, &own);
             if let Some(nm) = &self.nm {

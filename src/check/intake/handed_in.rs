@@ -116,8 +116,8 @@ impl HandedIn {
             .any(|path| path.file_name() != name.file_name() && lowercase(&path) == lowercase(name))
     }
 
-    /// Says that there is nothing to grade, and what there is instead.
-    pub fn without_source(&self) -> Result<Vec<String>, HostError> {
+    /// Says that the `wanted` sources were not found, and what there is instead.
+    pub fn without_source(&self, wanted: &str) -> Result<Vec<String>, HostError> {
         const NAMED: usize = 5;
         self.error.clone().map_or(Ok(()), Err)?;
         let found = Vec::from_iter(self.visible().take(NAMED).map(|name| text::path(name)));
@@ -128,7 +128,7 @@ impl HandedIn {
         } else {
             format!("; there is only: {}", found.join(", "))
         };
-        Ok([&self.refusals[..], &[format!("No C source was found{instead}")]].concat())
+        Ok([&self.refusals[..], &[format!("No {wanted} was found{instead}")]].concat())
     }
 }
 

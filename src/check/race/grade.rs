@@ -59,9 +59,9 @@ impl Grader<'_> {
         } else {
             HandedIn::by(self.runner, submission)?
         };
-        let Some(Choice { name, mut sources, doubt }) = choose(self.runner, recipe, &handed_in)?
+        let Some(Choice { name, mut sources, doubts }) = choose(self.runner, recipe, &handed_in)?
         else {
-            let reasons = handed_in.without_source()?;
+            let reasons = handed_in.without_source("C source")?;
             return Ok(Graded { flags: reasons.clone(), ..self.unusable(submission, reasons) });
         };
         if is_operand {
@@ -70,7 +70,7 @@ impl Grader<'_> {
         }
         let mut graded = self.grade_sources(submission, recipe, sources)?;
         graded.source = (!is_lone).then_some(name);
-        graded.flags.extend(doubt.into_iter().chain(handed_in.refusals));
+        graded.flags.extend(doubts.into_iter().chain(handed_in.refusals));
         Ok(graded)
     }
 
@@ -138,7 +138,6 @@ fn marked(
     let scoring = Scoring::new(scenarios(cases), attempts);
     let mut flags = Vec::new();
     let (faults, notes) = guarded(&mut flags, || explain(&scoring))?.unwrap_or_default();
-    flags.extend(BTreeSet::from_iter(faults.iter().filter_map(flag)).into_iter().map(String::from));
 
     let mut graded = Graded { flags, ..with_faults(submission, cases, faults) };
     for (mark, scenario) in graded.marks.iter_mut().zip(Scenario::all()) {
@@ -146,6 +145,8 @@ fn marked(
             (mark.outcome, mark.fraction) = (Outcome::Fail, 0.0);
             mark.shares.extend(scoring.share(scenario, cases, attempts));
         }
+        let own = graded.faults.iter().filter(|fault| fault.costs.contains(&mark.id));
+        mark.flags.extend(own.filter_map(flag).map(String::from));
         mark.tally = mark.skip.is_none().then(|| scoring.tally(scenario, cases, attempts));
     }
     let forgiven = attempts.iter().flat_map(|attempt| &attempt.forgiven).copied().collect();
@@ -176,7 +177,6 @@ pub fn is_ready_made(operand: &Path) -> bool {
 /// Why the program might have earned the points elsewhere that this fault cost it here.
 fn flag(fault: &Fault) -> Option<&'static str> {
     match fault.id {
-        _ if fault.costs.is_empty() => None,
         FaultId::Race(Clause::Memory | Clause::Undefined | Clause::VoidMain) => {
             Some("undefined behaviour decided the mark, which another compiler may change")
         }

@@ -151,10 +151,14 @@ fn evidence(evidence: &Evidence) -> Json {
             "given": board(boards.given),
             "expected": boards.expected.map(board),
             "actual": boards.actual.map(board),
+            "mended": boards.is_mended,
         },
-        Evidence::Players { expected, actual } => {
-            object! { "kind": "players", "expected": players(expected), "actual": players(actual) }
-        }
+        Evidence::Players { expected, actual, is_mended } => object! {
+            "kind": "players",
+            "expected": players(expected),
+            "actual": players(actual),
+            "mended": *is_mended,
+        },
         Evidence::Declarations { course, theirs } => {
             object! { "kind": "declarations", "expected": course.as_str(), "actual": theirs.as_deref() }
         }

@@ -182,13 +182,13 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
             let columns = [
                 ("given", Some(boards.given)),
                 ("expected", boards.expected),
-                ("actual", boards.actual),
+                (wording::actual(boards.is_mended), boards.actual),
             ]
             .into_iter()
             .filter_map(|(label, game)| Some((label, picture(&game?))));
             [vec![wording::returned(boards)], side_by_side(&Vec::from_iter(columns))].concat()
         }
-        Evidence::Players { expected, actual } => {
+        Evidence::Players { expected, actual, is_mended } => {
             const ROWS: usize = 3;
             let same = expected.rows.iter().zip(&actual.rows).take_while(|(a, b)| a == b).count();
             let excerpt = |list| {
@@ -200,7 +200,10 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
                 let is_cut = lines.drain(end..).count() > 0;
                 lines.into_iter().chain(is_cut.then(|| "...".into())).collect()
             };
-            side_by_side(&[("expected", excerpt(expected)), ("actual", excerpt(actual))])
+            side_by_side(&[
+                ("expected", excerpt(expected)),
+                (wording::actual(*is_mended), excerpt(actual)),
+            ])
         }
         Evidence::Message(lines) => lines.clone(),
         Evidence::Reproduce(Reproduce { command, note, builds_example: false, .. }) => {

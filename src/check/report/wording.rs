@@ -68,18 +68,25 @@ pub fn marking(marking: &Marking) -> &'static str {
 
 /// The counts that a check's points come from.
 pub fn counts(mark: &Mark) -> Vec<String> {
-    let line = |Share { aspect, tally: Tally { passed, cases }, group }: &Share| match aspect {
+    let line = |Share { aspect, tally: Tally { passed, cases }, group, .. }: &Share| match aspect {
         Some((name, percent)) => {
             format!("{name}, for {percent}% of the points: right in {passed} of {cases} {group}")
         }
         None => format!("share: right in {passed} of {cases} {group}"),
     };
-    match mark.tally {
-        Some(Tally { passed, cases }) if mark.shares.is_empty() => {
-            vec![format!("{passed:>3} of {cases:>3} cases passed")]
-        }
-        _ => mark.shares.iter().map(line).collect(),
+    if let (Some(Tally { passed, cases }), []) = (mark.tally, &mark.shares[..]) {
+        return vec![format!("{passed:>3} of {cases:>3} cases passed")];
     }
+    let mut lines = Vec::from_iter(mark.shares.iter().map(line));
+    if mark.shares.iter().any(|share| share.is_cut_short) {
+        lines.push(String::from(match mark.id {
+            CheckId::Race(_) => {
+                "After one run broke a limit, all cases of its kind count as wrong."
+            }
+            CheckId::Game(_) => "After a hang, the later calls were not made, and count as wrong.",
+        }));
+    }
+    lines
 }
 
 /// Why a check failed or was skipped, in a few words.
@@ -112,6 +119,11 @@ pub fn title(id: &FaultId) -> String {
         FaultId::Race(_) => id.rule().into(),
         FaultId::Game(..) | FaultId::Unplayable(_) => format!("{}: {}", id.rule(), id.sentence()),
     }
+}
+
+/// The heading of a board or a list that a function gave.
+pub fn actual(is_mended: bool) -> &'static str {
+    if is_mended { "once mended" } else { "actual" }
 }
 
 pub fn returned(Boards { call, results, .. }: &Boards) -> String {

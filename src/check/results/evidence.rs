@@ -28,6 +28,8 @@ pub enum Evidence {
     Players {
         expected: List,
         actual: List,
+        /// Whether `actual` comes from after a repair.
+        is_mended: bool,
     },
     /// Theirs is none if the header has no such declaration.
     Declarations {
@@ -71,6 +73,8 @@ pub struct Boards {
     /// The game after a call that may change it.
     pub expected: Option<Game>,
     pub actual: Option<Game>,
+    /// Whether `actual` comes from after a repair.
+    pub is_mended: bool,
 }
 
 /// The byte that the driver fills the unused part of a list with.

@@ -120,7 +120,7 @@ macro_rules! clauses {
 }
 
 clauses! {
-    NoSources: "there are no sources";
+    NoSources: "k.c and hof.c are missing";
     WrongFolder(folder: String): "the sources are in {folder}, and not in ps2/";
     SeveralFolders(all: String, graded: String): "there are sources in {all}, and none in ps2/ at the root; {graded} was graded";
     Incomplete: "the project is incomplete";
@@ -220,15 +220,6 @@ impl Clause {
     /// Whether it is one fault of the project, however many checks it fails.
     pub fn is_shared(&self) -> bool {
         matches!(self, Self::MissingFile(_) | Self::DoesNotCompile(_) | Self::DoesNotLinkWithTests)
-    }
-
-    /// Whether only the score or the return value is wrong.
-    pub fn is_about_numbers(&self) -> bool {
-        use Clause::*;
-        matches!(
-            self,
-            WrongPoints | TrueUnmoved | FalseMoved | TrueOnWrongCall | WrongResult | TrueUnwritable
-        )
     }
 
     /// Whether the student has not written the function.

@@ -83,6 +83,7 @@ impl Graded {
                 weight: id.usual_weight(),
                 fraction,
                 shares: Vec::new(),
+                flags: Vec::new(),
             }
         };
         let marks = assignment.checks().into_iter().map(check).collect();
@@ -197,6 +198,8 @@ pub struct Mark {
     pub fraction: f64,
     /// What the fraction is made of, for a check that fails under `--partial`.
     pub shares: Vec<Share>,
+    /// Reasons to look at the row, which hold only if the check has points and does not pass.
+    pub flags: Vec<String>,
 }
 
 /// Why all or a part of a check could not be done.

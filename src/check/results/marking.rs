@@ -64,6 +64,14 @@ impl Marking {
     pub fn apply(&self, graded: &mut Graded) {
         for mark in &mut graded.marks {
             mark.weight = self.weight(mark.id);
+            for flag in &mark.flags {
+                if mark.weight > 0.0
+                    && mark.outcome != Outcome::Pass
+                    && !graded.flags.contains(flag)
+                {
+                    graded.flags.push(flag.clone());
+                }
+            }
             if !self.is_partial || mark.outcome != Outcome::Fail {
                 mark.shares.clear();
             } else if !mark.shares.is_empty() {

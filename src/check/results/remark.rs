@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::input::Input;
+use crate::check::counted;
 use crate::check::exec::run::End;
 use crate::race::input::Rejection;
 use crate::race::track::BadTunnel;
@@ -37,10 +38,19 @@ pub enum Remark {
     Example(String),
     /// The directions in which `update` has this fault, if it does not have it in all four.
     OnlyMoving(Vec<&'static str>),
-    TestedWithOtherFile,
-    RightWithStandIn,
+    /// How many calls came after one that hung.
+    NotMade(usize),
+    /// The players that a function of `hof.c` is given, and the text of the score file.
+    GivenList(String),
+    GivenFile(String),
+    UseHofFile,
+    /// With the number of calls that this repair cures.
+    RightWithoutTile(usize),
+    RightWithStandIn(usize),
+    OnceMended,
     OutdatedComment,
     NeedsEarlierCall,
+    NotAgain,
 }
 
 /// Which half of a rule about tunnels an input breaks.
@@ -99,15 +109,21 @@ impl fmt::Display for Remark {
             Self::SomeVariable => "This case also goes right if the compiler gives every local variable a first value, so look for one that is unset.",
             Self::PerhapsAVariable => "Giving every local variable a first value helps too, but may only hide the error. Mend these lines first, and if the fault stays, look for a variable that is never set.",
             Self::StopsShort(turn) => return write!(f, "Its log stops at turn {turn}, with no car past the last cell."),
-            Self::NoLine => "A build that lays out memory in another way gets this right, so the result depends on luck. No line is proven to be the cause.",
+            Self::NoLine => "A build that lays out memory in another way gives another result, so luck decides this case. No line is proven to be the cause.",
             Self::Hidden => "Another fault hides this one. You will see it once that one is mended.",
             Self::Calls { failed, all } => return write!(f, "It happens in {failed} of {all} calls."),
             Self::Example(situation) => return write!(f, "For example, {situation}:"),
             Self::OnlyMoving(directions) => return write!(f, "It happens only when moving {}.", directions.join(" or ")),
-            Self::TestedWithOtherFile => "Give fopen the macro HOF_FILE, with no quotes around it. The other results are from tests with a file of the name that it opens.",
-            Self::RightWithStandIn => "With a correct is_move_possible in its place, update no longer does this.",
+            Self::NotMade(calls) => return write!(f, "After this hang, {} could not be made. They count as wrong.", counted(*calls, "call")),
+            Self::GivenList(players) => return write!(f, "The list holds {players}."),
+            Self::GivenFile(text) => return write!(f, "The file's text is {text:?}."),
+            Self::UseHofFile => "Give fopen the macro HOF_FILE, with no quotes around it.",
+            Self::RightWithoutTile(calls) => return write!(f, "Taking add_random_tile out of update puts {} right.", counted(*calls, "wrong call")),
+            Self::RightWithStandIn(calls) => return write!(f, "A correct is_move_possible in place of yours puts {} of update right.", counted(*calls, "wrong call")),
+            Self::OnceMended => "This shows only once the fault above is mended.",
             Self::OutdatedComment => "A comment in the course's hof.h orders equal scores alphabetically. It is outdated, and the assignment's text overrides it: a newcomer goes before equal scores, and the others keep their order.",
             Self::NeedsEarlierCall => "It takes a second call to show: an earlier one leaves something behind, as in a static variable.",
+            Self::NotAgain => "This call did not go wrong in that way when it was made again, alone.",
             Self::Denied => "The last system call that failed before the program stopped was one that the sandbox denies.",
         })
     }

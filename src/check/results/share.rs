@@ -25,6 +25,8 @@ pub struct Share {
     pub tally: Tally,
     /// Which cases the tally counts.
     pub group: String,
+    /// Whether cases were not tried after a hang. They count as wrong.
+    pub is_cut_short: bool,
 }
 
 /// The right answer to a case. A program that always gives one answer passes the cases that have it.
@@ -38,7 +40,12 @@ pub enum Answer {
 impl Share {
     /// The group in which the fewest pass.
     pub fn worst(groups: impl IntoIterator<Item = (String, Tally)>) -> Option<Self> {
-        let shares = groups.into_iter().map(|(group, tally)| Self { aspect: None, tally, group });
+        let shares = groups.into_iter().map(|(group, tally)| Self {
+            aspect: None,
+            tally,
+            group,
+            is_cut_short: false,
+        });
         shares.min_by(|one, other| one.value().total_cmp(&other.value()))
     }
 

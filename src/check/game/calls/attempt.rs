@@ -7,7 +7,7 @@ use super::{hof_judge, k_judge};
 use crate::check::causes::Judged;
 use crate::check::exec::run::End;
 use crate::check::memory::sanitizers::DENIED;
-use crate::check::results::evidence::Evidence;
+use crate::check::results::evidence::{Boards, Evidence};
 use crate::check::results::game_rubric::{Check, Clause};
 use crate::check::results::remark::Remark;
 
@@ -76,6 +76,13 @@ impl Attempt {
         self.symptoms.contains(symptom)
     }
 
+    /// Whether two versions of a function did the same in this call.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        let answer =
+            |attempt: &Self| attempt.outcome.as_ref().ok().map(|own| (own.returned, own.game));
+        self.symptoms == other.symptoms && answer(self) == answer(other)
+    }
+
     /// The more exact names that fit it.
     pub fn kinds(&self) -> &[Clause] {
         match &self.outcome {
@@ -87,9 +94,16 @@ impl Attempt {
         }
     }
 
-    pub fn evidence(&self) -> Vec<Evidence> {
+    /// `is_mended` says whether it comes from after a repair.
+    pub fn evidence(&self, is_mended: bool) -> Vec<Evidence> {
         match &self.outcome {
-            Ok(verdict) => vec![verdict.evidence.clone()],
+            Ok(verdict) => vec![match verdict.evidence.clone() {
+                Evidence::Boards(boards) => Evidence::Boards(Boards { is_mended, ..boards }),
+                Evidence::Players { expected, actual, .. } => {
+                    Evidence::Players { expected, actual, is_mended }
+                }
+                other => other,
+            }],
             Err(end) => {
                 let end = Evidence::Remark(Remark::End(end.clone()));
                 self.call.given().into_iter().chain([end]).collect()
@@ -105,12 +119,12 @@ impl Judged for Attempt {
         &self.symptoms
     }
 
-    /// A call that did not come back shows nothing to be right, except which file it opened.
+    /// A repair cures only a call that then passes. Which file a call opens shows in any case.
     fn is_rid_of(&self, symptom: &Clause) -> bool {
         match symptom {
             Clause::NotReached => false,
             Clause::WrongFile(..) => self.opened.iter().any(|file| file.is_score_file),
-            _ => self.outcome.is_ok() && !self.has(symptom),
+            _ => self.symptoms.is_empty(),
         }
     }
 

@@ -52,11 +52,11 @@ impl Call {
         }
     }
 
-    /// The board that it starts from. The situation says enough about a list.
+    /// The board, the list or the file that it starts from.
     pub fn given(&self) -> Option<Evidence> {
         match self {
             Self::Board(call) => Some(Evidence::Boards(call.boards())),
-            Self::List(_) => None,
+            Self::List(call) => call.given().map(Evidence::Remark),
         }
     }
 

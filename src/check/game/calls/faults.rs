@@ -10,7 +10,7 @@ use super::memory::{Errors, Seen};
 use super::repairs::{Repair, Version};
 use super::reproduce::{self, Watcher};
 use super::{k_judge, share};
-use crate::check::causes::{Cause, Repairable, guarded};
+use crate::check::causes::{Cause, Cure, Repairable, guarded};
 use crate::check::exec::host::HostError;
 use crate::check::game::findings::{Finding, Findings, Score};
 use crate::check::memory::error;
@@ -28,6 +28,10 @@ pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result
         tally,
         shares: share::of(*function, attempts),
     });
+    if errors.has_undefined_behaviour() {
+        let reason = format!("{function} has undefined behaviour, so its points may vary");
+        findings.flag(&[*function], reason);
+    }
     if let Some(clause) = &tested.stub {
         findings.fail(*function, clause.clone(), Vec::new());
         return Ok(());
@@ -48,63 +52,97 @@ pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result
     Ok(())
 }
 
+/// The attempts that have one symptom.
+struct Failures<'t> {
+    attempts: Vec<&'t Attempt>,
+    /// Whether they have it only after a repair.
+    is_mended: bool,
+}
+
 fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
     let Tested { function, search, .. } = tested;
     let mut findings = Findings::default();
+    // What hides behind the proven causes is told right after the last of them.
+    let mut last_cause = usize::MAX;
     for cause in &search.causes {
-        findings.add(proven(tested, cause));
+        let finding = proven(tested, cause, last_cause);
+        last_cause = last_cause.min(finding.calls);
+        findings.add(finding);
     }
-    let mut by_symptom: BTreeMap<&Clause, Vec<&Attempt>> = BTreeMap::new();
-    for attempt in &search.attempts {
-        attempt
-            .symptoms
-            .iter()
-            .for_each(|symptom| by_symptom.entry(symptom).or_default().push(attempt));
+    for (symptom, failures) in by_symptom(tested) {
+        let mut finding = left(tested, symptom, &failures, errors, &mut findings)?;
+        if failures.is_mended {
+            finding.calls = last_cause;
+        }
+        findings.add(finding);
     }
-    by_symptom.remove(&Clause::NotReached);
-    for (symptom, attempts) in by_symptom {
-        left(tested, symptom, &attempts, errors, &mut findings)?;
-    }
-    if let [only] = &findings.found[..]
-        && !search.causes.is_empty()
+    if search.causes.len() == 1 && search.attempts.iter().all(|attempt| attempt.symptoms.is_empty())
     {
+        let clause = &findings.found[0].clause;
         findings
-            .flags
-            .push(format!("one repair would win back all of {function}: {}", only.clause));
+            .flag(&[*function], format!("one repair would win back all of {function}: {clause}"));
     }
     if search.attempts.iter().any(|attempt| attempt.has(&Clause::Sandbox)) {
-        findings.flags.push(format!("our sandbox denied {function} something, so try it by hand"));
+        let reason = format!("our sandbox denied {function} something, so try it by hand");
+        findings.flag(&[*function], reason);
     }
     Ok(findings)
 }
 
-fn proven(tested: &Tested, cause: &Cause<Version>) -> Finding {
-    let cures = &cause.cures;
-    // A board or a list shows more than a crash does.
-    let example =
-        &cures.iter().find(|cure| cure.before.outcome.is_ok()).unwrap_or(&cures[0]).before;
-    let (clause, remark) = match &cause.repair {
-        Repair::OtherFile(opened) => (
-            Clause::WrongFile(opened.clone(), tested.search.program.linked.score_file.clone()),
-            Some(Remark::TestedWithOtherFile),
-        ),
-        Repair::StandIn(Check::AddRandomTile) => (Clause::CallsAddRandomTile, None),
-        Repair::StandIn(_) => (Clause::TrustsIsMovePossible, Some(Remark::RightWithStandIn)),
-    };
-    let mut evidence = shown(tested, example, cures.len());
-    evidence.extend(remark.map(Evidence::Remark));
-    evidence.extend(reproduce::evidence(cause.program.linked, example, Watcher::Nobody));
-    Finding::new(tested.function, clause, evidence, cures.len())
+/// What no repair cured, and if possible as the student's own code shows it.
+fn by_symptom<'t>(tested: &'t Tested) -> BTreeMap<&'t Clause, Failures<'t>> {
+    let (mut own, mut hidden) = (BTreeMap::new(), BTreeMap::new());
+    for (original, repaired) in tested.attempts.iter().zip(&tested.search.attempts) {
+        let is_mended = !original.ends_like(repaired);
+        let all = if is_mended { &mut hidden } else { &mut own };
+        for symptom in &repaired.symptoms {
+            let failures =
+                all.entry(symptom).or_insert(Failures { attempts: Vec::new(), is_mended });
+            failures.attempts.push(repaired);
+        }
+    }
+    // A hang costs the calls after it, so it is told even if a repair cures it.
+    if let Some(hang) = tested.attempts.iter().find(|attempt| attempt.has(&Clause::Hangs)) {
+        own.insert(&Clause::Hangs, Failures { attempts: vec![hang], is_mended: false });
+    }
+    hidden.append(&mut own);
+    hidden.remove(&Clause::NotReached);
+    hidden
 }
 
-/// A `symptom` that no repair cured, with all the `attempts` that have it.
+/// A cause that only an earlier repair brings to light gets the calls of the `last_cause`.
+fn proven(tested: &Tested, cause: &Cause<Version>, last_cause: usize) -> Finding {
+    let cured = cause.cures.len();
+    // A board or a list shows more than a crash does.
+    let cure = cause.cures.iter().find(|cure| cure.before.outcome.is_ok());
+    let Cure { index, before: example, .. } = cure.unwrap_or(&cause.cures[0]);
+    let is_mended = !tested.attempts[*index].ends_like(example);
+    let (clause, remark) = match &cause.repair {
+        Repair::OtherFile(opened) => (
+            Clause::WrongFile(opened.clone(), cause.program.linked.score_file.clone()),
+            Remark::UseHofFile,
+        ),
+        Repair::StandIn(Check::AddRandomTile) => {
+            (Clause::CallsAddRandomTile, Remark::RightWithoutTile(cured))
+        }
+        Repair::StandIn(_) => (Clause::TrustsIsMovePossible, Remark::RightWithStandIn(cured)),
+    };
+    let mut evidence = shown(vec![remark], example, is_mended);
+    if !is_mended {
+        evidence.extend(reproduce::evidence(cause.program.linked, example, Watcher::Nobody));
+    }
+    Finding::new(tested.function, clause, evidence, if is_mended { last_cause } else { cured })
+}
+
+/// A `symptom` that no repair cured.
 fn left(
     tested: &Tested,
     symptom: &Clause,
-    attempts: &[&Attempt],
+    &Failures { ref attempts, is_mended }: &Failures,
     errors: &Errors,
     findings: &mut Findings,
-) -> Result<(), HostError> {
+) -> Result<Finding, HostError> {
+    let version = &tested.search.program;
     let fits_all = |kind: &&Clause| {
         kind.plain().as_ref() == Some(symptom)
             && attempts.iter().all(|attempt| attempt.kinds().contains(kind))
@@ -117,50 +155,64 @@ fn left(
     };
     let example = match endings.iter().find(has_first_line) {
         Some((attempt, _)) => attempt.clone(),
-        None => shrink(&tested.search.program, attempts[0], symptom, &clause)?,
+        // On a smaller board, the student's own code may do something else than the repaired one.
+        None if !is_mended && !tested.search.causes.is_empty() => attempts[0].clone(),
+        None => shrink(version, attempts[0], symptom, &clause)?,
     };
 
-    let mut evidence = shown(tested, &example, attempts.len());
-    let directions = BTreeSet::from_iter(attempts.iter().map(|attempt| attempt.call.direction()));
-    let has_seen_all =
-        !tested.search.attempts.iter().any(|attempt| attempt.has(&Clause::NotReached));
-    if let Some(directions) = directions.into_iter().collect::<Option<Vec<_>>>()
-        && directions.len() < Direction::ALL.len()
-        && has_seen_all
-    {
-        evidence.insert(1, Evidence::Remark(Remark::OnlyMoving(directions)));
+    let mut calls = attempts.len();
+    let mut remarks = vec![Remark::Calls { failed: calls, all: tested.attempts.len() }];
+    if *symptom == Clause::Hangs {
+        let all = if is_mended { &tested.search.attempts } else { &tested.attempts };
+        let not_made = all.iter().filter(|attempt| attempt.has(&Clause::NotReached)).count();
+        if not_made > 0 {
+            remarks = vec![Remark::NotMade(not_made)];
+        }
+        // A hang that a repair cures only follows from that cause, and so does not lead.
+        if tested.search.attempts.iter().any(|attempt| attempt.has(symptom)) {
+            calls += not_made;
+        }
     }
-    evidence.extend(
-        (clause == Clause::TiesByName).then_some(Evidence::Remark(Remark::OutdatedComment)),
-    );
-
+    remarks.extend(only_moving(&tested.search.attempts, symptom));
+    let mut evidence = shown(remarks, &example, is_mended);
+    if clause == Clause::TiesByName {
+        evidence.push(Evidence::Remark(Remark::OutdatedComment));
+    }
     if endings.iter().any(|(_, own)| own.len() > 1) {
         evidence.push(Evidence::Remark(Remark::Candidates));
     }
     evidence.extend(lines.iter().cloned().map(Evidence::Error));
-    let watcher = if !lines.is_empty() && *symptom == Clause::Crashes {
-        Watcher::Sanitizers
-    } else {
-        Watcher::Nobody
-    };
-    let version = &tested.search.program;
-    if *symptom == Clause::Hangs || version.try_again(&[&example])?[0].has(symptom) {
+
+    if *symptom != Clause::Hangs && !version.try_again(&[&example])?[0].has(symptom) {
+        let is_luck = errors.has_undefined_behaviour();
+        let remark = if is_luck { Remark::NotAgain } else { Remark::NeedsEarlierCall };
+        evidence.push(Evidence::Remark(remark));
+        findings.unrepeatable.push(tested.function);
+    } else if !is_mended {
+        let needs_tool = !lines.is_empty() && *symptom == Clause::Crashes;
+        let watcher = if needs_tool { Watcher::Sanitizers } else { Watcher::Nobody };
         evidence.extend(reproduce::evidence(version.linked, &example, watcher));
-    } else {
-        evidence.push(Evidence::Remark(Remark::NeedsEarlierCall));
-        findings.stateful.push(tested.function);
     }
-    let finding = Finding::new(tested.function, clause, evidence, attempts.len());
-    findings.add(Finding { errors: lines, ..finding });
-    Ok(())
+    Ok(Finding { errors: lines, ..Finding::new(tested.function, clause, evidence, calls) })
 }
 
-fn shown(tested: &Tested, example: &Attempt, failed: usize) -> Vec<Evidence> {
-    let remarks = [
-        Remark::Calls { failed, all: tested.attempts.len() },
-        Remark::Example(example.call.situation()),
-    ];
-    [remarks.map(Evidence::Remark).into(), example.evidence()].concat()
+/// The directions in which `update` has the `symptom`, if all its calls show that those are not all four.
+fn only_moving(attempts: &[Attempt], symptom: &Clause) -> Option<Remark> {
+    let failing = attempts.iter().filter(|attempt| attempt.has(symptom));
+    let directions: BTreeSet<_> =
+        failing.map(|attempt| attempt.call.direction()).collect::<Option<_>>()?;
+    let has_seen_all = !attempts.iter().any(|attempt| attempt.has(&Clause::NotReached));
+    (has_seen_all && (1..Direction::ALL.len()).contains(&directions.len()))
+        .then(|| Remark::OnlyMoving(Vec::from_iter(directions)))
+}
+
+/// The `remarks`, and then the `example`.
+fn shown(mut remarks: Vec<Remark>, example: &Attempt, is_mended: bool) -> Vec<Evidence> {
+    if is_mended {
+        remarks.insert(0, Remark::OnceMended);
+    }
+    remarks.push(Remark::Example(example.call.situation()));
+    remarks.into_iter().map(Evidence::Remark).chain(example.evidence(is_mended)).collect()
 }
 
 /// Simplifies the call for as long as it shows the `symptom` under the same `name`.

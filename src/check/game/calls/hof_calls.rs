@@ -3,6 +3,7 @@
 
 use crate::check::counted;
 use crate::check::results::game_rubric::Check;
+use crate::check::results::remark::Remark;
 use crate::game::hof::{self, CAPACITY, HOF_FILE, Player};
 
 /// In no alphabetical order, with the longest name that fits.
@@ -81,10 +82,19 @@ impl ListCall {
 
     pub fn situation(&self) -> String {
         let players = counted(self.list.len(), "player");
-        let disk = match &self.disk {
-            Disk::Missing => "the score file is missing".into(),
-            Disk::Unwritable => "the score file cannot be written".into(),
-            Disk::File(text) => {
+        let lines = |text: &str| counted(text.lines().count(), "line");
+        match (&self.function, &self.disk) {
+            (Function::AddPlayer(newcomer), _) => {
+                format!("adding \"{}\" to a list of {players}", row(newcomer))
+            }
+            (Function::Save, Disk::Missing) => format!("saving {players} to a new file"),
+            (Function::Save, Disk::File(text)) => {
+                format!("saving {players} over a file of {}", lines(text))
+            }
+            (Function::Save, Disk::Unwritable) => {
+                format!("saving {players} when the score file cannot be written")
+            }
+            (Function::Load, Disk::File(text)) => {
                 let oddity = match text {
                     _ if text.contains(" \n") => ", of which one ends in a space",
                     _ if !text.is_empty() && !text.ends_with('\n') => {
@@ -92,16 +102,19 @@ impl ListCall {
                     }
                     _ => "",
                 };
-                format!("the score file has {}{oddity}", counted(text.lines().count(), "line"))
+                format!("when the score file has {}{oddity}", lines(text))
             }
-        };
-        match &self.function {
-            Function::Load => format!("when {disk}"),
-            Function::Save => format!("saving {players} when {disk}"),
-            Function::AddPlayer(newcomer) => {
-                format!("adding \"{}\" to a list of {players}", row(newcomer))
-            }
+            (Function::Load, _) => "when the score file is missing".into(),
         }
+    }
+
+    /// The file that it reads, or the list that it is given.
+    pub fn given(&self) -> Option<Remark> {
+        if let (Function::Load, Disk::File(text)) = (&self.function, &self.disk) {
+            return (!text.is_empty()).then(|| Remark::GivenFile(text.clone()));
+        }
+        let rows = Vec::from_iter(self.list.iter().map(|player| format!("\"{}\"", row(player))));
+        (!rows.is_empty()).then(|| Remark::GivenList(rows.join(", ")))
     }
 
     pub fn constant_answer(&self) -> Option<bool> {
@@ -152,6 +165,7 @@ fn row(player: &Player) -> String {
     format!("{} {}", player.name.escape_ascii(), player.score)
 }
 
+/// The plainest calls come first, since the first one that fails is the example.
 pub fn all() -> [Vec<ListCall>; 3] {
     [loads(), saves(), additions()]
 }
@@ -181,7 +195,8 @@ fn lists() -> impl Iterator<Item = Vec<Player>> {
         .into_iter()
         .zip(distinct(3))
         .map(|(score, player)| Player { score, ..player });
-    (0..=CAPACITY).map(distinct).chain([extremes.collect(), namesakes(3), tied(4), tied(CAPACITY)])
+    let odd = [tied(4), tied(CAPACITY), namesakes(3), extremes.collect(), Vec::new()];
+    (1..=CAPACITY).map(distinct).chain(odd)
 }
 
 fn text(list: &[Player]) -> String {
@@ -189,7 +204,8 @@ fn text(list: &[Player]) -> String {
 }
 
 fn loads() -> Vec<ListCall> {
-    let mut files: Vec<String> = lists().map(|list| text(&list)).collect();
+    let overlong = [11, 12].map(distinct);
+    let mut files = Vec::from_iter(lists().chain(overlong).map(|list| text(&list)));
     for clean in [1, 3, CAPACITY].map(|size| text(&distinct(size))) {
         files.extend([
             clean.replacen('\n', " \n", 1),
@@ -197,18 +213,16 @@ fn loads() -> Vec<ListCall> {
             clean.trim_end().into(),
         ]);
     }
-    files.extend([11, 12].map(|size| text(&distinct(size))));
-    files.sort_by_key(String::len);
     files.dedup();
-    let disks = [Disk::Missing].into_iter().chain(files.into_iter().map(Disk::File));
+    let disks = files.into_iter().map(Disk::File).chain([Disk::Missing]);
     disks.map(|disk| ListCall::new(Function::Load, &[], disk)).collect()
 }
 
 fn saves() -> Vec<ListCall> {
     let disks = [Disk::Missing, Disk::File("old 1\n".repeat(CAPACITY)), Disk::Unwritable];
     let calls =
-        |list: Vec<Player>| disks.clone().map(|disk| ListCall::new(Function::Save, &list, disk));
-    lists().flat_map(calls).collect()
+        |disk: Disk| lists().map(move |list| ListCall::new(Function::Save, &list, disk.clone()));
+    disks.into_iter().flat_map(calls).collect()
 }
 
 fn additions() -> Vec<ListCall> {

@@ -39,7 +39,7 @@ pub fn judge(call: &ListCall, answer: &[String]) -> Option<Verdict> {
         returned: actual.result,
         game: None,
         has_effect,
-        evidence: Evidence::Players { expected, actual },
+        evidence: Evidence::Players { expected, actual, is_mended: false },
     })
 }
 

@@ -104,6 +104,7 @@ impl BoardCall {
             overlooked: Vec::new(),
             expected: None,
             actual: None,
+            is_mended: false,
         }
     }
 

@@ -14,7 +14,7 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
 use crate::check::exec::tool::install;
 use crate::check::game::findings::{Finding, Findings};
-use crate::check::memory::error::{Class, RuntimeError};
+use crate::check::memory::error::{Class, ErrorKind, RuntimeError};
 use crate::check::memory::locate::Locator;
 use crate::check::memory::valgrind;
 use crate::check::results::evidence::Evidence;
@@ -28,11 +28,11 @@ const MOST_CRASHES: usize = 8;
 /// An attempt, and the errors that a tool saw in it.
 pub type Seen = (Attempt, Vec<RuntimeError>);
 
-/// What the sanitizers saw in one function.
+/// What the tools saw in one function.
 #[derive(Default)]
 pub struct Errors {
-    /// Each bad access, with the first attempt that has it.
-    accesses: Vec<Sighting>,
+    /// Each error, with the first attempt that has it.
+    sightings: Vec<Sighting>,
     /// Some calls that did not come back, each with the errors that may be why.
     endings: Vec<Seen>,
     /// The attempt that left the most memory in use, where one left any.
@@ -71,13 +71,13 @@ impl Errors {
             .zip(&errors)
             .for_each(|(attempt, errors)| found.add_accesses(attempt, errors));
 
-        let having = |symptom| {
-            Vec::from_iter(tested.search.attempts.iter().filter(|attempt| attempt.has(&symptom)))
-        };
-        let dead =
-            [spread(&having(Clause::Crashes), MOST_CRASHES), spread(&having(Clause::Hangs), 1)]
-                .concat();
-        let survived = found.accesses.clone();
+        let repaired = &tested.search.attempts;
+        let crashes = repaired.iter().filter(|attempt| attempt.has(&Clause::Crashes));
+        let mut dead = spread(&Vec::from_iter(crashes), MOST_CRASHES);
+        dead.extend(
+            tested.attempts.iter().chain(repaired).find(|attempt| attempt.has(&Clause::Hangs)),
+        );
+        let survived = found.sightings.clone();
         if !dead.is_empty() {
             for (&attempt, errors) in dead.iter().zip(observe(&sanitized.impatient(), &dead)?.0) {
                 found.add_accesses(attempt, &errors);
@@ -89,8 +89,8 @@ impl Errors {
 
     fn add_accesses(&mut self, attempt: &Attempt, errors: &[RuntimeError]) {
         for error in errors.iter().filter(|error| error.kind.class() == Class::BadAccess) {
-            if !self.accesses.iter().any(|known| known.error.is_same(error)) {
-                self.accesses.push(Sighting {
+            if !self.sightings.iter().any(|known| known.error.is_same(error)) {
+                self.sightings.push(Sighting {
                     function: attempt.call.function(),
                     error: error.clone(),
                     attempt: attempt.clone(),
@@ -98,6 +98,13 @@ impl Errors {
                 });
             }
         }
+    }
+
+    /// Whether the function has a bad access or an unset value, so that luck may decide its results.
+    pub fn has_undefined_behaviour(&self) -> bool {
+        let mut endings = self.endings.iter().flat_map(|(_, errors)| errors);
+        self.sightings.iter().any(|sighting| !is_leak(sighting.error.kind.class()))
+            || endings.any(|error| error.kind == ErrorKind::BadAddress)
     }
 
     /// Of the calls that crash, or that hang.
@@ -139,29 +146,35 @@ fn is_complete(batch: &Batch, calls: usize) -> bool {
 }
 
 /// `errors` has an item for each of the `tested` functions.
-pub fn tell(
+pub fn add_from_valgrind(
     original: &Version,
     tested: &[Tested],
-    errors: &[Errors],
+    errors: &mut [Errors],
     findings: &mut Findings,
 ) -> Result<(), HostError> {
+    let found = under_valgrind(original, tested, findings)?;
+    for (tested, own) in tested.iter().zip(errors) {
+        // To valgrind, what lies outside a local array is uninitialised.
+        let has_bad_access = !own.sightings.is_empty();
+        let is_news = |sighting: &&Sighting| {
+            sighting.function == tested.function
+                && (is_leak(sighting.error.kind.class()) || !has_bad_access)
+        };
+        own.sightings.extend(found.iter().filter(is_news).cloned());
+    }
+    Ok(())
+}
+
+pub fn tell(original: &Version, tested: &[Tested], errors: &[Errors], findings: &mut Findings) {
     if errors.iter().any(|own| own.has_broken_off) {
         findings.forfeit(Check::Memory, "the tests broke off under the sanitizers");
     }
-    let mut found = Vec::from_iter(errors.iter().flat_map(|own| &own.accesses).cloned());
-    // To valgrind, what lies outside a local array is uninitialised.
-    let is_news = |sighting: &Sighting| {
-        is_leak(sighting.error.kind.class())
-            || !found.iter().any(|known| known.function == sighting.function)
-    };
-    found.extend(Vec::from_iter(
-        under_valgrind(original, tested, findings)?.into_iter().filter(is_news),
-    ));
-
+    let mut found = Vec::from_iter(errors.iter().flat_map(|own| &own.sightings));
+    found.sort_by_key(|sighting| sighting.error.place.is_none());
     let mut groups: BTreeMap<(Check, Class), Vec<&Sighting>> = BTreeMap::new();
     for (index, sighting) in found.iter().enumerate() {
         // Once a result is known to be uninitialised, the driver's own use of it is no news.
-        let repeats = |earlier: &Sighting| match sighting.error.place {
+        let repeats = |earlier: &&Sighting| match sighting.error.place {
             Some(_) => earlier.error.is_same(&sighting.error),
             None => {
                 earlier.function == sighting.function
@@ -187,7 +200,7 @@ pub fn tell(
         // Valgrind tells of a leak only after the last call, so of several, no call is known to be one's.
         let own = tested.iter().zip(errors).find(|(tested, _)| tested.function == function);
         let example = match is_leak(class) {
-            _ if findings.stateful.contains(&function) => None,
+            _ if findings.unrepeatable.contains(&function) => None,
             true if untold.len() > 1 => None,
             true => own.and_then(|(_, errors)| errors.wasteful.as_ref()),
             false => Some(&first.attempt),
@@ -204,7 +217,6 @@ pub fn tell(
         let finding = Finding::new(Check::Memory, Clause::Memory(class, function), evidence, 0);
         findings.add(Finding { topic: function, errors, ..finding });
     }
-    Ok(())
 }
 
 fn under_valgrind(

@@ -3,15 +3,21 @@
 use super::attempt::Attempt;
 use super::call::Call;
 use super::k_calls::Origin;
-use crate::check::results::game_rubric::Check;
+use crate::check::results::game_rubric::{Check, Clause};
 use crate::check::results::share::{Answer, Share, Tally};
 use crate::game::k::Game;
 
 pub fn of(function: Check, attempts: &[Attempt]) -> Vec<Share> {
     let fixed = attempts.iter().filter(|attempt| attempt.call.origin() != Origin::Seeded);
-    if function == Check::Update {
-        return of_update(&Vec::from_iter(fixed.filter_map(Move::of)));
-    }
+    let is_cut_short = fixed.clone().any(|attempt| attempt.has(&Clause::NotReached));
+    let shares = match function {
+        Check::Update => of_update(&Vec::from_iter(fixed.filter_map(Move::of))),
+        _ => Vec::from_iter(of_other(fixed)),
+    };
+    shares.into_iter().map(|share| Share { is_cut_short, ..share }).collect()
+}
+
+fn of_other<'a>(attempts: impl Iterator<Item = &'a Attempt>) -> Option<Share> {
     let case = |(index, attempt): (usize, &Attempt)| {
         let answer = match attempt.call.constant_answer() {
             Some(true) => Answer::Common("calls that a bare \"return true\" gets wrong"),
@@ -20,7 +26,7 @@ pub fn of(function: Check, attempts: &[Attempt]) -> Vec<Share> {
         };
         (answer, attempt.symptoms.is_empty())
     };
-    Vec::from_iter(Share::of("calls", fixed.enumerate().map(case)))
+    Share::of("calls", attempts.enumerate().map(case))
 }
 
 /// One call of `update`.
@@ -50,8 +56,8 @@ impl Move {
     }
 }
 
-/// No share depends on another, so a further fault never earns more. Whole boards are counted apart,
-/// since they are like those of a game, and the many boards with one line would outweigh them.
+/// Whole boards are counted apart, since they are like those of a game, and the many boards with one
+/// line would outweigh them.
 fn of_update(moves: &[Move]) -> Vec<Share> {
     type Test = fn(&Move) -> bool;
     let share = |aspect, passes: Test, groups: [(&str, Test); 2]| {

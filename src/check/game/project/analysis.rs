@@ -52,7 +52,8 @@ pub fn cppcheck(
         findings.list(Check::Cppcheck, Clause::Cppcheck, output.lines);
     } else {
         let cause = output.excerpt().into_iter().next().unwrap_or_default();
-        findings.skip(Check::Cppcheck, format!("cppcheck failed: {cause}"));
+        findings.forfeit(Check::Cppcheck, format!("cppcheck failed: {cause}"));
+        findings.flag(&[Check::Cppcheck], "cppcheck failed on these sources, so try it by hand");
     }
     Ok(findings)
 }
@@ -64,7 +65,9 @@ pub fn globals(build: &Build, findings: &mut Findings) {
     }
     let mut variables = Vec::new();
     for unit in &build.units {
-        if unit.object.is_none() {
+        if unit.lacks_curses {
+            findings.skip_without_curses(Check::Globals);
+        } else if unit.object.is_none() {
             findings.forfeit(Check::Globals, format!("{} could not be compiled", unit.name));
         }
         // The name of a static inside a function has a dot.

@@ -7,7 +7,7 @@ use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
-use crate::check::exec::tool::{Output, Tool, install};
+use crate::check::exec::tool::{Output, Tool};
 use crate::check::game::findings::Findings;
 use crate::check::game::machine::{COURSE_FLAGS, Machine};
 use crate::check::intake::source::{SourceFile, argument};
@@ -40,6 +40,8 @@ pub struct Unit {
     pub source: OsString,
     /// What the course's flags had against it.
     complaint: Option<Output>,
+    /// Whether it cannot be compiled because this machine has no curses.
+    pub lacks_curses: bool,
     pub object: Option<Object>,
 }
 
@@ -60,13 +62,6 @@ pub struct Symbol {
 }
 
 impl Unit {
-    pub fn lacks_curses(&self) -> bool {
-        let mut lines = self.complaint.iter().flat_map(|output| &output.lines);
-        lines.any(|line| {
-            line.contains("curses.h: No such file") || line.contains("curses.h' file not found")
-        })
-    }
-
     pub fn symbols(&self) -> impl Iterator<Item = (&str, char)> {
         let all = self.object.iter().flat_map(|object| object.symbols.iter().flatten());
         all.map(|symbol| (symbol.name.as_str(), symbol.kind))
@@ -100,7 +95,7 @@ impl<'a> Build<'a> {
             has_link_fault: false,
         };
         let uses_curses = project.sources.files.iter().any(|file| file.text.contains("curses.h"));
-        if uses_curses && build.has_library("libcurses.so")? {
+        if uses_curses && machine.has_curses {
             build.libraries.push("-lcurses");
         }
 
@@ -206,32 +201,28 @@ impl<'a> Build<'a> {
     }
 
     fn report(&mut self, findings: &mut Findings) {
+        if self.compiler.is_clang {
+            findings.skip(Check::Compile, "gcc is clang here, whose warnings are not the course's");
+        }
         for unit in &self.units {
             let Some(complaint) = &unit.complaint else { continue };
-            if unit.lacks_curses() {
-                findings.skip(Check::Compile, install("libncurses-dev"));
+            if unit.lacks_curses {
+                findings.skip_without_curses(Check::Compile);
                 continue;
             }
             self.has_compile_fault = true;
             let habit = habit(&self.project.sources, unit.name.as_ref(), &complaint.lines);
-            if unit.object.is_none() && ["k.c", "hof.c"].contains(&&*unit.name) {
+            let module = Module::ALL.into_iter().find(|module| module.file("c") == unit.name);
+            if let (None, Some(module)) = (&unit.object, module) {
                 let reason = habit.unwrap_or("it does not compile".into());
-                findings.flags.push(format!("{} never ran, since {reason}", unit.name));
+                findings.flag(&module.functions(), format!("{module}.c never ran, since {reason}"));
             } else if let Some(habit) = habit {
-                findings.flags.push(format!("{} does not compile, since {habit}", unit.name));
+                let reason = format!("{} does not compile, since {habit}", unit.name);
+                findings.flag(&[Check::Compile], reason);
             }
-            if self.compiler.is_clang && unit.object.is_some() {
-                let reason = format!(
-                    "gcc is clang here, whose warnings on {} may not be the course's",
-                    unit.name
-                );
-                findings.skip(Check::Compile, reason);
-            } else {
-                findings.list(
-                    Check::Compile,
-                    Clause::DoesNotCompile(unit.name.clone()),
-                    errors_first(complaint),
-                );
+            if !self.compiler.is_clang || unit.object.is_none() {
+                let clause = Clause::DoesNotCompile(unit.name.clone());
+                findings.list(Check::Compile, clause, errors_first(complaint));
             }
         }
     }
@@ -256,11 +247,6 @@ impl<'a> Build<'a> {
 
     pub fn run(&self, command: &Tool) -> Result<Output, HostError> {
         command.run(self.runner, &self.sandbox)
-    }
-
-    fn has_library(&self, name: &str) -> Result<bool, HostError> {
-        let output = self.run(&self.compiler.tool.with([format!("-print-file-name={name}")]))?;
-        Ok(output.lines.first().is_some_and(|path| path != name))
     }
 
     /// With PIE, a constant table of pointers would look writable to `globals`.
@@ -297,7 +283,9 @@ impl<'a> Build<'a> {
         let symbols = way.as_ref().map(|_| self.symbols(&object)).transpose()?.flatten();
         let object =
             way.map(|(dialect, command)| Object { name: object, command, dialect, symbols });
-        Ok(Unit { name, source, complaint, object })
+        let lacks_curses =
+            complaint.as_ref().is_some_and(|output| self.machine.lacks_curses_for(output));
+        Ok(Unit { name, source, complaint, lacks_curses, object })
     }
 
     fn symbols(&self, object: &str) -> Result<Option<Vec<Symbol>>, HostError> {

@@ -7,7 +7,7 @@ use super::build::{Build, Unit, linker_errors};
 use super::interface::Interface;
 use crate::check::exec::compiler;
 use crate::check::exec::host::HostError;
-use crate::check::exec::tool::{Output, install};
+use crate::check::exec::tool::Output;
 use crate::check::game::findings::Findings;
 use crate::check::memory::sanitizers;
 use crate::check::results::game_rubric::{Check, Clause, Module};
@@ -171,7 +171,7 @@ fn callable(
             || build.units.iter().any(|unit| unit.has(function.name(), 'T'));
         match unit {
             None => findings.fail(function, Clause::MissingFile(module), Vec::new()),
-            Some(unit) if unit.lacks_curses() => findings.skip(function, install("libncurses-dev")),
+            Some(unit) if unit.lacks_curses => findings.skip_without_curses(function),
             Some(unit) if unit.object.is_none() => {
                 findings.fail(function, Clause::DoesNotCompile(source.clone()), Vec::new())
             }
@@ -180,16 +180,15 @@ fn callable(
             }
             Some(_) if !has_caller || interface.uncallable.contains(&function) => {
                 findings.block(module, function);
-                undeclared.push(function.name());
+                undeclared.push(function);
             }
             Some(_) => functions.push(function),
         }
     }
-    if !undeclared.is_empty() {
-        let names = undeclared.join(", ");
-        findings
-            .flags
-            .push(format!("{names} never ran, since the declarations are not the course's"));
-    }
+    let names = Vec::from_iter(undeclared.iter().map(|function| function.name())).join(", ");
+    findings.flag(
+        &undeclared,
+        format!("{names} never ran, since the declarations are not the course's"),
+    );
     functions
 }

@@ -13,7 +13,7 @@ use crate::check::exec::run::{End, MIB};
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::scratch::Scratch;
-use crate::check::exec::tool::{Output, PROC, Tool, install};
+use crate::check::exec::tool::{Output, PROC, Tool};
 use crate::check::game::findings::Findings;
 use crate::check::game::repeats;
 use crate::check::intake::source::SourceFile;
@@ -200,8 +200,8 @@ impl Makefile<'_> {
         };
         let is_code_fault = (self.build.has_compile_fault && output.lines.iter().any(is_in_source))
             || (self.build.has_link_fault && says(&["undefined reference", "multiple definition"]));
-        if says(&["curses.h: No such file", "find -lcurses", "find -lncurses"]) {
-            return self.findings.skip(Check::Structure, install("libncurses-dev"));
+        if self.build.machine.lacks_curses_for(output) {
+            return self.findings.skip_without_curses(Check::Structure);
         } else if is_code_fault {
             return self
                 .findings

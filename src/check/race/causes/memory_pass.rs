@@ -169,12 +169,25 @@ impl MemoryPass {
         errors
     }
 
-    /// Whether the sanitized build is right where the ordinary one has the `symptom`.
+    /// Whether the sanitized build is rid of the ordinary one's `symptom`.
     pub fn is_luck(&self, index: usize, symptom: &Symptom) -> bool {
         // What a child process writes to stderr goes to the log in that build.
         let is_comparable = symptom.stderr.is_none();
         let is_right = |seen: &Seen| seen.attempt.is_rid_of(symptom);
         !self.varies && is_comparable && self.seen[index].as_ref().is_some_and(is_right)
+    }
+
+    /// Whether each sanitized run prints the `symptom`'s line alike, up to and with its first wrong
+    /// byte. Then another fault may be why that byte is wrong.
+    pub fn shares_wrong_line(&self, index: usize, symptom: &Symptom) -> bool {
+        let (Some(seen), Some(wrong)) = (&self.seen[index], &symptom.stdout) else { return false };
+        let start = |line: &[u8]| Vec::from_iter(line.iter().copied().take(wrong.column() + 1));
+        let has_it = |other: &Attempt| {
+            let line = Lines::of(&other.run.stdout).nth(wrong.line - 1);
+            !other.symptoms.is_empty()
+                && line.map(|line| start(line.text)) == wrong.actual.as_deref().map(start)
+        };
+        has_it(&seen.attempt) && seen.with_ones.iter().all(has_it)
     }
 
     /// The indices of the cases that were seen, from the smallest.
@@ -249,6 +262,11 @@ impl Seen {
 
     pub fn errors_up_to(&self, spot: Spot) -> impl Iterator<Item = &RuntimeError> {
         self.errors.iter().filter(move |(_, own)| *own <= spot).map(|(error, _)| error)
+    }
+
+    /// The errors with a line that the run went on after.
+    pub fn survived_errors(&self) -> impl Iterator<Item = &RuntimeError> {
+        self.errors_up_to(Spot::END).filter(|error| error.place.is_some() && !error.kind.is_fatal())
     }
 
     /// The error that ended the run, if one did.

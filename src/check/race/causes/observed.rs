@@ -6,14 +6,14 @@ use std::mem::discriminant;
 use super::ledger::{Instance, Ledger};
 use super::memory_pass::MemoryPass;
 use super::reproduce;
-use crate::check::memory::error::{self, Class, ErrorKind};
+use crate::check::memory::error::{self, Class, ErrorKind, RuntimeError};
 use crate::check::race::judge::compare::accepted_anyway;
 use crate::check::race::judge::symptom::{Part, Spot, Symptom};
 use crate::check::results::evidence::Evidence;
 use crate::check::results::race_rubric::Clause;
 use crate::check::results::remark::Remark;
 
-/// Each crash or hang that the sanitized build has too, with the error that ended that run.
+/// Each crash or hang that the sanitized build has too, with the errors of that run.
 pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
     let seen = |instance: &Instance| pass.seen[instance.index].as_ref();
     let stops_at_denial = |instance: &Instance| {
@@ -67,9 +67,21 @@ pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
             example.symptom.clause
         };
 
+        let mut errors = Vec::from_iter(seen.survived_errors());
+        // A bad length or index can reach beyond the stack, whatever its size.
+        let reaches_there = |earlier: &&RuntimeError| {
+            earlier.place == error.place || matches!(earlier.kind, ErrorKind::ArrayLength(_))
+        };
+        if error.kind != ErrorKind::StackOverflow || !errors.iter().any(reaches_there) {
+            errors.push(error);
+        }
+        let mut evidence = Vec::new();
+        if errors.iter().any(|other| other.place != errors[0].place) {
+            evidence.push(Evidence::Remark(Remark::Candidates));
+        }
         let on_same_line =
             ledger.original.warnings.errors.iter().filter(|warning| warning.place == error.place);
-        let mut evidence = ledger.tell_errors([error].into_iter().chain(on_same_line));
+        evidence.extend(ledger.tell_errors(errors.into_iter().chain(on_same_line)));
         evidence.push(Evidence::Remark(Remark::LastTurn(seen.last_turn.clone())));
         let command = reproduce::symptoms(ledger.repaired, clause, &[&example]);
         ledger.add_with_cause(clause, &instances, &example, evidence, command);

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::ledger::{Instance, Ledger};
 use super::memory_pass::MemoryPass;
 use super::reproduce;
-use crate::check::causes::{Judged, Repairable};
+use crate::check::causes::Repairable;
 use crate::check::exec::host::HostError;
 use crate::check::memory::error::{self, Class, ErrorKind, RuntimeError};
 use crate::check::race::judge::symptom::Spot;
@@ -22,9 +22,19 @@ pub fn tell(pass: &MemoryPass, ledger: &mut Ledger) -> Result<(), HostError> {
         let Instance { index, symptom } = instance;
         !symptom.is_consequence && (!behind(instance).is_empty() || pass.is_luck(*index, symptom))
     });
-    let with_error = ledger.example(own.iter().filter(|instance| !behind(instance).is_empty()));
-    let Some((index, example)) = with_error.or(ledger.example(&own)) else { return Ok(()) };
-    let mut errors = error::distinct(own.iter().flat_map(behind));
+    let has_proof = own.iter().any(|instance| !behind(instance).is_empty());
+    // With no error before any symptom, those that come later in its run are all that is known.
+    let errors_of = |instance: &Instance| match &pass.seen[instance.index] {
+        Some(seen) if !has_proof => Vec::from_iter(seen.survived_errors()),
+        _ => behind(instance),
+    };
+    let rank = |instance: &Instance| {
+        (errors_of(instance).is_empty(), pass.shares_wrong_line(instance.index, &instance.symptom))
+    };
+    let Some(best @ (_, is_anothers_line)) = own.iter().map(rank).min() else { return Ok(()) };
+    let (index, mut example) =
+        ledger.example(own.iter().filter(|instance| rank(instance) == best)).expect("one has it");
+    let mut errors = error::distinct(own.iter().flat_map(errors_of));
     let instances = [take_alike(&own, &errors, pass, ledger), own].concat();
 
     let cases = pass.showing(&mut errors, Some(index));
@@ -37,7 +47,7 @@ pub fn tell(pass: &MemoryPass, ledger: &mut Ledger) -> Result<(), HostError> {
     evidence.push(Evidence::Remark(advice));
     if errors.iter().all(|error| error.kind.class() != Class::Uninitialised)
         && let Some(version) = ledger.repaired.with_locals_set()?
-        && version.try_again(&[&ledger.attempts[index]])?[0].is_rid_of(&example.symptom)
+        && version.try_again(&[&ledger.attempts[index]])?[0].symptoms.is_empty()
     {
         let lead = if errors.is_empty() { Remark::SomeVariable } else { Remark::PerhapsAVariable };
         evidence.push(Evidence::Remark(lead));
@@ -48,6 +58,9 @@ pub fn tell(pass: &MemoryPass, ledger: &mut Ledger) -> Result<(), HostError> {
         ([], None) => reproduce::symptoms(ledger.repaired, clause, &[&example]),
         _ => reproduce::errors(ledger.repaired, &cases),
     };
+    if is_anothers_line {
+        example.symptom.stdout = None;
+    }
     ledger.add_with_cause(clause, &instances, &example, evidence, command);
     Ok(())
 }

@@ -212,7 +212,7 @@ fn follows_own_tunnels(symptom: &Symptom, got: &Parts) -> bool {
     let (Clause::Teleport, Some(turn)) = (symptom.clause, symptom.turn) else {
         return false;
     };
-    let numbers = got.tunnels.first().map_or(Vec::new(), |line| line.integers().collect());
+    let numbers = got.tunnels.first().map_or(Vec::new(), |line| line.integers());
     let target = i64::from(turn.target);
     let tunnel = numbers.as_chunks().0.iter().find(|[enter, _]| *enter == target);
     let landing = tunnel.map_or(target, |[_, exit]| *exit);
@@ -257,7 +257,7 @@ fn judge_line(
         first => mismatch(Some(expected), first),
     };
     let has_numbers =
-        |line: Line| line.integers().eq(expected.integers()) || line.text.ends_with(expected.text);
+        |line: Line| line.integers() == expected.integers() || line.text.ends_with(expected.text);
     let clause = match part {
         _ if actual.clone().any(has_numbers) => Clause::Format,
         Part::Winner => Clause::Winner,

@@ -82,20 +82,21 @@ impl Scoring {
         );
         let by_name =
             BTreeMap::from_iter(attempts.iter().map(|attempt| (&attempt.case.name, attempt)));
-        let passes = |case: &Case| {
+        let (mut results, mut is_cut_short) = (Vec::new(), false);
+        for case in cases.iter().filter(counts) {
             let is_left_out = hanging.contains(&case.kind)
                 && !(scenario.judges_refusal() && case.race().is_some());
             let attempt = by_name.get(&case.name);
-            let costs = |symptom: &Symptom| {
-                symptom.clause.is_refusal() || self.costs(case, symptom).contains(&scenario)
-            };
-            // A race that was left out after a timeout was not refused.
-            !is_left_out && attempt.is_none_or(|attempt| !attempt.symptoms.iter().any(costs))
-        };
-        Share::of(
-            "races",
-            cases.iter().filter(counts).map(|case| (right_answer(scenario, case), passes(case))),
-        )
+            let mut symptoms = attempt.iter().flat_map(|attempt| &attempt.symptoms);
+            let fails = symptoms.any(|symptom| self.costs(case, symptom).contains(&scenario));
+            // Another scenario pays for such a refusal.
+            if !is_left_out && !fails && attempt.is_some_and(|attempt| attempt.is_refused()) {
+                continue;
+            }
+            is_cut_short |= is_left_out;
+            results.push((right_answer(scenario, case), !is_left_out && !fails));
+        }
+        Some(Share { is_cut_short, ..Share::of("races", results)? })
     }
 }
 

@@ -109,7 +109,7 @@ impl Symptom {
     pub fn has_wild_number(&self) -> bool {
         let is_wild = |text: &Option<Vec<u8>>| {
             let line = Line { number: 0, text: text.as_deref().unwrap_or_default() };
-            line.integers().any(|number| number.unsigned_abs() > 9999)
+            line.integers().iter().any(|number| number.unsigned_abs() > 9999)
         };
         self.stdout.as_ref().is_some_and(|own| is_wild(&own.actual) && !is_wild(&own.expected))
     }

@@ -20,8 +20,8 @@ pub struct Choice {
     /// The graded file, as the student would name it.
     pub name: String,
     pub sources: Sources,
-    /// Says which others could have been meant.
-    pub doubt: Option<String>,
+    /// Why it may not be the file that was meant.
+    pub doubts: Vec<String>,
 }
 
 /// None if there is no source.
@@ -61,10 +61,22 @@ pub fn choose(
     let name = text::path(&best.path);
     let others = programs.iter().filter(|other| other.text != best.text);
     let others = Vec::from_iter(others.map(|other| text::path(&other.path)));
-    let more = if others.len() > NAMED { ", ..." } else { "" };
-    let named = others[..others.len().min(NAMED)].join(", ");
-    let doubt = format!("several files could be meant: {name} was graded, and not {named}{more}");
-    Ok(Some(Choice { name, sources, doubt: (!others.is_empty()).then_some(doubt) }))
+    let mut doubts = Vec::new();
+    if !others.is_empty() {
+        let more = if others.len() > NAMED { ", ..." } else { "" };
+        let named = others[..others.len().min(NAMED)].join(", ");
+        doubts.push(format!(
+            "several files could be meant: {name} was graded, and not {named}{more}"
+        ));
+    }
+    let of_k = files.iter().find(|file| file.path.ends_with("k.c") || file.path.ends_with("hof.c"));
+    if let Some(file) = of_k.filter(|_| files.iter().all(|file| !file.text.contains("TUNNELS"))) {
+        doubts.push(format!(
+            "no source has the race's word TUNNELS, and there is {}. If this is K, grade it with \"game check\"",
+            text::path(&file.path)
+        ));
+    }
+    Ok(Some(Choice { name, sources, doubts }))
 }
 
 /// The C files, or else the files that look like one which has lost its extension.

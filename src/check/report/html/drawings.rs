@@ -1,6 +1,7 @@
 //! The track at a turn, and K's boards as tiles.
 
 use super::element;
+use crate::check::report::wording;
 use crate::check::results::evidence::Boards;
 use crate::check::results::input::Input;
 use crate::game::k::{EMPTY, Game, SIZE};
@@ -108,9 +109,9 @@ pub fn boards(boards: &Boards) -> String {
         let has_wrong_score = actual.score != other.score;
         figures
             .extend(expected.map(|expected| board("expected", expected, differs, has_wrong_score)));
-        figures += &board("actual", actual, differs, has_wrong_score);
+        figures += &board(wording::actual(boards.is_mended), actual, differs, has_wrong_score);
         legend = (actual != other).then_some(match expected {
-            Some(_) => "Outlined or marked: where the actual game differs from the expected one.",
+            Some(_) => "Outlined or marked: where the game differs from the expected one.",
             None => "Outlined or marked: what the function changed.",
         });
     }

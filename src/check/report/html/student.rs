@@ -108,7 +108,7 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
         Evidence::Boards(boards) => {
             element("p", &wording::returned(boards)) + &drawings::boards(boards)
         }
-        Evidence::Players { expected, actual } => lists(expected, actual),
+        Evidence::Players { expected, actual, is_mended } => lists(expected, actual, *is_mended),
         Evidence::Declarations { course, theirs } => {
             let theirs = theirs.as_deref().unwrap_or(wording::NO_DECLARATION);
             beside([("The course's", element("pre", course)), ("Yours", element("pre", theirs))])
@@ -155,7 +155,7 @@ fn lines(place: &str, mismatch: &Mismatch) -> String {
     ]) + &element("p class=\"faint\"", "Marked: the rest of the line, from where the two part.")
 }
 
-fn lists(expected: &List, actual: &List) -> String {
+fn lists(expected: &List, actual: &List, is_mended: bool) -> String {
     let (expected, actual) = (wording::list(expected), wording::list(actual));
     let marked = |own: &[String], other: &[String]| {
         let line = |(index, line): (usize, &String)| {
@@ -163,11 +163,13 @@ fn lists(expected: &List, actual: &List) -> String {
         };
         format!("<pre>{}</pre>", String::from_iter(own.iter().enumerate().map(line)))
     };
-    beside([("Expected", marked(&expected, &actual)), ("Actual", marked(&actual, &expected))])
-        + &element(
-            "p class=\"faint\"",
-            "Marked: each line that differs from the one on the other side.",
-        )
+    beside([
+        ("expected", marked(&expected, &actual)),
+        (wording::actual(is_mended), marked(&actual, &expected)),
+    ]) + &element(
+        "p class=\"faint\"",
+        "Marked: each line that differs from the one on the other side.",
+    )
 }
 
 fn runtime_error(error: &RuntimeError) -> String {
