@@ -1,7 +1,8 @@
 //! Grading: runs students' programs against the port, and says which rule they break.
 //!
 //! Data goes one way: `intake` finds the submissions, `race` or `game` builds, runs and judges them
-//! through `exec`, `causes` and `memory` explain them, and `report` turns the `results` into text.
+//! through `exec`, `causes` and `memory` explain them, `gradebook` scales the marks for Moodle, and
+//! `report` turns the `results` into text.
 //!
 //! Both graders use these words, each for one thing:
 //!
@@ -26,6 +27,7 @@
 mod causes;
 mod exec;
 pub mod game;
+pub mod gradebook;
 mod intake;
 mod memory;
 pub mod race;

@@ -46,9 +46,10 @@ fn only_our_grades_go_back_and_each_page_lies_where_moodle_looks() {
     }
     assert_eq!(cells(&folder.read("out/grades.csv")), expected);
     assert_eq!(folder.read("grades.csv"), WORKSHEET);
-    for remark in
-        ["(Participant 104) has nothing in the download", "had the grade 12, which 19 replaces"]
-    {
+    for remark in [
+        "stay as they were: Študent Štvrtý (Participant 104).",
+        "has the grade 12, and gets 19 unless",
+    ] {
         assert!(ran.out.contains(remark), "{}", ran.out);
     }
 
@@ -57,7 +58,7 @@ fn only_our_grades_go_back_and_each_page_lies_where_moodle_looks() {
     let page = zip.by_name("Študentka Ďalšia_103_assignsubmission_file_/feedback.html").unwrap();
     let page = std::io::read_to_string(page).unwrap();
     assert!(page.contains("9.5 of 10 points") && page.contains("One failed case loses"), "{page}");
-    assert!(page.contains("In Moodle, that is 19 of 20."), "{page}");
+    assert!(page.contains("maximum, this mark is 19 of 20.") && !page.contains("Moodle"), "{page}");
 }
 
 #[test]
@@ -131,19 +132,23 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
         return;
     }
     for (name, participants, maximum, says) in [
-        ("late-with-comments", &[8][..], 20.0, "!but has"),
-        ("late-zero-decimals", &[94], 10.0, "!but has"),
-        ("backslash-online-text", &[85, 75, 83, 76], 20.0, "!but has"),
-        ("folders", &[6, 3, 9, 11, 10, 7, 2, 12, 1, 4], 20.0, "has \"Draft (not submitted)\" in"),
-        ("overridden-reopened", &[107, 98, 109], 20.0, "gets 18, but has \"No\" in; !replaces"),
-        ("numeric-department", &[134, 135], 20.0, "!but has"),
-        ("slovak-imitated", &[58, 59, 57], 7.0, "had the grade 1.5; !but has"),
-        ("workflow", &[25, 28, 34], 7.0, "!but has"),
-        ("blind", &[17, 13, 16], 100.0, "!but has"),
+        ("late-with-comments", &[8][..], 20.0, "in 1 graded row."),
+        ("late-zero-decimals", &[94], 10.0, "maximum, which is 10."),
+        ("backslash-online-text", &[85, 75, 83, 76], 20.0, "\"Yes\" in 4 graded rows."),
+        (
+            "folders",
+            &[6, 3, 9, 11, 10, 7, 2, 12, 1, 4],
+            20.0,
+            "submitted)\" in 1 graded row: Dávid",
+        ),
+        ("overridden-reopened", &[107, 98, 109], 20.0, "\"No\" in 1 graded row: Ján; !replaces"),
+        ("numeric-department", &[134, 135], 20.0, "\"Submitted for grading\" in 2 graded rows."),
+        ("slovak-imitated", &[58, 59, 57], 7.0, "has the grade 1.5; \"Áno\" in 3 graded rows."),
+        ("workflow", &[25, 28, 34], 7.0, "\"Grade can be changed\" is \"Yes\" in 3 graded rows."),
+        ("blind", &[17, 13, 16], 100.0, "as they were: Participant 14, Participant 15,"),
     ] {
         let (folder, ran) = real(name);
         assert!(Planted::is_said(says, &ran.out), "{name}: {}", ran.out);
-        assert!(ran.out.matches("but has").count() <= 1, "{name}: {}", ran.out);
         let [given, written] =
             ["grades.csv", "out/grades.csv"].map(|file| cells(&folder.read(file)));
         let is_text =
@@ -215,4 +220,83 @@ fn the_teachers_reports_record_how_to_get_the_marks_again_and_a_students_page_do
     });
     assert_eq!((&json["options"], &json["grader"]), (&expected, &"0.1.1".into()));
     assert!(!folder.read("p/a/feedback.html").contains("52918"));
+}
+
+/// The lines of "Before you upload" for a download from Moodle, after an `edit` of each row of its
+/// worksheet. The headings are row 0.
+fn remarks(name: &str, edit: impl Fn(usize, &mut Vec<String>)) -> Vec<String> {
+    let mut sheet = csv::Writer::from_writer(Vec::new());
+    for (index, mut row) in (0..).zip(cells(&fixture_text(&format!("moodle/{name}/grades.csv")))) {
+        edit(index, &mut row);
+        sheet.write_record(row).unwrap();
+    }
+    let download = std::fs::read(fixture(&format!("moodle/{name}/download.zip"))).unwrap();
+    let (_, ran) = upload(download, sheet.into_inner().unwrap(), "--upload out");
+    let (_, lines) = ran.out.split_once("\nBefore you upload\n").expect(&ran.err);
+    lines.lines().map(|line| line.trim().into()).collect()
+}
+
+#[test]
+fn each_value_is_quoted_with_its_count_whatever_most_rows_say() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let locked_with_two_drafts = remarks("overridden-reopened", |index, row| {
+        if index > 0 {
+            row[6] = "No".into();
+        }
+        if [1, 2].contains(&index) {
+            row[3] = "Draft (not submitted) -  - ".into();
+        }
+    });
+    let expected = [
+        "Ján Rovnaký (Participant 109) has the grade 3, and gets 18 unless Moodle skips the row.",
+        r#""Grade can be changed" is "No" in 3 graded rows."#,
+        r#""Status" is "Draft (not submitted)" in 2 graded rows."#,
+        r#""Status" is "Submitted for grading" in 1 graded row: Ján Rovnaký (Participant 109)."#,
+        "The marks are scaled to the worksheet's maximum, which is 20.",
+    ];
+    assert_eq!(locked_with_two_drafts[..5], expected);
+
+    let tie = remarks("numeric-department", |index, row| {
+        if index == 2 {
+            row[7] = "Draft (not submitted) -  - ".into();
+        }
+    });
+    assert_eq!(tie.iter().filter(|line| line.contains("in 1 graded row: ")).count(), 2, "{tie:?}");
+}
+
+#[test]
+fn no_institution_and_no_group_is_taken_for_the_status() {
+    if !has_tool("unzip") {
+        return;
+    }
+    // With the dashes of Moodle 4.5 under a heading that we cannot read, and without those dashes.
+    for (heading, dashes) in [("Állapot", " -  - "), ("Status", "")] {
+        let remarks = remarks("overridden-reopened", |index, row| {
+            let status = if index == 3 { "Draft" } else { "Submitted" }.to_owned() + dashes;
+            let cells = match index {
+                0 => ["Institution", heading, "Group"],
+                _ => ["FEI - KPI", &status, "A - 1"],
+            };
+            row.splice(3..=3, cells.map(String::from));
+        });
+        let draft =
+            format!("\"{heading}\" is \"Draft\" in 1 graded row: Ján Rovnaký (Participant 109).");
+        assert!(remarks.contains(&draft), "{remarks:?}");
+    }
+}
+
+#[test]
+fn for_one_late_student_the_replaced_grade_is_first_and_the_absent_are_one_last_line() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let remarks = remarks("late-with-comments", |_, row| {
+        if row[0] == "Participant 8" {
+            row[4] = "1.00".into();
+        }
+    });
+    assert!(remarks.len() == 5 && remarks[0].contains("has the grade 1, and gets"), "{remarks:?}");
+    assert_eq!(remarks[4].matches("(Participant ").count(), 11, "{remarks:?}");
 }

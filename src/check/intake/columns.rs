@@ -25,9 +25,7 @@ pub struct Columns {
 impl Columns {
     /// Returns the maximum grade too.
     pub fn find(headings: &[String], rows: &[Record]) -> Result<(Self, f64), String> {
-        // A status is in parts, as in "Draft - Graded". Older versions of Moodle may give only one.
-        let status = (1..headings.len().saturating_sub(LEAST_AFTER + 2))
-            .find(|&column| rows.iter().all(|row| row.cells[column].contains(" - ")));
+        let status = find_status(headings, rows);
         let first = status.map_or(LEAST_BEFORE, |status| status + 2);
         let (column, maximum) = find_maximum(first, headings, rows)?;
 
@@ -49,6 +47,16 @@ impl Columns {
         };
         Ok((columns, maximum))
     }
+}
+
+/// Moodle 4.5 ends each status with a dash, as in "Draft - Graded -  - ", and no institution or group
+/// ends so. Where another version does not, the heading tells, in English or in Slovak.
+fn find_status(headings: &[String], rows: &[Record]) -> Option<usize> {
+    let mut places = 1..headings.len().saturating_sub(LEAST_AFTER + 2);
+    let ends_in_dash =
+        |&column: &usize| rows.iter().all(|row| row.cells[column].trim_end().ends_with(" -"));
+    let is_named = |&column: &usize| ["Status", "Stav"].contains(&headings[column].trim());
+    places.clone().find(ends_in_dash).or_else(|| places.find(is_named))
 }
 
 /// With a decimal point or a decimal comma.

@@ -16,6 +16,8 @@ pub struct Worksheet {
 
 pub struct Participant {
     pub number: u64,
+    /// What a person calls it.
+    pub title: String,
     /// The identifier, and then the full name unless the marking is blind.
     pub cells: Vec<String>,
 }
@@ -33,9 +35,14 @@ impl Worksheet {
         let headings = records.remove(0).cells;
         let numbers = participant_numbers(&records)?;
         let (columns, maximum) = Columns::find(&headings, &records)?;
-        let rows = (numbers.into_iter().zip(records))
-            .map(|(number, record)| Participant { number, cells: record.cells })
-            .collect();
+        let participant = |(number, Record { cells, .. })| {
+            let title = match columns.status {
+                1 => cells[0].clone(),
+                _ => format!("{} ({})", cells[1], cells[0]),
+            };
+            Participant { number, title, cells }
+        };
+        let rows = numbers.into_iter().zip(records).map(participant).collect();
         Ok(Self { headings, rows, columns, maximum })
     }
 }
@@ -55,10 +62,6 @@ impl Participant {
             .iter()
             .map(|cell| letters(cell))
             .any(|own| !own.is_empty() && names.contains(&own))
-    }
-
-    pub fn title(&self) -> String {
-        format!("{} ({})", self.cells[1], self.cells[0])
     }
 }
 

@@ -49,7 +49,9 @@ pub struct Graded {
     /// One for each of [`Assignment::checks`].
     pub marks: Vec<Mark>,
     /// The total on the scale of the worksheet, if there is one.
-    pub in_moodle: Option<Points>,
+    pub scaled: Option<Points>,
+    /// Where Moodle looks for its page.
+    pub feedback_folder: Option<String>,
     /// The one to mend first leads.
     pub faults: Vec<Fault>,
     pub notes: Vec<String>,
@@ -92,7 +94,8 @@ impl Graded {
             source: None,
             group: None,
             marks,
-            in_moodle: None,
+            scaled: None,
+            feedback_folder: None,
             faults,
             notes: Vec::new(),
             flags: Vec::new(),

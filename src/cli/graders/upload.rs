@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::check::report::upload::{self, FEEDBACK, GRADES};
-use crate::check::{Report, Worksheet};
+use crate::check::{Report, Worksheet, gradebook};
 use crate::cli::args::Args;
 use crate::cli::options::Opt;
 use crate::failure::Failure;
@@ -49,16 +49,14 @@ impl Upload {
 
     /// Adds Moodle's grades to the report, and what the teacher should read before the upload.
     pub fn prepare(&self, report: &mut Report) {
-        if let Some(sheet) = &self.worksheet {
-            upload::add_moodle_grades(report, sheet);
-        } else if self.folder.is_none() {
+        if self.worksheet.is_none() && self.folder.is_none() {
             return;
         }
-        report.gradebook = upload::remarks(report, self.worksheet.as_ref());
+        gradebook::prepare(report, self.worksheet.as_ref());
         if self.folder.is_none() {
             let advice =
                 "Nothing was filled in: add --upload DIR to get the worksheet with its grades";
-            report.gradebook.push(advice.into());
+            report.gradebook.insert(0, advice.into());
         }
     }
 
@@ -72,6 +70,6 @@ impl Upload {
         if let Some(sheet) = &self.worksheet {
             write(GRADES, upload::grades(report, sheet).as_bytes())?;
         }
-        write(FEEDBACK, &upload::feedback(report, self.worksheet.as_ref()))
+        write(FEEDBACK, &upload::feedback(report))
     }
 }

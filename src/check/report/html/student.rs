@@ -24,7 +24,12 @@ pub fn body(report: &Report, graded: &Graded) -> String {
             );
     }
     html += &element("p class=\"result\"", &wording::headline(graded));
-    html += &elements("p", graded.in_moodle.map(|grade| format!("In Moodle, that is {grade}.")));
+    html += &elements(
+        "p",
+        graded
+            .scaled
+            .map(|grade| format!("Scaled to the assignment's maximum, this mark is {grade}.")),
+    );
     let warnings = graded.faults.iter().filter(|fault| fault.costs.is_empty()).count();
     if warnings > 0 {
         let advice = format!(

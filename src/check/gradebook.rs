@@ -1,0 +1,129 @@
+//! Works out what goes back to Moodle, and what the teacher should know before the upload.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::intake::columns;
+use super::intake::worksheet::{Participant, Worksheet};
+use super::results::graded::{Graded, Points};
+use super::{Report, counted};
+use crate::text::quoted;
+
+/// Gives each submission its grade and its folder for feedback, and the report its remarks.
+pub fn prepare(report: &mut Report, sheet: Option<&Worksheet>) {
+    let RowRemarks { replaced, not_graded, overview } =
+        sheet.map(|sheet| grade_rows(&mut report.class, sheet)).unwrap_or_default();
+    let (mut without_row, mut without_page) = (Vec::new(), Vec::new());
+    for graded in &mut report.class {
+        let title = &graded.submission.title;
+        if sheet.is_some_and(|sheet| !sheet.rows.iter().any(|row| row.is_for(&graded.submission))) {
+            without_row
+                .push(format!("{title} has no row in the worksheet, so enter this grade by hand"));
+        }
+        match feedback_folder(graded, sheet) {
+            Ok(folder) => graded.feedback_folder = Some(folder),
+            Err(why) => {
+                without_page.push(format!("{title} has no page in feedback.zip, since {why}"))
+            }
+        }
+    }
+    report.gradebook = [replaced, not_graded, without_row, without_page, overview].concat();
+}
+
+/// The remarks on the worksheet's rows, by kind.
+#[derive(Default)]
+struct RowRemarks {
+    replaced: Vec<String>,
+    not_graded: Vec<String>,
+    overview: Vec<String>,
+}
+
+fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
+    let Worksheet { columns, maximum, .. } = sheet;
+    let mut remarks = RowRemarks::default();
+    let (mut graded_rows, mut absent) = (Vec::new(), Vec::new());
+    for row in &sheet.rows {
+        let title = row.title.as_str();
+        let mut own =
+            Vec::from_iter(class.iter_mut().filter(|graded| row.is_for(&graded.submission)));
+        let grade = match &own[..] {
+            [] => {
+                absent.push(title);
+                continue;
+            }
+            [graded] => scaled(graded, *maximum),
+            _ => Err("has several submissions"),
+        };
+        match grade {
+            Err(why) => {
+                remarks.not_graded.push(format!("{title} {why}, so the grade stays as it was"))
+            }
+            Ok(new) => {
+                own[0].scaled = Some(Points { earned: new, possible: *maximum });
+                graded_rows.push(row);
+                if let Some(old) = columns::number(&row.cells[columns.grade])
+                    && old != new
+                {
+                    remarks.replaced.push(format!(
+                        "{title} has the grade {old}, and gets {new} unless Moodle skips the row"
+                    ));
+                }
+            }
+        }
+    }
+    for column in [columns.can_be_changed, columns.status] {
+        remarks.overview.extend(values(&sheet.headings[column], &graded_rows, column));
+    }
+    remarks.overview.push(match graded_rows.len() {
+        0 => "No row was graded, so there is no grade to upload".into(),
+        _ => format!("The marks are scaled to the worksheet's maximum, which is {maximum}"),
+    });
+    if !absent.is_empty() {
+        let names = absent.join(", ");
+        remarks
+            .overview
+            .push(format!("Not in the download, so their grades stay as they were: {names}"));
+    }
+    remarks
+}
+
+/// The error completes a sentence about a student whose grade stays as it is.
+fn scaled(graded: &Graded, maximum: f64) -> Result<f64, &'static str> {
+    let Points { earned, possible } = graded.points().ok_or("was not graded")?;
+    let left_out: f64 = graded.left_out().map(|mark| mark.weight).sum();
+    if possible <= left_out {
+        return Err("was not graded, since too few of the checks could be run");
+    }
+    Ok(((earned / possible * maximum * 100.0).round() / 100.0).min(maximum))
+}
+
+/// We cannot read the teacher's language, so each value of the column is quoted, with its count. Only
+/// the commonest has no names.
+fn values(heading: &str, rows: &[&Participant], column: usize) -> Vec<String> {
+    let mut students: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for row in rows {
+        // The later parts of a status say whether it is graded or late.
+        let first_part = row.cells[column].split(" - ").next().unwrap_or_default().trim();
+        students.entry(first_part).or_default().push(&row.title);
+    }
+    let mut values = Vec::from_iter(students);
+    values.sort_by_key(|(_, names)| Reverse(names.len()));
+    let second_most = values.get(1).map_or(0, |(_, names)| names.len());
+    let line = |(value, names): &(&str, Vec<&str>)| {
+        let rows = counted(names.len(), "graded row");
+        let count = format!("{} is {} in {rows}", quoted(heading), quoted(value));
+        if names.len() > second_most { count } else { format!("{count}: {}", names.join(", ")) }
+    };
+    values.iter().map(line).collect()
+}
+
+/// The error says why there is none.
+fn feedback_folder(graded: &Graded, sheet: Option<&Worksheet>) -> Result<String, &'static str> {
+    let owner = graded.submission.owner.as_ref().ok_or("Moodle did not name this entry")?;
+    let mut rows = sheet.iter().flat_map(|sheet| &sheet.rows);
+    // Moodle goes by the number alone.
+    if rows.any(|row| Some(row.number) == owner.number && !row.is_for(&graded.submission)) {
+        return Err("the worksheet has another name for this number");
+    }
+    Ok(owner.feedback_folder())
+}
