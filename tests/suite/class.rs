@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::race_planted::source_with;
 use crate::support::{
-    C_PROJECT_FILES, Folder, RACE, csv_rows, fixture_text, has_tool, run, saved_forms,
+    C_PROJECT_FILES, Folder, GAME, RACE, Ran, csv_rows, fixture_text, has_tool, run, saved_forms,
 };
 use crate::zips::UNIX;
 
@@ -242,4 +242,65 @@ fn a_class_of_k_projects_gets_boards_as_tiles() {
     assert!(
         index.contains("update: 1 of 2 students") && index.matches(" of 2 students").count() == 2
     );
+}
+
+/// Grades a class of empty files with these names into `pages`.
+fn write_pages(folder: &Folder, program: &str, students: &[&str]) -> Ran {
+    folder.shell("rm -rf class").ok();
+    students.iter().for_each(|name| folder.write(&format!("class/{name}/empty.txt"), ""));
+    run(&mut folder.command(program, "check --class class --count 1 --html pages"), "")
+}
+
+#[test]
+fn the_other_assignments_pages_and_index_are_kept() {
+    for student in ["a", "Student A_1_assignsubmission_file"] {
+        let folder = Folder::new();
+        let page = format!("pages/{student}/feedback.html");
+        write_pages(&folder, RACE, &[student]);
+        let of_race = [folder.read(&page), folder.read("pages/index.html")];
+        for _ in 0..2 {
+            write_pages(&folder, GAME, &[student]);
+            assert_eq!([folder.read(&page), folder.read("pages/index-1.html")], of_race);
+            assert!(
+                folder.read(&format!("pages/{student} (2)/feedback.html")).contains("<title>K:")
+            );
+            assert_eq!(folder.names_in("pages").len(), 4);
+        }
+        assert!(
+            folder
+                .read("pages/index.html")
+                .contains("Racing: the class) has that run's marks for 1 ")
+        );
+    }
+}
+
+#[test]
+fn one_path_that_cannot_be_written_leaves_every_page_as_it_was() {
+    for (stranger, status, message) in [
+        ("pages/c/feedback.html", 64, "would overwrite pages/c/feedback.html"),
+        ("pages/c", 74, "cannot write in pages/c"),
+    ] {
+        let folder = Folder::new();
+        write_pages(&folder, RACE, &["a", "z"]);
+        folder.write(stranger, "mine");
+        let listing = || folder.shell("find pages -type f | sort | xargs ls -i").ok();
+        let before = listing();
+        write_pages(&folder, RACE, &["a", "b", "c"]).says(status, message);
+        assert_eq!(listing(), before);
+    }
+}
+
+#[test]
+fn each_kept_index_is_linked_with_its_size_even_after_another_is_deleted() {
+    let folder = Folder::new();
+    for students in [&["a"][..], &["b", "c"], &["d"]] {
+        write_pages(&folder, RACE, students);
+    }
+    std::fs::remove_file(folder.path("pages/index-1.html")).unwrap();
+    write_pages(&folder, RACE, &["e"]);
+    let index = folder.read("pages/index.html");
+    let links = Vec::from_iter(index.lines().filter(|line| line.contains("href=\"index-")));
+    let [second, third] = links[..] else { panic!("{index}") };
+    assert!(second.contains("index-2.html") && second.contains("for 2 students."), "{second}");
+    assert!(third.contains("index-3.html") && third.contains("Its links open the newest pages"));
 }

@@ -1,5 +1,7 @@
 //! The folder of `--html`: replaces the pages of the students in this run, and touches nothing else.
 
+use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,70 +13,90 @@ use crate::{files, text};
 pub struct Pages(pub PathBuf);
 
 impl Pages {
-    /// Finds out, without changing anything, that they can be written.
+    /// Finds out, without changing anything, that the index can be written.
     pub fn at(folder: PathBuf) -> Result<Self, Failure> {
         let pages = Self(folder);
-        pages.ensure_no_stranger(INDEX.as_ref())?;
-        files::ensure_writable_folder(&pages.0)
-            .map_err(|cause| Failure::file("write in", &pages.0, cause))?;
+        pages.ensure_writable(INDEX.as_ref())?;
         Ok(pages)
     }
 
+    /// Writes nothing unless every path can be written.
     pub fn write(&self, report: &Report) -> Result<(), Failure> {
-        let pages = html::student_paths(report, &self.earlier());
-        for (graded, page) in report.class.iter().zip(&pages) {
-            self.write_page(page, &html::student_page(report, graded, page))?;
+        let paths = html::student_paths(report, &self.earlier_pages());
+        for path in paths.iter().chain([&INDEX.into()]) {
+            self.ensure_writable(path)?;
         }
-        let kept_name = |number: usize| PathBuf::from(format!("index-{number}.html"));
-        let mut kept =
-            Vec::from_iter((1..).map(kept_name).take_while(|name| self.0.join(name).exists()));
-        let old = self.read(INDEX.as_ref()).unwrap_or_default();
-        let mut index = html::index_page(report, &pages, &kept);
-        if html::drops_students(&old, &index) {
-            let name = kept_name(kept.len() + 1);
-            self.write_page(&name, &old)?;
-            kept.push(name);
-            index = html::index_page(report, &pages, &kept);
+        let mut index = html::index_page(report, &paths, &self.kept_indexes());
+        if let Some(old) = self.read(INDEX.as_ref(), INDEX.as_ref())
+            && html::drops_marks(&old, &index)
+        {
+            let number = self.kept_numbers().last().map_or(1, |&last| u64::from(last) + 1);
+            self.write_page(&kept_name(number), &old)?;
+            index = html::index_page(report, &paths, &self.kept_indexes());
+        }
+        for (graded, path) in report.class.iter().zip(&paths) {
+            self.write_page(path, &html::student_page(report, graded, path))?;
         }
         self.write_page(INDEX.as_ref(), &index)
     }
 
     fn write_page(&self, page: &Path, text: &str) -> Result<(), Failure> {
-        self.ensure_no_stranger(page)?;
         let path = self.0.join(page);
         files::write_with_folders(&path, text.as_bytes())
             .map_err(|cause| Failure::file("write", &path, cause))
     }
 
-    /// None unless we wrote that page.
-    fn read(&self, page: &Path) -> Option<String> {
+    /// None unless we wrote that page, under the name `written_as`.
+    fn read(&self, page: &Path, written_as: &Path) -> Option<String> {
         const LARGEST_PAGE_MIB: u64 = 64;
         let bytes = files::read(&self.0.join(page), LARGEST_PAGE_MIB).ok()?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
-        text.starts_with(&html::signature(page)).then_some(text)
+        text.starts_with(&html::signature(written_as)).then_some(text)
     }
 
-    /// The students' pages that are there already.
-    fn earlier(&self) -> Vec<EarlierPage> {
-        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
-        let paths = entries.map(|entry| Path::new(&entry.file_name()).join(STUDENT_PAGE));
-        paths
-            .filter_map(|path| self.read(&path).map(|html| EarlierPage::new(path, &html)))
-            .collect()
+    fn names(&self) -> impl Iterator<Item = PathBuf> {
+        fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.file_name().into())
+    }
+
+    fn earlier_pages(&self) -> Vec<EarlierPage> {
+        let page =
+            |path: PathBuf| self.read(&path, &path).map(|html| EarlierPage::new(path, &html));
+        self.names().map(|folder| folder.join(STUDENT_PAGE)).filter_map(page).collect()
+    }
+
+    /// The N of each `index-N.html`.
+    fn kept_numbers(&self) -> BTreeSet<u32> {
+        let number = |name: PathBuf| {
+            name.to_str()?.strip_prefix("index-")?.strip_suffix(".html")?.parse().ok()
+        };
+        self.names().filter_map(number).collect()
+    }
+
+    fn kept_indexes(&self) -> Vec<EarlierPage> {
+        let index = |path: PathBuf| {
+            self.read(&path, INDEX.as_ref()).map(|html| EarlierPage::new(path, &html))
+        };
+        self.kept_numbers().into_iter().map(kept_name).filter_map(index).collect()
     }
 
     pub fn is_ours(&self, page: &Path) -> bool {
-        self.read(page).is_some()
+        self.read(page, page).is_some()
     }
 
-    fn ensure_no_stranger(&self, page: &Path) -> Result<(), Failure> {
+    fn ensure_writable(&self, page: &Path) -> Result<(), Failure> {
         let path = self.0.join(page);
-        match path.exists() && !self.is_ours(page) {
-            true => Err(Failure::usage(format!(
-                "--html would overwrite {}, which it did not write",
-                text::path(&path)
-            ))),
-            false => Ok(()),
+        if path.exists() && !self.is_ours(page) {
+            let path = text::path(&path);
+            return Err(Failure::usage(format!(
+                "--html would overwrite {path}, which it did not write, so no page was written"
+            )));
         }
+        let folder = path.parent().unwrap_or(&self.0);
+        files::ensure_writable_folder(folder)
+            .map_err(|cause| Failure::file("write in", folder, cause))
     }
+}
+
+fn kept_name(number: impl Display) -> PathBuf {
+    format!("index-{number}.html").into()
 }

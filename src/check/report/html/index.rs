@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{element, elements};
+use super::{EarlierPage, element, elements};
 use crate::check::report::summary::{self, BrokenRule, Students};
 use crate::check::report::wording;
 use crate::check::results::graded::{Assignment, CheckId, Graded, Mark, Outcome, Points};
@@ -18,8 +18,8 @@ pub fn students(html: &str) -> BTreeSet<&str> {
     own.split("<a href=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect()
 }
 
-/// `pages` has the path of each student's page, and `earlier` those of the indexes that were kept.
-pub fn body(report: &Report, pages: &[PathBuf], earlier: &[PathBuf]) -> String {
+/// `pages` has the path of each student's page, and `earlier` the indexes that were kept.
+pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> String {
     let links = Vec::from_iter(
         report.class.iter().zip(pages).map(|(graded, page)| link(&graded.submission.title, page)),
     );
@@ -29,7 +29,6 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[PathBuf]) -> String {
         let doubts = summary::doubts(graded).join("; ");
         (!doubts.is_empty()).then(|| format!("{link}: {}", markup(&doubts)))
     };
-    let earlier_link = |index: &PathBuf| link(&text::path(index), index);
     let rules =
         |all: Vec<BrokenRule>| all.iter().map(|broken| rule(report, broken, &links)).collect();
     let marking = wording::marking(&report.marking);
@@ -38,7 +37,7 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[PathBuf]) -> String {
         titled("Rows that need a look", list(report.class.iter().zip(&links).filter_map(doubt))),
         titled("Before you upload", list(report.gradebook.iter().map(|line| markup(line)))),
         titled("Class", table(report, &links)),
-        titled(EARLIER, list(earlier.iter().map(earlier_link))),
+        titled(EARLIER, list(earlier.iter().map(kept_index))),
         titled("Spread of points", spread(report)),
         titled("Most common faults", rules(summary::faults(report))),
         titled("Warnings, which cost no points", rules(summary::warnings(report))),
@@ -51,6 +50,14 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[PathBuf]) -> String {
         ),
     ]
     .concat()
+}
+
+fn kept_index(EarlierPage { path, title, students }: &EarlierPage) -> String {
+    let (link, students) = (link(&text::path(path), path), counted(*students, "student"));
+    let title = markup(title);
+    format!(
+        "{link} ({title}) has that run's marks for {students}. Its links open the newest pages."
+    )
 }
 
 /// Nothing if there is no `html`.

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use crate::check::Report;
 use crate::check::intake::submission::Submission;
-use crate::check::results::graded::Graded;
+use crate::check::results::graded::{Assignment, Graded};
 use crate::text::{self, markup};
 
 pub const INDEX: &str = "index.html";
@@ -26,33 +26,42 @@ pub fn signature(path: &Path) -> String {
     )
 }
 
-/// A student's page that an earlier run wrote.
+/// A student's page or an index that an earlier run wrote.
 pub struct EarlierPage {
     path: PathBuf,
-    heading: String,
+    /// As markup. It names the assignment, and then the student or the class.
+    title: String,
+    /// How many students an index has.
+    students: usize,
 }
 
 impl EarlierPage {
     pub fn new(path: PathBuf, html: &str) -> Self {
-        let heading = html.lines().find(|line| line.starts_with("<h1>")).unwrap_or_default();
-        Self { path, heading: format!("{heading}\n") }
+        Self { path, title: title_of(html).into(), students: index::students(html).len() }
     }
 
     /// The name of a folder from Moodle says whose it is. Many students may have a `z2`.
-    fn is_for(&self, submission: &Submission) -> bool {
-        submission.owner.is_some() || self.heading == element("h1", &submission.title)
+    fn is_for(&self, assignment: Assignment, submission: &Submission) -> bool {
+        let student = self.title.strip_prefix(&format!("{}: ", assignment.title()));
+        student.is_some_and(|name| submission.owner.is_some() || name == markup(&submission.title))
     }
 }
 
+fn title_of(html: &str) -> &str {
+    let title =
+        html.lines().find_map(|line| line.strip_prefix("<title>")?.strip_suffix("</title>"));
+    title.unwrap_or_default()
+}
+
 /// `pages` is from [`student_paths`], and `kept` has the indexes of earlier runs.
-pub fn index_page(report: &Report, pages: &[PathBuf], kept: &[PathBuf]) -> String {
+pub fn index_page(report: &Report, pages: &[PathBuf], kept: &[EarlierPage]) -> String {
     let title = format!("{}: the class", report.marking.assignment.title());
     page(INDEX.as_ref(), &title, "wide", &index::body(report, pages, kept))
 }
 
-/// Whether the `old` index has the marks of a student who is not in the `new` one.
-pub fn drops_students(old: &str, new: &str) -> bool {
-    !index::students(old).is_subset(&index::students(new))
+/// Whether the `old` index is of another assignment than the `new` one, or has a student that this lacks.
+pub fn drops_marks(old: &str, new: &str) -> bool {
+    title_of(old) != title_of(new) || !index::students(old).is_subset(&index::students(new))
 }
 
 pub fn student_page(report: &Report, graded: &Graded, path: &Path) -> String {
@@ -60,7 +69,8 @@ pub fn student_page(report: &Report, graded: &Graded, path: &Path) -> String {
     page(path, &title, "narrow", &student::body(report, graded))
 }
 
-/// Folders that differ even where letter case does not count, and that hold nobody else's page.
+/// Folders that differ even where letter case does not count, and that hold no page of another student or
+/// of the other assignment.
 pub fn student_paths(report: &Report, earlier: &[EarlierPage]) -> Vec<PathBuf> {
     let key = |name: &OsStr| text::path(name.as_ref()).to_lowercase();
     let mut taken = BTreeSet::from([INDEX, "", ".", ".."].map(String::from));
@@ -69,7 +79,9 @@ pub fn student_paths(report: &Report, earlier: &[EarlierPage]) -> Vec<PathBuf> {
         let numbered = (2..)
             .map(|number| [stem.as_os_str(), format!("({number})").as_ref()].join(" ".as_ref()));
         let is_anothers = |name: &OsString| {
-            earlier.iter().any(|page| page.path.starts_with(name) && !page.is_for(submission))
+            earlier.iter().any(|page| {
+                page.path.starts_with(name) && !page.is_for(report.marking.assignment, submission)
+            })
         };
         let mut names = [stem.clone()].into_iter().chain(numbered);
         let free = names.find(|name| !is_anothers(name) && !taken.contains(&key(name)));
