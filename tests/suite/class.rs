@@ -304,3 +304,32 @@ fn each_kept_index_is_linked_with_its_size_even_after_another_is_deleted() {
     assert!(second.contains("index-2.html") && second.contains("for 2 students."), "{second}");
     assert!(third.contains("index-3.html") && third.contains("Its links open the newest pages"));
 }
+
+#[test]
+fn marked_text_has_a_contrast_of_4_5_in_light_and_in_dark() {
+    let folder = Folder::new();
+    write_pages(&folder, RACE, &["a"]);
+    let page = folder.read("pages/a/feedback.html");
+    // The relative luminance of WCAG 2, for the light and the dark value of a colour.
+    let luminances = |name: &str| {
+        let luminance = |rest: &str| -> f64 {
+            let channel = |(at, weight): (usize, f64)| {
+                let value = f64::from(u8::from_str_radix(&rest[at..at + 2], 16).unwrap()) / 255.0;
+                weight
+                    * if value <= 0.04045 {
+                        value / 12.92
+                    } else {
+                        ((value + 0.055) / 1.055).powf(2.4)
+                    }
+            };
+            [(0, 0.2126), (2, 0.7152), (4, 0.0722)].map(channel).iter().sum()
+        };
+        let values = Vec::from_iter(page.split(&format!("--{name}: #")).skip(1).map(luminance));
+        <[f64; 2]>::try_from(values).unwrap()
+    };
+    for text in ["ink", "faint"] {
+        for (text, mark) in luminances(text).into_iter().zip(luminances("mark")) {
+            assert!((text.max(mark) + 0.05) / (text.min(mark) + 0.05) >= 4.5, "{text} on {mark}");
+        }
+    }
+}

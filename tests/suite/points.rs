@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::planted::Planted;
 use crate::support::{Folder, LINK_BUILD_TOOLS, c_project, csv_rows, fixture_text};
 
 /// The points of each race program, in the operands' order.
@@ -112,13 +113,21 @@ fn each_partial_mark_follows_from_the_counts_on_the_page() {
         r#"{LINK_BUILD_TOOLS}; PATH=$PWD/bin "$GAME" check --partial --html k ps2"#
     ));
     project.race("check --no-memory --partial --html race a.c", "");
-    for (page, least) in [("k/ps2/feedback.html", 2), ("race/a/feedback.html", 6)] {
+    for (page, least, says) in [
+        (
+            "k/ps2/feedback.html",
+            2,
+            "of the 41 boards with a move.; A check that is right; !scenario",
+        ),
+        ("race/a/feedback.html", 6, "races that count.; A scenario that is right; !check"),
+    ] {
         let page = project.read(page);
+        assert!(Planted::is_said(says, &page), "{page}");
         let rows = Vec::from_iter(page.split("class=\"figure fail\">").skip(1));
         let rows = Vec::from_iter(
             rows.iter()
                 .map(|row| row.split("</tr>").next().unwrap())
-                .filter(|row| row.contains("right in")),
+                .filter(|row| row.contains("ight in")),
         );
         assert!(rows.len() >= least, "{page}");
         for row in rows {
@@ -132,8 +141,9 @@ fn each_partial_mark_follows_from_the_counts_on_the_page() {
                 [passed, all, ..] => passed / all,
                 _ => panic!("{line}"),
             };
-            let share: f64 = row.lines().filter(|line| line.contains("right in")).map(share).sum();
-            assert!(share > 0.0, "{row}");
+            let share: f64 = row.lines().filter(|line| line.contains("ight in")).map(share).sum();
+            assert!(share > 0.0 && row.contains("<div>Cause: "), "{row}");
+            assert_eq!(row.contains("no more than 95%"), share > 0.95, "{row}");
             let [earned, possible, ..] = numbers(row)[..] else { panic!("{row}") };
             assert_eq!(
                 earned,
@@ -188,4 +198,13 @@ fn a_check_with_no_points_flags_no_row() {
             folder.race(&format!("check --count 77 --no-memory --points {points} a.c"), "");
         assert_eq!(report.out.contains("Needs a look"), is_flagged, "{}", report.out);
     }
+}
+
+#[test]
+fn a_page_with_no_share_says_nothing_of_shares() {
+    let folder = Folder::new();
+    folder.write("a.c", fixture_text("c/race.c"));
+    folder.race("check --count 20 --no-memory --partial --html pages a.c", "").ok();
+    let page = folder.read("pages/a/feedback.html");
+    assert!(page.ends_with("</table>\n</body></html>\n"), "{page}");
 }

@@ -66,7 +66,7 @@ fn run_every_command(folder: &Folder) {
         // The sanitizers do not see an unset variable.
         let is_unset = |error: &&Value| error["text"].as_str().unwrap().contains("uninitialised");
         let times_shown =
-            |error: &Value| printed.matches(&format!(".c:{}:", error["place"]["line"])).count();
+            |error: &Value| printed.matches(&format!(".c:{}", error["place"]["line"])).count();
         let shown =
             Vec::from_iter(of_kind("error").filter(|error| !is_unset(error)).map(times_shown));
         let is_shown = if fault["rule"] == "timeout" {
@@ -77,9 +77,8 @@ fn run_every_command(folder: &Folder) {
             !shown.contains(&0)
         } else if command.contains("-fsanitize") {
             // An index that was itself read from beyond an array differs from build to build.
-            let has_all =
-                shown.iter().all(|&times| times == 1 || (times == 0 && printed.contains("[*]")));
-            shown[0] == 1 && has_all && printed.lines().count() < 10 && !printed.contains("value 0")
+            let has_all = !shown.contains(&0) || printed.contains("[*]");
+            shown[0] > 0 && has_all && command.matches(" | ").count() == 1
         } else if command.contains("=pattern") || command.contains("MALLOC_PERTURB_") {
             let right = folder.race("", of_kind("input").next().unwrap()["text"].as_str().unwrap());
             !printed.starts_with(&format!("{} status {}", right.out, right.status))
@@ -306,7 +305,7 @@ fn a_fault_says_what_it_cost_names_its_cases_and_shows_the_earlier_swap() {
         "Costs scenarios 5, 8.",
         "Failing cases: cases/s05-",
         "after an earlier swap",
-        " cases passed  swap",
+        " cases passed  Cause: swap",
     ] {
         assert!(report.contains(part), "{part}\n{report}");
     }

@@ -132,7 +132,7 @@ impl fmt::Display for ErrorKind {
         let text = match self {
             Self::OutOfBounds(bounds) => return bounds.fmt(f),
             Self::ArrayLength(length) => &format!(
-                "This declares an array of length {length}, and a length must be above 0: check \
+                "This declares an array of length {length}, and a length must be above 0: test \
                  the value before the array is declared"
             ),
             Self::Dangling => {

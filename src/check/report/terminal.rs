@@ -22,7 +22,8 @@ pub fn render(report: &Report) -> String {
     }
     let mut lines = wording::setup(report);
     if report.marking.is_partial {
-        lines.push(wording::marking(&report.marking).into());
+        let marks = report.class.iter().flat_map(|graded| &graded.marks);
+        lines.extend(wording::marking(report.marking.assignment, marks));
     }
     lines.extend(report.class.iter().flat_map(submission));
     lines.extend(hint(report).into_iter().flat_map(|hint| ["".into(), hint.into()]));
@@ -207,7 +208,7 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
         }
         Evidence::Message(lines) => lines.clone(),
         Evidence::Reproduce(Reproduce { command, note, builds_example: false, .. }) => {
-            note.map(String::from).into_iter().chain([format!("To reproduce: {command}")]).collect()
+            [format!("To reproduce: {command}")].into_iter().chain(note.map(String::from)).collect()
         }
         Evidence::Reproduce(Reproduce { statements, .. }) if statements.is_empty() => Vec::new(),
         Evidence::Reproduce(Reproduce { statements, .. }) => {

@@ -1,13 +1,14 @@
 //! The phrases that several reports share.
 
-use crate::check::Report;
 use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::results::evidence::{Boards, List, Row};
-use crate::check::results::graded::{CheckId, Fault, FaultId, Graded, Mark, Outcome, Skip};
-use crate::check::results::marking::Marking;
+use crate::check::results::graded::{
+    Assignment, CheckId, Fault, FaultId, Graded, Mark, Outcome, Skip,
+};
 use crate::check::results::race_rubric::Rule;
-use crate::check::results::share::{Share, Tally};
+use crate::check::results::share::{LARGEST_SHARE, Share, Tally};
+use crate::check::{Report, counted};
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
 use crate::race::turn::Turn;
@@ -54,37 +55,53 @@ pub fn left_out(graded: &Graded) -> Option<String> {
         .then(|| format!("the total leaves out what the grading machine could not run: {names}"))
 }
 
-pub fn marking(marking: &Marking) -> &'static str {
-    match marking.is_partial {
-        true => {
-            "A check that fails earns its points times the share beside it, but at most 95% of them, \
-             rounded down to hundredths. A share counts only cases that every student gets, in the \
-             group where the fewest pass. After a timeout, the rest of that kind count as \
-             wrong. A check with no share earns nothing."
-        }
-        false => "One failed case loses all the points of its check.",
+/// How the counts beside the failed ones of these `marks` become points. None if there is no such count.
+pub fn marking<'a>(
+    assignment: Assignment,
+    marks: impl Iterator<Item = &'a Mark>,
+) -> Option<String> {
+    let failed = Vec::from_iter(marks.filter(|mark| mark.outcome == Outcome::Fail));
+    let noun = assignment.check_noun();
+    if failed.iter().any(|mark| !mark.shares.is_empty()) {
+        Some(format!(
+            "A {noun} that is right in only some cases earns that fraction of its points, rounded \
+             down to hundredths."
+        ))
+    } else if failed.iter().any(|mark| mark.tally.is_some()) {
+        Some(format!("One failed case loses all the points of its {noun}."))
+    } else {
+        None
     }
 }
 
 /// The counts that a check's points come from.
 pub fn counts(mark: &Mark) -> Vec<String> {
-    let line = |Share { aspect, tally: Tally { passed, cases }, group, .. }: &Share| match aspect {
-        Some((name, percent)) => {
-            format!("{name}, for {percent}% of the points: right in {passed} of {cases} {group}")
-        }
-        None => format!("share: right in {passed} of {cases} {group}"),
-    };
     if let (Some(Tally { passed, cases }), []) = (mark.tally, &mark.shares[..]) {
         return vec![format!("{passed:>3} of {cases:>3} cases passed")];
     }
+    let line = |Share { aspect, tally: Tally { passed, cases }, group, .. }: &Share| {
+        let count = format!("in {passed} of the {cases} {group}.");
+        match aspect {
+            Some((name, percent)) => {
+                format!("{name}, for {percent}% of the points, is right {count}")
+            }
+            None => format!("Right {count}"),
+        }
+    };
     let mut lines = Vec::from_iter(mark.shares.iter().map(line));
     if mark.shares.iter().any(|share| share.is_cut_short) {
         lines.push(String::from(match mark.id {
             CheckId::Race(_) => {
-                "After one run broke a limit, all cases of its kind count as wrong."
+                "One case hung or broke a limit, so all cases like it count as wrong."
             }
             CheckId::Game(_) => "After a hang, the later calls were not made, and count as wrong.",
         }));
+    }
+    if mark.shares.iter().map(Share::value).sum::<f64>() > LARGEST_SHARE {
+        let percent = LARGEST_SHARE * 100.0;
+        lines.push(format!(
+            "Since some case failed, it earns no more than {percent}% of its points."
+        ));
     }
     lines
 }
@@ -99,17 +116,29 @@ pub fn remark(graded: &Graded, check: &Mark) -> String {
             rules.dedup();
             Some(rules.join(", "))
         }
-        (_, [only]) => Some(only.id.sentence()),
-        (_, [first, rest @ ..]) => {
-            Some(format!("{}, and {} more", first.id.sentence(), rest.len()))
+        (CheckId::Game(own), [first, rest @ ..]) => {
+            let sentence = match &first.id {
+                // "Crashes" alone would not say which function does.
+                FaultId::Game(other, clause)
+                    if *other != own && other.is_function() && !clause.is_shared() =>
+                {
+                    title(&first.id)
+                }
+                id => id.sentence(),
+            };
+            Some(match rest.len() {
+                0 => sentence,
+                more => format!("{sentence}, and {}", counted(more, "more fault")),
+            })
         }
     };
+    let cause = cause.map(|cause| format!("Cause: {cause}"));
     let skip = check.skip.as_ref().map(|skip| match skip {
         _ if check.outcome != Outcome::Skipped => skip.reason().into(),
         Skip::Project(reason) => {
-            format!("another fault kept it from running, so it earns nothing: {reason}")
+            format!("Another fault kept it from running, so it earns nothing: {reason}")
         }
-        _ => format!("it is not in the total: {}", skip.reason()),
+        _ => format!("It is not in the total: {}", skip.reason()),
     });
     Vec::from_iter(cause.into_iter().chain(skip)).join("; ")
 }

@@ -50,7 +50,7 @@ pub struct Reproduce {
     pub builds_example: bool,
     /// The C statements of that program, if they alone show the fault.
     pub statements: Vec<String>,
-    /// What a student should know before running it.
+    /// What a student should know about it.
     pub note: Option<&'static str>,
 }
 

@@ -53,6 +53,10 @@ impl Check {
         }
     }
 
+    pub fn is_function(self) -> bool {
+        self > Self::Memory
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Structure => "structure",
@@ -158,7 +162,7 @@ clauses! {
     MissesPair: "false though two neighbours are equal";
     InventsMove: "true though the board is full and no neighbours are equal";
 
-    CallsAddRandomTile: "added a tile, by calling add_random_tile. That call belongs in main";
+    CallsAddRandomTile: "added a tile, by calling add_random_tile";
     TrustsIsMovePossible: "goes wrong because it relies on is_move_possible, which is wrong";
     WrongBoard: "wrong board";
     LeavesBoard: "left the board as it was";
@@ -172,8 +176,8 @@ clauses! {
     WrongPoints: "wrong points";
     TrueUnmoved: "true though nothing moved";
     FalseMoved: "false though tiles moved";
-    ChangesOnWrongCall: "changed the game on a wrong call";
-    TrueOnWrongCall: "true on a wrong call";
+    ChangesOnWrongCall: "changed the game though dy and dx are no direction";
+    TrueOnWrongCall: "true though dy and dx are no direction";
 
     NoNewTile: "adds no tile";
     ChangesBoard: "changes something else than one empty cell";

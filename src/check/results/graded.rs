@@ -32,6 +32,14 @@ impl Assignment {
         }
     }
 
+    /// What the reports call a check.
+    pub fn check_noun(self) -> &'static str {
+        match self {
+            Self::Race => "scenario",
+            Self::Game => "check",
+        }
+    }
+
     pub fn checks(self) -> Vec<CheckId> {
         match self {
             Self::Race => Scenario::all().map(CheckId::Race).into(),

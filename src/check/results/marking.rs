@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::graded::{Assignment, CheckId, Fault, Graded, Mark, Outcome};
-use super::share::Share;
+use super::share::{LARGEST_SHARE, Share};
 use crate::text::quoted;
 
-/// A failed check never earns all of its points.
-const LARGEST_SHARE: f64 = 0.95;
 const LARGEST_WEIGHT: f64 = 1000.0;
 
 #[derive(Clone)]

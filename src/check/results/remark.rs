@@ -104,8 +104,8 @@ impl fmt::Display for Remark {
                 let (status, rule) = (rejection.status(), rejection.rule());
                 return write!(f, "This input must be refused with status {status}, before its numbers are used: {rule}.");
             }
-            Self::MendAndRunAgain => "Mend each line above, and run the check again. Until then, these cases can show nothing else.",
-            Self::CheckIndex => "An index must be at least 0 and below the size of its array. Check the index first, or make the array larger if it is too small.",
+            Self::MendAndRunAgain => "Mend each line above, and grade the program again. Until then, other faults may be hidden.",
+            Self::CheckIndex => "An index must be at least 0 and below the size of its array. Test the index before you use it, or make the array larger if it is too small.",
             Self::SomeVariable => "This case also goes right if the compiler gives every local variable a first value, so look for one that is unset.",
             Self::PerhapsAVariable => "Giving every local variable a first value helps too, but may only hide the error. Mend these lines first, and if the fault stays, look for a variable that is never set.",
             Self::StopsShort(turn) => return write!(f, "Its log stops at turn {turn}, with no car past the last cell."),
@@ -118,9 +118,9 @@ impl fmt::Display for Remark {
             Self::GivenList(players) => return write!(f, "The list holds {players}."),
             Self::GivenFile(text) => return write!(f, "The file's text is {text:?}."),
             Self::UseHofFile => "Give fopen the macro HOF_FILE, with no quotes around it.",
-            Self::RightWithoutTile(calls) => return write!(f, "Taking add_random_tile out of update puts {} right.", counted(*calls, "wrong call")),
-            Self::RightWithStandIn(calls) => return write!(f, "A correct is_move_possible in place of yours puts {} of update right.", counted(*calls, "wrong call")),
-            Self::OnceMended => "This shows only once the fault above is mended.",
+            Self::RightWithoutTile(calls) => return write!(f, "add_random_tile belongs in main. Taking it out of update puts {} right.", counted(*calls, "failed call")),
+            Self::RightWithStandIn(calls) => return write!(f, "A correct is_move_possible in place of yours puts {} of update right.", counted(*calls, "failed call")),
+            Self::OnceMended => "This is what happens once the fault above is mended.",
             Self::OutdatedComment => "A comment in the course's hof.h orders equal scores alphabetically. It is outdated, and the assignment's text overrides it: a newcomer goes before equal scores, and the others keep their order.",
             Self::NeedsEarlierCall => "It takes a second call to show: an earlier one leaves something behind, as in a static variable.",
             Self::NotAgain => "This call did not go wrong in that way when it was made again, alone.",

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+/// A failed check never earns all of its points.
+pub const LARGEST_SHARE: f64 = 0.95;
+
 #[derive(Clone, Copy)]
 pub struct Tally {
     pub passed: usize,
@@ -61,7 +64,7 @@ impl Share {
             let name = match answer {
                 Answer::Common(others) => others.into(),
                 Answer::Rare(_) => {
-                    format!("{noun}, besides {cases} that a constant answer could pass")
+                    format!("{noun} that count")
                 }
             };
             (name, Tally { passed: all.passed - passed, cases: all.cases - cases })

@@ -12,17 +12,21 @@ pub fn of(function: Check, attempts: &[Attempt]) -> Vec<Share> {
     let is_cut_short = fixed.clone().any(|attempt| attempt.has(&Clause::NotReached));
     let shares = match function {
         Check::Update => of_update(&Vec::from_iter(fixed.filter_map(Move::of))),
-        _ => Vec::from_iter(of_other(fixed)),
+        _ => Vec::from_iter(of_other(function, fixed)),
     };
     shares.into_iter().map(|share| Share { is_cut_short, ..share }).collect()
 }
 
-fn of_other<'a>(attempts: impl Iterator<Item = &'a Attempt>) -> Option<Share> {
+fn of_other<'a>(function: Check, attempts: impl Iterator<Item = &'a Attempt>) -> Option<Share> {
     let case = |(index, attempt): (usize, &Attempt)| {
-        let answer = match attempt.call.constant_answer() {
-            Some(true) => Answer::Common("calls that a bare \"return true\" gets wrong"),
-            Some(false) => Answer::Common("calls that a bare \"return false\" gets wrong"),
-            None => Answer::Rare(index.to_string()),
+        let answer = match (function, attempt.call.constant_answer()) {
+            (Check::IsGameWon, Some(true)) => Answer::Common("boards with no K"),
+            (Check::IsGameWon, _) => Answer::Common("boards with a K"),
+            (Check::IsMovePossible, Some(true)) => Answer::Common("boards with no move"),
+            (Check::IsMovePossible, _) => Answer::Common("boards with a move"),
+            (Check::Save, Some(false)) => Answer::Common("calls in which the file can be written"),
+            (Check::AddPlayer, Some(false)) => Answer::Common("calls that must add the player"),
+            _ => Answer::Rare(index.to_string()),
         };
         (answer, attempt.symptoms.is_empty())
     };
@@ -68,23 +72,27 @@ fn of_update(moves: &[Move]) -> Vec<Share> {
         Some(Share { aspect: Some(aspect), ..Share::worst(groups)? })
     };
     let board = share(
-        ("board", 60),
+        ("The board", 60),
         |call| call.has_right_board,
         [
-            ("moves of a single line", |call| call.should_move && !call.is_on_whole_board),
-            ("moves on a whole board", |call| call.should_move && call.is_on_whole_board),
+            ("moves with tiles in one line", |call| call.should_move && !call.is_on_whole_board),
+            ("moves with tiles all over the board", |call| {
+                call.should_move && call.is_on_whole_board
+            }),
         ],
     );
     let score = share(
-        ("score", 20),
+        ("The score", 20),
         |call| call.has_right_score,
         [
-            ("merges in a single line", |call| call.should_score && !call.is_on_whole_board),
-            ("merges on a whole board", |call| call.should_score && call.is_on_whole_board),
+            ("merges with tiles in one line", |call| call.should_score && !call.is_on_whole_board),
+            ("merges with tiles all over the board", |call| {
+                call.should_score && call.is_on_whole_board
+            }),
         ],
     );
     let result = share(
-        ("result", 20),
+        ("The return value", 20),
         |call| call.has_right_result,
         [
             ("calls that must return true", |call| call.should_move),

@@ -217,11 +217,19 @@ impl Makefile<'_> {
             recipe.as_ref().is_some_and(|line| line.to_lowercase().contains("cppcheck"));
         let causes =
             ["undefined reference", "multiple definition", "error", "not found", "No such file"];
+        let is_finding = |line: &str| {
+            repeats::place(line).is_some() && line.ends_with(']') && !line.contains("[-W")
+        };
         let cause = output.lines.iter().find(|line| {
-            let is_finding =
-                repeats::place(line).is_some() && line.ends_with(']') && !line.contains("[-W");
-            if is_finding { is_analysis } else { causes.iter().any(|words| line.contains(words)) }
+            if is_finding(line) {
+                is_analysis
+            } else {
+                causes.iter().any(|words| line.contains(words))
+            }
         });
+        if cause.is_some_and(|line| is_finding(line)) {
+            self.findings.forfeit(Check::Structure, "the Makefile's own cppcheck stopped make");
+        }
         // The first line that names a cause, the line of the Makefile, and make's own last word.
         let mut message =
             Vec::from_iter([cause.cloned(), recipe, last.cloned()].into_iter().flatten());

@@ -2,7 +2,8 @@
 //!
 //! The turns of the failing races share some traits: a cell, a roll, a swap just before. The
 //! reference plays thousands of races, and the program gets those with the most similar turn.
-//! Nothing here depends on the suite's seed. These races count towards the mark.
+//! These races count towards the mark. The suite's seed can still change which ones are drawn, since
+//! a fault that no edge shows is traced from the seeded cases that fail.
 
 use std::collections::BTreeSet;
 

@@ -17,10 +17,6 @@ use crate::check::results::race_rubric::Clause;
 
 /// glibc then fills each new block from `malloc`.
 const FILL_HEAP: &str = "MALLOC_PERTURB_=1";
-/// Keeps of each sanitizer's report its error and the student's own line, and each line only once.
-const FIRST_ERRORS: &str = " | awk -F 'error: |ERROR: | on address' 'NF > 1 { error = $2 } \
-    error && !/interceptor/ && match($0, /[^ \\/:]+:[0-9]+/) { line = substr($0, RSTART, RLENGTH); \
-    if (!seen[line]++) print line \": \" error; error = \"\" }'";
 
 /// What the `examples` show. Those that need a repair show it only in this `version`.
 pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Option<Reproduce> {
@@ -42,15 +38,8 @@ pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Opt
 pub fn errors(version: &Version, cases: &[&Case]) -> Option<Reproduce> {
     let command =
         Command { flags: FLAGS_FOR_STUDENT.into(), environment: Some(GO_ON), ..Command::default() };
-    let mut reproduce = command.on(version, &version.changes, cases)?;
-    reproduce.command += " 2>&1";
-    // As in the report, an array of no tunnels is no error.
-    if cases.iter().any(|case| case.input.parameters.tunnels == 0) {
-        reproduce.command += " | grep -v 'value 0$'";
-    }
-    reproduce.command += FIRST_ERRORS;
-    reproduce.note = Some("The command prints the first error of each line, in place of the log.");
-    Some(reproduce)
+    let note = Some("In its output, look for your file's name with the line numbers named above.");
+    Some(Reproduce { note, ..command.on(version, &version.changes, cases)? })
 }
 
 /// A run in which the memory that the `error` tells of is not zero by luck.

@@ -31,7 +31,6 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> Stri
     };
     let rules =
         |all: Vec<BrokenRule>| all.iter().map(|broken| rule(report, broken, &links)).collect();
-    let marking = wording::marking(&report.marking);
     [
         element("h1", &heading),
         titled("Rows that need a look", list(report.class.iter().zip(&links).filter_map(doubt))),
@@ -41,13 +40,7 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> Stri
         titled("Spread of points", spread(report)),
         titled("Most common faults", rules(summary::faults(report))),
         titled("Warnings, which cost no points", rules(summary::warnings(report))),
-        titled(
-            "How it was graded",
-            elements(
-                "p class=\"faint\"",
-                wording::setup(report).iter().map(String::as_str).chain([marking]),
-            ),
-        ),
+        titled("How it was graded", elements("p class=\"faint\"", wording::setup(report))),
     ]
     .concat()
 }
@@ -113,7 +106,7 @@ fn table(report: &Report, links: &[String]) -> String {
         + if has_groups { "<th>group</th>" } else { "" };
     let rows = String::from_iter(report.class.iter().zip(links).map(row));
     format!(
-        "<p class=\"faint swipe\">Scroll the table sideways to see every check.</p>\n\
+        "<p class=\"faint swipe\">Scroll the table sideways to see every column.</p>\n\
          <div class=\"scroll\"><table>\n<thead><tr><th>student</th><th>points</th>{headings}</tr></thead>\n{rows}</table></div>\n"
     )
 }

@@ -39,11 +39,12 @@ pub fn body(report: &Report, graded: &Graded) -> String {
         html += &element("p class=\"warning\"", &advice);
     }
     if graded.never_ran() {
-        html += &element("p", "There was no program to run, so no check could pass.");
+        html += &element("p", "There was no program to run.");
     } else {
         let rows = String::from_iter(graded.marks.iter().map(|check| row(graded, check)));
         html += &format!("<table class=\"marks\">\n{rows}</table>\n");
-        html += &element("p class=\"faint\"", wording::marking(&report.marking));
+        let marking = wording::marking(report.marking.assignment, graded.marks.iter());
+        html += &elements("p class=\"faint\"", marking);
     }
     let left_out = wording::left_out(graded);
     html += &elements(
@@ -118,17 +119,21 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
             let theirs = theirs.as_deref().unwrap_or(wording::NO_DECLARATION);
             beside([("The course's", element("pre", course)), ("Yours", element("pre", theirs))])
         }
-        Evidence::Message(lines) => format!(
-            "<pre>{}</pre>\n",
-            Vec::from_iter(lines.iter().map(|line| markup(line))).join("\n")
-        ),
+        Evidence::Message(lines) => {
+            // A compiler indents a line of source and the caret below it, which must not wrap.
+            let tag =
+                |line: &str| if line.starts_with(' ') { "span class=\"code\"" } else { "span" };
+            let lines = String::from_iter(lines.iter().map(|line| element(tag(line), line)));
+            format!("<pre>{lines}</pre>\n")
+        }
         Evidence::Reproduce(reproduce) => {
-            let label = if reproduce.builds_example {
-                "To reproduce, paste this in your project's folder"
+            // Wrapped, a command that holds a whole program would fill a phone's screen.
+            let (label, tag) = if reproduce.builds_example {
+                ("To reproduce, paste this in your project's folder", "pre class=\"copy code\"")
             } else {
-                "To reproduce"
+                ("To reproduce", "pre class=\"copy\"")
             };
-            labelled(label, &element("pre class=\"copy\"", &reproduce.command))
+            labelled(label, &element(tag, &reproduce.command))
                 + &elements("p class=\"faint\"", reproduce.note)
         }
         Evidence::Status { expected, actual } => element("p", &wording::status(*expected, *actual)),
@@ -157,7 +162,10 @@ fn lines(place: &str, mismatch: &Mismatch) -> String {
     beside([
         (&format!("{place} {}, expected", mismatch.line), marked(&expected)),
         ("Actual", marked(&actual)),
-    ]) + &element("p class=\"faint\"", "Marked: the rest of the line, from where the two part.")
+    ]) + &element(
+        "p class=\"faint\"",
+        "Marked: the rest of the line, from the first difference on.",
+    )
 }
 
 fn lists(expected: &List, actual: &List, is_mended: bool) -> String {
