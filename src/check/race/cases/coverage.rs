@@ -1,15 +1,9 @@
-//! The edges that `edges.txt` must reach. After adding one, extend that file with
-//! `cargo test --release --lib -- --ignored extend_the_table`.
+//! Proves that the inputs in `edges.txt` reach every edge.
 
 use std::collections::HashSet;
-use std::io::Write;
-
-use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{RngExt, SeedableRng};
 
 use super::super::case::Case;
 use super::super::events::{Event, Events};
-use crate::check::Random;
 use crate::check::results::input::Input;
 use crate::check::results::race_rubric::Scenario::{self, *};
 use crate::race::track::{Cell, OFF_TRACK, Parameters, Tunnel};
@@ -200,75 +194,12 @@ fn rejections() -> Vec<Input> {
     inputs
 }
 
-fn missing(table: &[Case]) -> (HashSet<Edge>, Vec<Input>) {
-    let (mut edges, mut inputs) = (wanted(), rejections());
-    for case in table {
-        reached(case).iter().for_each(|edge| _ = edges.remove(edge));
-        inputs.retain(|input| *input != case.input || case.race().is_some());
-    }
-    (edges, inputs)
-}
-
 #[test]
 fn the_table_reaches_every_edge() {
-    assert_eq!(missing(&super::cases()), (HashSet::new(), Vec::new()));
-}
-
-fn random_input(random: &mut Random) -> Input {
-    let length = if random.random_ratio(1, 4) { 100 } else { random.random_range(10..=100) };
-    let counts = [0, 1, 2, random.random_range(0..=length / 4), length / 4];
-    let mut cells = Vec::from_iter(1..length - 1);
-    cells.shuffle(random);
-    // The outermost cells are in use more often than by chance.
-    if random.random() {
-        cells.sort_by_key(|&cell| cell != 1 && cell != length - 2);
-        cells[..4].shuffle(random);
+    let (mut edges, mut inputs) = (wanted(), rejections());
+    for case in super::cases() {
+        edges = &edges - &reached(&case);
+        inputs.retain(|input| *input != case.input || case.race().is_some());
     }
-    let ends = cells.chunks_exact(2).take(*counts.choose(random).unwrap() as usize);
-    let mut tunnels = Vec::from_iter(ends.map(|ends| Tunnel { enter: ends[0], exit: ends[1] }));
-    if random.random_ratio(1, 100) {
-        // Five backward tunnels in a row make a long race, with one cell visited most.
-        let walls = (20..25).chain(30..35).map(|enter| Tunnel { enter, exit: 2 });
-        tunnels = walls.collect();
-    }
-    Input::new(random.random_range(2..1_000_000), length, tunnels)
-}
-
-#[test]
-#[ignore = "it writes edges.txt"]
-fn extend_the_table() {
-    let (mut lacking, mut inputs) = missing(&super::cases());
-    let (mut random, mut pool, mut unseen) =
-        (Random::seed_from_u64(0), Vec::new(), lacking.clone());
-    // The more races there are to choose from, the fewer are needed.
-    for attempt in 0.. {
-        if unseen.is_empty() && pool.len() >= 20_000 {
-            break;
-        }
-        assert!(attempt < 1_500_000, "no race reaches {unseen:?}");
-        let Ok(case) = Case::new(random_input(&mut random), 2_000) else { continue };
-        let edges = &reached(&case) & &lacking;
-        if !edges.is_disjoint(&unseen) || pool.len() < 20_000 {
-            unseen.retain(|edge| !edges.contains(edge));
-            pool.push((edges, case));
-        }
-    }
-    // The rarest edge first, with the race that reaches most others and is short.
-    while !lacking.is_empty() {
-        let mut counts = std::collections::HashMap::new();
-        pool.iter()
-            .flat_map(|race| &race.0)
-            .for_each(|edge| *counts.entry(*edge).or_insert(0) += 1);
-        let rarest = *counts.iter().min_by_key(|(edge, n)| (**n, format!("{edge:?}"))).unwrap().0;
-        let worth =
-            |(edges, case): &&(HashSet<Edge>, Case)| 50 * edges.len() as i64 - case.turns() as i64;
-        let (edges, case) =
-            pool.iter().filter(|race| race.0.contains(&rarest)).max_by_key(worth).unwrap().clone();
-        lacking = &lacking - &edges;
-        pool.iter_mut().for_each(|race| race.0.retain(|edge| !edges.contains(edge)));
-        inputs.push(case.input);
-    }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/check/race/cases/edges.txt");
-    let mut table = std::fs::File::options().append(true).open(path).unwrap();
-    inputs.iter().for_each(|input| writeln!(table, "{}", input.on_one_line()).unwrap());
+    assert_eq!((edges, inputs), (HashSet::new(), Vec::new()));
 }

@@ -1,8 +1,8 @@
 //! The fixed part of the suite: inputs that reach every edge, whatever the seed.
 //!
-//! Some edges come once in a hundred thousand races, so the inputs are searched for in advance and
-//! kept in `edges.txt`, one to a line. Users keep the files made from them: add lines only at the
-//! end. `coverage.rs` defines the edges, proves that they are reached, and finds new lines.
+//! Some edges come once in a hundred thousand races, so `edges.txt` keeps inputs that were picked
+//! from many random ones, one to a line. Users keep the files made from them: add lines only at the
+//! end. `coverage.rs` defines the edges, and proves that they are reached.
 
 use super::case::Case;
 
