@@ -107,7 +107,8 @@ fn run_every_command(class: &Folder) {
         let evidence = parts.flat_map(|part| part["evidence"].as_array().unwrap());
         for reproduce in evidence.filter(|one| one["kind"] == "reproduce") {
             let command = reproduce["lines"][0].as_str().unwrap();
-            let faulty = class.shell(&format!("cd {name}; {command}"));
+            // A name with no end prints any bytes.
+            let faulty = class.shell(&format!("cd {name}; {command} | cat -v"));
             let right = correct.shell(command);
             assert!(right.out.contains("status 0") && right.err.is_empty(), "{command}\n{right:?}");
             assert!(faulty.out.contains("status ") && faulty != right, "{command}\n{faulty:?}");

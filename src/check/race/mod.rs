@@ -79,7 +79,7 @@ pub fn check(
         if !suite::is_full(count) {
             let least = suite::default_count();
             notes.push(format!(
-                "a --count below {least} leaves out the edges, so the seed may decide a mark"
+                "a --count below {least} leaves out the fixed cases, so the seed may decide a mark"
             ));
         }
         let mut setup = vec![
@@ -107,7 +107,7 @@ pub fn check(
         }
         if has_memory_pass && has_executable {
             setup.push(
-                "Memory pass: skipped for a ready-made executable. Give its .c file to get it"
+                "Note: an executable is not searched for memory errors. Give its .c file for that"
                     .into(),
             );
         }

@@ -53,11 +53,11 @@ pub fn explain(
 
     let note = match pass {
         Some(pass) => {
-            pass.has_broken_off.then_some("the memory pass broke off, and left out some cases")
+            pass.has_broken_off.then_some("the search for memory errors left out some cases")
         }
         None => original
             .wants_memory_pass()
-            .then_some("the memory pass was skipped: its build does not link"),
+            .then_some("the search for memory errors was skipped, since its build does not link"),
     };
     Ok((ledger.into_faults(), Vec::from_iter(note.map(String::from))))
 }
