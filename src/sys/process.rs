@@ -8,7 +8,7 @@ use std::process::ExitStatus;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::time::Duration;
 
-use libc::{c_char, c_int, pid_t};
+use libc::{c_char, pid_t};
 
 use super::janitor::Janitor;
 use super::limits::Resource;
@@ -86,7 +86,8 @@ impl<'a> Group<'a> {
         #[cfg(target_os = "linux")]
         // SAFETY: on success the descriptor is new, and nothing else owns it.
         unsafe {
-            let fd = checked(libc::syscall(libc::SYS_pidfd_open, self.leader, 0) as c_int).ok()?;
+            let fd =
+                checked(libc::syscall(libc::SYS_pidfd_open, self.leader, 0) as libc::c_int).ok()?;
             Some(std::os::fd::FromRawFd::from_raw_fd(fd))
         }
         #[cfg(not(target_os = "linux"))]
@@ -146,7 +147,7 @@ impl Child<'_> {
     /// costs about as much as a whole race.
     #[cfg(target_os = "linux")]
     fn spawn(&mut self) -> io::Result<pid_t> {
-        extern "C" fn enter(child: *mut libc::c_void) -> c_int {
+        extern "C" fn enter(child: *mut libc::c_void) -> libc::c_int {
             // SAFETY: this is the `self` below, whose thread sleeps until `execve` or `_exit`.
             unsafe { (*child.cast::<Child>()).become_program() }
         }

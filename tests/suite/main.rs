@@ -1,5 +1,8 @@
 //! Every test that needs the real binaries or only the public API.
 
+// Some helpers serve only the tests that need Linux.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+
 mod assignment_k;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod c_objects;
