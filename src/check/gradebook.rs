@@ -111,7 +111,7 @@ fn values(heading: &str, rows: &[&Participant], column: usize) -> Vec<String> {
     let second_most = values.get(1).map_or(0, |(_, names)| names.len());
     let line = |(value, names): &(&str, Vec<&str>)| {
         let rows = counted(names.len(), "graded row");
-        let count = format!("{} is {} in {rows}", quoted(heading), quoted(value));
+        let count = format!("{} is {} in {rows}", quoted(heading.trim()), quoted(value));
         if names.len() > second_most { count } else { format!("{count}: {}", names.join(", ")) }
     };
     values.iter().map(line).collect()
