@@ -176,9 +176,14 @@ pub fn is_ready_made(operand: &Path) -> bool {
 
 /// Why the program might have earned the points elsewhere that this fault cost it here.
 fn flag(fault: &Fault) -> Option<&'static str> {
+    const UNDEFINED: &str =
+        "undefined behaviour may have decided the mark, which another compiler may change";
+    let is_earlier_error =
+        |evidence: &Evidence| matches!(evidence, Evidence::Error(error) if !error.kind.is_fatal());
     match fault.id {
-        FaultId::Race(Clause::Memory | Clause::Undefined | Clause::VoidMain) => {
-            Some("undefined behaviour decided the mark, which another compiler may change")
+        FaultId::Race(Clause::Memory | Clause::Undefined | Clause::VoidMain) => Some(UNDEFINED),
+        FaultId::Race(Clause::Crash | Clause::Timeout) => {
+            fault.evidence.iter().any(is_earlier_error).then_some(UNDEFINED)
         }
         FaultId::Race(Clause::DiceOrder) => {
             Some("the dice are exchanged, and another compiler may roll them in the right order")
