@@ -57,8 +57,9 @@ pub struct Found {
 impl Found {
     /// Gives each reference to its case. Letter case does not count, as on Windows, but of `a.in` and
     /// `A.in` only the one that is spelled more like the reference gets it.
-    pub fn new(mut cases: Vec<CaseFiles>, mut references: BTreeSet<PathBuf>) -> Self {
+    pub fn new(mut cases: Vec<CaseFiles>, mut references: Vec<PathBuf>) -> Self {
         references.retain(|reference| !files::is_compiled(reference));
+        let references = BTreeSet::from_iter(references);
         let mut claims: HashMap<PathBuf, Vec<(usize, PathBuf)>> = HashMap::new();
         for (index, case) in cases.iter().enumerate() {
             for wanted in case.wanted() {

@@ -1,6 +1,5 @@
 //! Finds the cases in a folder, for `verify` and for `race check --cases`.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -30,7 +29,7 @@ pub fn pair_files(input: &Path, output: &Path) -> Found {
 
 /// The cases below `folder`.
 pub fn search(folder: &Path) -> io::Result<Found> {
-    let (mut cases, mut references) = (Vec::new(), BTreeSet::new());
+    let (mut cases, mut references) = (Vec::new(), Vec::new());
     for file in files_below(folder)? {
         let inner = file.strip_prefix(folder).expect("it is below that folder");
         let places = match mirrored(folder, inner) {
@@ -41,7 +40,7 @@ pub fn search(folder: &Path) -> io::Result<Found> {
             cases.push(CaseFiles::new(&file, places));
         }
         if is_reference(inner) {
-            references.insert(file);
+            references.push(file);
         }
     }
     Ok(Found::new(cases, references))
@@ -50,12 +49,12 @@ pub fn search(folder: &Path) -> io::Result<Found> {
 /// Each file below `inputs`, with its namesake below `outputs`, which need not exist.
 pub fn pair_folders(inputs: &Path, outputs: &Path) -> io::Result<Found> {
     let mut references =
-        if outputs.exists() { files_apart_from(outputs, inputs)? } else { BTreeSet::new() };
+        if outputs.exists() { files_apart_from(outputs, inputs)? } else { Vec::new() };
     let mut cases = Vec::new();
     for file in files_apart_from(inputs, outputs)? {
         let inner = file.strip_prefix(inputs).expect("it is below that folder");
         if is_result(inner) {
-            references.insert(file);
+            references.push(file);
         } else {
             cases.push(CaseFiles::new(&file, places_at(&outputs.join(inner))));
         }
@@ -118,7 +117,7 @@ fn places_at(mirror: &Path) -> Vec<PathBuf> {
 }
 
 /// The files below `folder`, without those of the `other` folder if that lies inside it.
-fn files_apart_from(folder: &Path, other: &Path) -> io::Result<BTreeSet<PathBuf>> {
+fn files_apart_from(folder: &Path, other: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = files_below(folder)?;
     if let Ok(other) = other.canonicalize()
         && let Ok(inner) = other.strip_prefix(folder.canonicalize()?)
@@ -128,10 +127,10 @@ fn files_apart_from(folder: &Path, other: &Path) -> io::Result<BTreeSet<PathBuf>
     Ok(files)
 }
 
-fn files_below(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
+fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     list(folder, &mut Vec::new(), &mut found)?;
-    Ok(found.into_iter().collect())
+    Ok(found)
 }
 
 /// Leaves out what is hidden, and what editors and systems leave. `above` guards against a loop of links.
@@ -141,8 +140,9 @@ fn list(folder: &Path, above: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) -> io
         return Ok(());
     }
     above.push(real);
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_cached_key(fs::DirEntry::file_name);
+    for entry in entries {
         if is_hidden(entry.file_name()) || entry.file_name().as_bytes().ends_with(b"~") {
             continue;
         } else if !entry.file_type()?.is_file() && entry.path().is_dir() {
