@@ -107,8 +107,7 @@ pub fn check(
         }
         if has_memory_pass && has_executable {
             setup.push(
-                "Note: an executable is not searched for memory errors. Give its .c file for that"
-                    .into(),
+                "An executable is not searched for memory errors. Give its .c file for that".into(),
             );
         }
         setup.extend(notes.iter().map(|note| format!("Note: {note}")));
