@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::intake::columns;
 use super::intake::worksheet::{Participant, Worksheet};
+use super::report::upload::FEEDBACK;
 use super::results::graded::{Graded, Points};
 use super::{Report, counted};
 use crate::text::quoted;
@@ -23,7 +24,7 @@ pub fn prepare(report: &mut Report, sheet: Option<&Worksheet>) {
         match feedback_folder(graded, sheet) {
             Ok(folder) => graded.feedback_folder = Some(folder),
             Err(why) => {
-                without_page.push(format!("{title} has no page in feedback.zip, since {why}"))
+                without_page.push(format!("{title} has no page in {FEEDBACK}, since {why}"))
             }
         }
     }
@@ -72,7 +73,7 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
         }
     }
     for column in [columns.can_be_changed, columns.status] {
-        remarks.overview.extend(values(&sheet.headings[column], &graded_rows, column));
+        remarks.overview.extend(count_values(&sheet.headings[column], &graded_rows, column));
     }
     remarks.overview.push(match graded_rows.len() {
         0 => "No row was graded, so there is no grade to upload".into(),
@@ -99,7 +100,7 @@ fn scaled(graded: &Graded, maximum: f64) -> Result<f64, &'static str> {
 
 /// We cannot read the teacher's language, so each value of the column is quoted, with its count. Only
 /// the commonest has no names.
-fn values(heading: &str, rows: &[&Participant], column: usize) -> Vec<String> {
+fn count_values(heading: &str, rows: &[&Participant], column: usize) -> Vec<String> {
     let mut students: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for row in rows {
         // The later parts of a status say whether it is graded or late.

@@ -70,15 +70,18 @@ impl Found {
         for reference in &references {
             let claims = claims.get(&lowercase(reference)).into_iter().flatten();
             // A case that has the very file that it wants takes no other spelling of it.
-            let open =
+            let claims =
                 claims.filter(|(_, wanted)| wanted == reference || !references.contains(wanted));
-            let least = open.clone().map(|(_, wanted)| unlike_bytes(wanted, reference)).min();
-            for (index, wanted) in open {
-                if Some(unlike_bytes(wanted, reference)) == least {
-                    cases[*index].add(reference);
+            let distances = Vec::from_iter(
+                claims.map(|(index, wanted)| (*index, differing_bytes(wanted, reference))),
+            );
+            let nearest = distances.iter().map(|&(_, distance)| distance).min();
+            for (index, distance) in distances {
+                if Some(distance) == nearest {
+                    cases[index].add(reference);
                 }
             }
-            if least.is_none() && cases.iter().all(|case| case.input != *reference) {
+            if nearest.is_none() && cases.iter().all(|case| case.input != *reference) {
                 without_input.push(reference.clone());
             }
         }
@@ -96,7 +99,7 @@ fn lowercase(path: &Path) -> PathBuf {
     path.as_os_str().to_ascii_lowercase().into()
 }
 
-fn unlike_bytes(one: &Path, other: &Path) -> usize {
+fn differing_bytes(one: &Path, other: &Path) -> usize {
     let pairs = one.as_os_str().as_bytes().iter().zip(other.as_os_str().as_bytes());
     pairs.filter(|(one, other)| one != other).count()
 }

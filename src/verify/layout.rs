@@ -84,13 +84,13 @@ fn mirrored(folder: &Path, inner: &Path) -> Option<PathBuf> {
     inner.parent()?.ancestors().find_map(|inputs| {
         let own = inputs.file_name()?;
         let (_, outputs) = MIRRORS.iter().find(|(name, _)| own.eq_ignore_ascii_case(name))?;
-        let outputs = in_its_own_case(folder.join(inputs).with_file_name(outputs));
+        let outputs = as_spelled_on_disk(folder.join(inputs).with_file_name(outputs));
         Some(outputs.join(inner.strip_prefix(inputs).ok()?))
     })
 }
 
 /// `OUT` for `out`, if only that one is there.
-fn in_its_own_case(folder: PathBuf) -> PathBuf {
+fn as_spelled_on_disk(folder: PathBuf) -> PathBuf {
     if folder.exists() {
         return folder;
     }

@@ -149,6 +149,8 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
     ] {
         let (folder, ran) = real(name);
         assert!(Planted::is_said(says, &ran.out), "{name}: {}", ran.out);
+        let names_students = |line: &&str| line.contains("graded row") && line.contains(": ");
+        assert!(ran.out.lines().filter(names_students).count() <= 1, "{name}: {}", ran.out);
         let [given, written] =
             ["grades.csv", "out/grades.csv"].map(|file| cells(&folder.read(file)));
         let is_text =

@@ -87,7 +87,7 @@ fn sources_that_stop_cppcheck_keep_it_in_the_total() {
 }
 
 #[test]
-fn where_gcc_is_clang_a_warning_changes_no_total() {
+fn where_gcc_is_clang_a_warning_leaves_the_possible_points_as_they_are() {
     if !has_tool("clang") {
         return;
     }
@@ -97,4 +97,7 @@ fn where_gcc_is_clang_a_warning_changes_no_total() {
     project.write("ps2/ui.c", project.read("ps2/ui.c") + "static int unused(void) { return 0; }");
     let warned = report_with_tool(&project, "gcc", r#"exec clang "$@""#);
     assert!(warned.contains("left out  compile"), "{warned}");
+    for report in [clean, warned] {
+        assert!(report.contains(" of 9.5 points;"), "{report}");
+    }
 }

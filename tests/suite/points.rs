@@ -123,11 +123,10 @@ fn each_partial_mark_follows_from_the_counts_on_the_page() {
     ] {
         let page = project.read(page);
         assert!(Planted::is_said(says, &page), "{page}");
+        let has_count = |text: &str| text.to_lowercase().contains("right in");
         let rows = Vec::from_iter(page.split("class=\"figure fail\">").skip(1));
         let rows = Vec::from_iter(
-            rows.iter()
-                .map(|row| row.split("</tr>").next().unwrap())
-                .filter(|row| row.contains("ight in")),
+            rows.iter().map(|row| row.split("</tr>").next().unwrap()).filter(|row| has_count(row)),
         );
         assert!(rows.len() >= least, "{page}");
         for row in rows {
@@ -141,7 +140,7 @@ fn each_partial_mark_follows_from_the_counts_on_the_page() {
                 [passed, all, ..] => passed / all,
                 _ => panic!("{line}"),
             };
-            let share: f64 = row.lines().filter(|line| line.contains("ight in")).map(share).sum();
+            let share: f64 = row.lines().filter(|line| has_count(line)).map(share).sum();
             assert!(share > 0.0 && row.contains("<div>Cause: "), "{row}");
             assert_eq!(row.contains("no more than 95%"), share > 0.95, "{row}");
             let [earned, possible, ..] = numbers(row)[..] else { panic!("{row}") };

@@ -65,8 +65,11 @@ fn run_every_command(folder: &Folder) {
         let printed = ran.out + &ran.err;
         // The sanitizers do not see an unset variable.
         let is_unset = |error: &&Value| error["text"].as_str().unwrap().contains("uninitialised");
-        let times_shown =
-            |error: &Value| printed.matches(&format!(".c:{}", error["place"]["line"])).count();
+        let times_shown = |error: &Value| {
+            let place = format!(".c:{}", error["place"]["line"]);
+            let is_whole_number = |rest: &&str| !rest.starts_with(char::is_numeric);
+            printed.split(&place).skip(1).filter(is_whole_number).count()
+        };
         let shown =
             Vec::from_iter(of_kind("error").filter(|error| !is_unset(error)).map(times_shown));
         let is_shown = if fault["rule"] == "timeout" {

@@ -172,7 +172,8 @@ fn a_move_clears_nothing_and_a_useless_key_writes_nothing() {
     let mut pty = start(&folder, "--seed 1");
     let before = pty.until(|pty| pty.written().contains("\x1b[24;1H\x1b[K")).written();
     let after = pty.press("sx").press("q").shows("result").written();
-    assert!(after[before.len()..].starts_with("\x1b[0m\x1b[?"), "{:?}", &after[before.len()..]);
+    let added = &after[before.len()..];
+    assert!(added.starts_with("\x1b[0m\x1b[?1007h\x1b[?1007r\x1b[?25h"), "{added:?}");
     assert!(!start(&folder, "--seed 1").press("aa").shows("score 8 ").written().contains("[2J"));
 }
 

@@ -89,7 +89,7 @@ impl Findings {
         }
     }
 
-    /// See [`Mark::flags`](crate::check::results::graded::Mark::flags).
+    /// Asks the teacher for a look, but only if one of the `checks` has points and does not pass.
     pub fn flag(&mut self, checks: &[Check], reason: impl ToString) {
         self.check_flags.extend(checks.iter().map(|&check| (check, reason.to_string())));
     }

@@ -36,6 +36,7 @@ impl Worksheet {
         let numbers = participant_numbers(&records)?;
         let (columns, maximum) = Columns::find(&headings, &records)?;
         let participant = |(number, Record { cells, .. })| {
+            // Under blind marking, no column of names stands before the status.
             let title = match columns.status {
                 1 => cells[0].clone(),
                 _ => format!("{} ({})", cells[1], cells[0]),

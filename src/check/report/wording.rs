@@ -97,7 +97,7 @@ pub fn counts(mark: &Mark) -> Vec<String> {
             CheckId::Game(_) => "After a hang, the later calls were not made, and count as wrong.",
         }));
     }
-    if mark.shares.iter().map(Share::value).sum::<f64>() > LARGEST_SHARE {
+    if mark.sum_of_shares() > LARGEST_SHARE {
         let percent = LARGEST_SHARE * 100.0;
         lines.push(format!(
             "Since some case failed, it earns no more than {percent}% of its points."

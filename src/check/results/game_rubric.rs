@@ -53,6 +53,7 @@ impl Check {
         }
     }
 
+    /// The functions come last in the enum.
     pub fn is_function(self) -> bool {
         self > Self::Memory
     }

@@ -242,6 +242,10 @@ impl Mark {
         }
     }
 
+    pub fn sum_of_shares(&self) -> f64 {
+        self.shares.iter().map(Share::value).sum()
+    }
+
     pub fn points(&self) -> Option<Points> {
         let counts = match self.outcome {
             Outcome::Pass | Outcome::Fail => true,

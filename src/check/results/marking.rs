@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::graded::{Assignment, CheckId, Fault, Graded, Mark, Outcome};
-use super::share::{LARGEST_SHARE, Share};
+use super::share::LARGEST_SHARE;
 use crate::text::quoted;
 
 const LARGEST_WEIGHT: f64 = 1000.0;
@@ -62,19 +62,16 @@ impl Marking {
     pub fn apply(&self, graded: &mut Graded) {
         for mark in &mut graded.marks {
             mark.weight = self.weight(mark.id);
+            let may_cost_points = mark.weight > 0.0 && mark.outcome != Outcome::Pass;
             for flag in &mark.flags {
-                if mark.weight > 0.0
-                    && mark.outcome != Outcome::Pass
-                    && !graded.flags.contains(flag)
-                {
+                if may_cost_points && !graded.flags.contains(flag) {
                     graded.flags.push(flag.clone());
                 }
             }
             if !self.is_partial || mark.outcome != Outcome::Fail {
                 mark.shares.clear();
             } else if !mark.shares.is_empty() {
-                mark.fraction =
-                    mark.shares.iter().map(Share::value).sum::<f64>().min(LARGEST_SHARE);
+                mark.fraction = mark.sum_of_shares().min(LARGEST_SHARE);
             }
         }
         // The race's faults stay in the order of its rules, since an early one may hide the others.

@@ -21,7 +21,7 @@ pub enum Remark {
     Candidates,
     MustRefuse(Rejection),
     MendAndRunAgain,
-    CheckIndex,
+    TestTheIndex,
     NoLine,
     SomeVariable,
     PerhapsAVariable,
@@ -105,7 +105,7 @@ impl fmt::Display for Remark {
                 return write!(f, "This input must be refused with status {status}, before its numbers are used: {rule}.");
             }
             Self::MendAndRunAgain => "Mend each line above, and grade the program again. Until then, other faults may be hidden.",
-            Self::CheckIndex => "An index must be at least 0 and below the size of its array. Test the index before you use it, or make the array larger if it is too small.",
+            Self::TestTheIndex => "An index must be at least 0 and below the size of its array. Test the index before you use it, or make the array larger if it is too small.",
             Self::SomeVariable => "This case also goes right if the compiler gives every local variable a first value, so look for one that is unset.",
             Self::PerhapsAVariable => "Giving every local variable a first value helps too, but may only hide the error. Mend these lines first, and if the fault stays, look for a variable that is never set.",
             Self::StopsShort(turn) => return write!(f, "Its log stops at turn {turn}, with no car past the last cell."),

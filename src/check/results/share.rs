@@ -63,9 +63,7 @@ impl Share {
             let Tally { passed, cases } = Tally::of(own);
             let name = match answer {
                 Answer::Common(others) => others.into(),
-                Answer::Rare(_) => {
-                    format!("{noun} that count")
-                }
+                Answer::Rare(_) => format!("{noun} that count"),
             };
             (name, Tally { passed: all.passed - passed, cases: all.cases - cases })
         }))

@@ -63,16 +63,16 @@ fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
     let Tested { function, search, .. } = tested;
     let mut findings = Findings::default();
     // What hides behind the proven causes is told right after the last of them.
-    let mut last_cause = usize::MAX;
+    let mut fewest_calls = usize::MAX;
     for cause in &search.causes {
-        let finding = proven(tested, cause, last_cause);
-        last_cause = last_cause.min(finding.calls);
+        let finding = proven(tested, cause, fewest_calls);
+        fewest_calls = fewest_calls.min(finding.calls);
         findings.add(finding);
     }
     for (symptom, failures) in by_symptom(tested) {
         let mut finding = left(tested, symptom, &failures, errors, &mut findings)?;
         if failures.is_mended {
-            finding.calls = last_cause;
+            finding.calls = fewest_calls;
         }
         findings.add(finding);
     }
@@ -89,7 +89,7 @@ fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
     Ok(findings)
 }
 
-/// What no repair cured, and if possible as the student's own code shows it.
+/// What no repair cured, and any hang, if possible as the student's own code shows it.
 fn by_symptom<'t>(tested: &'t Tested) -> BTreeMap<&'t Clause, Failures<'t>> {
     let (mut own, mut hidden) = (BTreeMap::new(), BTreeMap::new());
     for (original, repaired) in tested.attempts.iter().zip(&tested.search.attempts) {
@@ -105,13 +105,14 @@ fn by_symptom<'t>(tested: &'t Tested) -> BTreeMap<&'t Clause, Failures<'t>> {
     if let Some(hang) = tested.attempts.iter().find(|attempt| attempt.has(&Clause::Hangs)) {
         own.insert(&Clause::Hangs, Failures { attempts: vec![hang], is_mended: false });
     }
+    // Where both have a symptom, the student's own attempts replace the repaired ones.
     hidden.append(&mut own);
     hidden.remove(&Clause::NotReached);
     hidden
 }
 
-/// A cause that only an earlier repair brings to light gets the calls of the `last_cause`.
-fn proven(tested: &Tested, cause: &Cause<Version>, last_cause: usize) -> Finding {
+/// A cause that only an earlier repair brings to light gets the `fewest_calls` of those before it.
+fn proven(tested: &Tested, cause: &Cause<Version>, fewest_calls: usize) -> Finding {
     let cured = cause.cures.len();
     // A board or a list shows more than a crash does.
     let cure = cause.cures.iter().find(|cure| cure.before.outcome.is_ok());
@@ -131,17 +132,18 @@ fn proven(tested: &Tested, cause: &Cause<Version>, last_cause: usize) -> Finding
     if !is_mended {
         evidence.extend(reproduce::evidence(cause.program.linked, example, Watcher::Nobody));
     }
-    Finding::new(tested.function, clause, evidence, if is_mended { last_cause } else { cured })
+    Finding::new(tested.function, clause, evidence, if is_mended { fewest_calls } else { cured })
 }
 
-/// A `symptom` that no repair cured.
+/// A `symptom` that no repair cured, or a hang.
 fn left(
     tested: &Tested,
     symptom: &Clause,
-    &Failures { ref attempts, is_mended }: &Failures,
+    failures: &Failures,
     errors: &Errors,
     findings: &mut Findings,
 ) -> Result<Finding, HostError> {
+    let &Failures { ref attempts, is_mended } = failures;
     let version = &tested.search.program;
     let fits_all = |kind: &&Clause| {
         kind.plain().as_ref() == Some(symptom)
@@ -160,19 +162,8 @@ fn left(
         None => shrink(version, attempts[0], symptom, &clause)?,
     };
 
-    let mut calls = attempts.len();
-    let mut remarks = vec![Remark::Calls { failed: calls, all: tested.attempts.len() }];
-    if *symptom == Clause::Hangs {
-        let all = if is_mended { &tested.search.attempts } else { &tested.attempts };
-        let not_made = all.iter().filter(|attempt| attempt.has(&Clause::NotReached)).count();
-        if not_made > 0 {
-            remarks = vec![Remark::NotMade(not_made)];
-        }
-        // A hang that a repair cures only follows from that cause, and so does not lead.
-        if tested.search.attempts.iter().any(|attempt| attempt.has(symptom)) {
-            calls += not_made;
-        }
-    }
+    let (remark, calls) = count_calls(tested, symptom, failures);
+    let mut remarks = vec![remark];
     remarks.extend(only_moving(&tested.search.attempts, symptom));
     let mut evidence = shown(remarks, &example, is_mended);
     if clause == Clause::TiesByName {
@@ -194,6 +185,19 @@ fn left(
         evidence.extend(reproduce::evidence(version.linked, &example, watcher));
     }
     Ok(Finding { errors: lines, ..Finding::new(tested.function, clause, evidence, calls) })
+}
+
+/// What the report says of the calls that the `symptom` costs, and the count that orders it.
+fn count_calls(tested: &Tested, symptom: &Clause, failures: &Failures) -> (Remark, usize) {
+    let failed = failures.attempts.len();
+    let all = if failures.is_mended { &tested.search.attempts } else { &tested.attempts };
+    let not_made = all.iter().filter(|attempt| attempt.has(&Clause::NotReached)).count();
+    if *symptom != Clause::Hangs || not_made == 0 {
+        return (Remark::Calls { failed, all: tested.attempts.len() }, failed);
+    }
+    // A hang that a repair cures only follows from that cause, and so does not lead.
+    let is_cured = !tested.search.attempts.iter().any(|attempt| attempt.has(symptom));
+    (Remark::NotMade(not_made), if is_cured { failed } else { failed + not_made })
 }
 
 /// The directions in which `update` has the `symptom`, if all its calls show that those are not all four.

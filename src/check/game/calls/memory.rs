@@ -170,6 +170,7 @@ pub fn tell(original: &Version, tested: &[Tested], errors: &[Errors], findings: 
         findings.forfeit(Check::Memory, "the tests broke off under the sanitizers");
     }
     let mut found = Vec::from_iter(errors.iter().flat_map(|own| &own.sightings));
+    // An error with a line comes first, so that one without a line counts as its repeat.
     found.sort_by_key(|sighting| sighting.error.place.is_none());
     let mut groups: BTreeMap<(Check, Class), Vec<&Sighting>> = BTreeMap::new();
     for (index, sighting) in found.iter().enumerate() {

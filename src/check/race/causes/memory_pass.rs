@@ -264,9 +264,9 @@ impl Seen {
         self.errors.iter().filter(move |(_, own)| *own <= spot).map(|(error, _)| error)
     }
 
-    /// The errors with a line that the run went on after.
-    pub fn survived_errors(&self) -> impl Iterator<Item = &RuntimeError> {
-        self.errors_up_to(Spot::END).filter(|error| error.place.is_some() && !error.kind.is_fatal())
+    /// The errors up to the `spot` that have a line and did not end the run.
+    pub fn survived_errors(&self, spot: Spot) -> impl Iterator<Item = &RuntimeError> {
+        self.errors_up_to(spot).filter(|error| error.place.is_some() && !error.kind.is_fatal())
     }
 
     /// The error that ended the run, if one did.

@@ -67,7 +67,7 @@ pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
             example.symptom.clause
         };
 
-        let mut errors = Vec::from_iter(seen.survived_errors());
+        let mut errors = Vec::from_iter(seen.survived_errors(Spot::END));
         // A bad length or index can reach beyond the stack, whatever its size.
         let reaches_there = |earlier: &&RuntimeError| {
             earlier.place == error.place || matches!(earlier.kind, ErrorKind::ArrayLength(_))
@@ -126,8 +126,7 @@ fn warn_of_errors(pass: &MemoryPass, ledger: &mut Ledger) {
         }
         // Once that build alone has gone wrong, its errors say nothing about the program.
         let own = seen.attempt.symptoms.iter().filter(|own| !ledger.attempts[index].has_like(own));
-        let errors = seen.errors_up_to(own.map(Symptom::spot).min().unwrap_or(Spot::END));
-        untold.extend(errors.filter(|error| error.place.is_some() && !error.kind.is_fatal()));
+        untold.extend(seen.survived_errors(own.map(Symptom::spot).min().unwrap_or(Spot::END)));
     }
     let mut errors = error::distinct(untold);
     errors.retain(|error| !ledger.has_told(error));

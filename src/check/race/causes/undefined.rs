@@ -25,7 +25,7 @@ pub fn tell(pass: &MemoryPass, ledger: &mut Ledger) -> Result<(), HostError> {
     let has_proof = own.iter().any(|instance| !behind(instance).is_empty());
     // With no error before any symptom, those that come later in its run are all that is known.
     let errors_of = |instance: &Instance| match &pass.seen[instance.index] {
-        Some(seen) if !has_proof => Vec::from_iter(seen.survived_errors()),
+        Some(seen) if !has_proof => Vec::from_iter(seen.survived_errors(Spot::END)),
         _ => behind(instance),
     };
     let rank = |instance: &Instance| {
@@ -41,7 +41,7 @@ pub fn tell(pass: &MemoryPass, ledger: &mut Ledger) -> Result<(), HostError> {
     let mut evidence = ledger.tell_errors(&errors);
     let has_index = errors.iter().any(|error| matches!(error.kind, ErrorKind::OutOfBounds(_)));
     if has_index {
-        evidence.push(Evidence::Remark(Remark::CheckIndex));
+        evidence.push(Evidence::Remark(Remark::TestTheIndex));
     }
     let advice = if errors.is_empty() { Remark::NoLine } else { Remark::MendAndRunAgain };
     evidence.push(Evidence::Remark(advice));

@@ -256,8 +256,8 @@ fn judge_line(
         }
         first => mismatch(Some(expected), first),
     };
-    let has_numbers =
-        |line: Line| line.integers() == expected.integers() || line.text.ends_with(expected.text);
+    let numbers = expected.integers();
+    let has_numbers = |line: Line| line.integers() == numbers || line.text.ends_with(expected.text);
     let clause = match part {
         _ if actual.clone().any(has_numbers) => Clause::Format,
         Part::Winner => Clause::Winner,

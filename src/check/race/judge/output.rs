@@ -99,26 +99,24 @@ pub struct Claim {
 }
 
 impl Line<'_> {
-    /// Its text without escape sequences such as colours, whose digits and letters say nothing.
-    fn shown(&self) -> Vec<u8> {
+    /// The digits and letters of an escape sequence, such as a colour, say nothing about the race.
+    fn without_escapes(&self) -> Vec<u8> {
         let mut pieces = self.text.split(|&byte| byte == b'\x1b');
-        let mut shown = pieces.next().unwrap_or_default().to_vec();
+        let mut text = pieces.next().unwrap_or_default().to_vec();
         for piece in pieces {
-            shown.extend(piece.iter().skip_while(|byte| !byte.is_ascii_alphabetic()).skip(1));
+            text.extend(piece.iter().skip_while(|byte| !byte.is_ascii_alphabetic()).skip(1));
         }
-        shown
+        text
     }
 
     fn starts_with(&self, label: &str) -> bool {
-        let shown = self.shown();
-        let start = shown.trim_ascii_start().get(..label.len());
+        let text = self.without_escapes();
+        let start = text.trim_ascii_start().get(..label.len());
         start.is_some_and(|start| start.eq_ignore_ascii_case(label.as_bytes()))
     }
 
     pub fn integers(&self) -> Vec<i64> {
-        let shown = self.shown();
-        let words = shown.split(|byte| !matches!(byte, b'0'..=b'9' | b'-'));
-        words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok()).collect()
+        integers_in(&self.without_escapes()).collect()
     }
 
     /// Whether it holds more than one line of a log. A turn has two cells, each alone in brackets.
@@ -131,15 +129,17 @@ impl Line<'_> {
     }
 
     pub fn as_turn(&self) -> Option<Claim> {
-        let [number, player, before, first, second, after] = self.integers()[..] else {
+        let text = self.without_escapes();
+        let [number, player, before, first, second, after] =
+            Vec::from_iter(integers_in(&text).take(7))[..]
+        else {
             return None;
         };
-        let shown = self.shown();
-        let first_digit = shown.iter().position(u8::is_ascii_digit)?;
-        if shown[..first_digit].iter().any(u8::is_ascii_alphabetic) {
+        let first_digit = text.iter().position(u8::is_ascii_digit)?;
+        if text[..first_digit].iter().any(u8::is_ascii_alphabetic) {
             return None;
         }
-        let words = || shown.split(|byte| !byte.is_ascii_alphabetic());
+        let words = || text.split(|byte| !byte.is_ascii_alphabetic());
         // "TE" is two marks, but "Swap" is one.
         let marked = |mark: u8| {
             words().any(|word| match word {
@@ -159,6 +159,11 @@ impl Line<'_> {
             eliminated: marked(b'E'),
         })
     }
+}
+
+fn integers_in(text: &[u8]) -> impl Iterator<Item = i64> {
+    let words = text.split(|byte| !matches!(byte, b'0'..=b'9' | b'-'));
+    words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok())
 }
 
 pub fn mismatch(expected: Option<Line>, actual: Option<Line>) -> Mismatch {

@@ -59,7 +59,7 @@ pub fn index_page(report: &Report, pages: &[PathBuf], kept: &[EarlierPage]) -> S
     page(INDEX.as_ref(), &title, "wide", &index::body(report, pages, kept))
 }
 
-/// Whether the `old` index is of another assignment than the `new` one, or has a student that this lacks.
+/// Whether the `new` index is for another assignment than the `old` one, or lacks one of its students.
 pub fn drops_marks(old: &str, new: &str) -> bool {
     title_of(old) != title_of(new) || !index::students(old).is_subset(&index::students(new))
 }
