@@ -87,17 +87,25 @@ fn sources_that_stop_cppcheck_keep_it_in_the_total() {
 }
 
 #[test]
-fn where_gcc_is_clang_a_warning_leaves_the_possible_points_as_they_are() {
+fn where_gcc_is_clang_a_warning_costs_nothing() {
     if !has_tool("clang") {
         return;
     }
     let project = c_project();
-    let clean = report_with_tool(&project, "gcc", r#"exec clang "$@""#);
-    assert!(clean.contains("left out  compile"), "{clean}");
-    project.write("ps2/ui.c", project.read("ps2/ui.c") + "static int unused(void) { return 0; }");
-    let warned = report_with_tool(&project, "gcc", r#"exec clang "$@""#);
-    assert!(warned.contains("left out  compile"), "{warned}");
-    for report in [clean, warned] {
-        assert!(report.contains(" of 9.5 points;"), "{report}");
+    let makefile = project.read("ps2/Makefile");
+    assert!(makefile.contains("-Werror"));
+    // Students often give -lm to every command, and clang warns of that where nothing is linked.
+    project.write("ps2/Makefile", format!("CC = gcc -lm\n{makefile}"));
+    let correct = project.read("ps2/ui.c");
+    let report_with = |addition: &str| {
+        project.write("ps2/ui.c", format!("{correct}{addition}"));
+        report_with_tool(&project, "gcc", r#"exec clang "$@""#)
+    };
+    for warned in ["", "static int unused(void) { return 0; }", "int no_value(void) { return; }"] {
+        let report = report_with(warned);
+        let says = " 0 failed; left out  compile; !blocked; !Needs a look";
+        assert!(Planted::is_said(says, &report), "{warned}: {report}");
     }
+    let report = report_with("int broken(void) { return 0 }");
+    assert!(Planted::is_said("ui.c does not compile; !left out  compile", &report), "{report}");
 }

@@ -209,6 +209,8 @@ impl<'a> Build<'a> {
             if unit.lacks_curses {
                 findings.skip_without_curses(Check::Compile);
                 continue;
+            } else if self.compiler.is_clang && unit.object.is_some() {
+                continue;
             }
             self.has_compile_fault = true;
             let habit = habit(&self.project.sources, unit.name.as_ref(), &complaint.lines);
@@ -220,10 +222,8 @@ impl<'a> Build<'a> {
                 let reason = format!("{} does not compile, since {habit}", unit.name);
                 findings.flag(&[Check::Compile], reason);
             }
-            if !self.compiler.is_clang || unit.object.is_none() {
-                let clause = Clause::DoesNotCompile(unit.name.clone());
-                findings.list(Check::Compile, clause, errors_first(complaint));
-            }
+            let clause = Clause::DoesNotCompile(unit.name.clone());
+            findings.list(Check::Compile, clause, errors_first(complaint));
         }
     }
 

@@ -53,6 +53,12 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, 
     }
     let mut make = make.with(["--no-print-directory", "--silent"]);
     make.limits.time = TIMEOUT;
+    if build.compiler.is_clang {
+        // Its warnings are not the course's, so a Makefile's -Werror must not stop at them.
+        // Clang adds each word after a "+" to its arguments, and "#" keeps it from saying so.
+        let lenient = build.compiler.lenient_flags().join(" +");
+        make.environment.push(format!("CCC_OVERRIDE_OPTIONS=# +-w +{lenient}").into());
+    }
     let mut makefile = Makefile {
         runner,
         sandbox,
