@@ -202,6 +202,15 @@ fn curses_and_a_further_source_file_are_linked() {
 }
 
 #[test]
+fn a_name_that_does_not_link_is_told_once() {
+    let project = c_project();
+    let calls = "void one(void), two(void);\nvoid draw(void) { one(); two(); one(); }\n";
+    project.write("ps2/ui.c", project.read("ps2/ui.c") + calls);
+    let report = check_without_valgrind(&project, ".").0.out;
+    assert_eq!(report.matches("ui.c: undefined reference to `one'").count(), 1, "{report}");
+}
+
+#[test]
 fn a_check_whose_tool_is_missing_is_skipped_and_says_what_to_install() {
     let project = c_project();
     let link =

@@ -1,7 +1,9 @@
 //! Machines that are set up in another way blame no student and get true advice.
 
 use crate::planted::Planted;
-use crate::support::{Folder, LINK_BUILD_TOOLS, c_project, fixture_text, has_tool, script};
+use crate::support::{
+    Folder, LINK_BUILD_TOOLS, c_project, fixture_text, has_tool, is_there, script,
+};
 use crate::zips::UNIX;
 
 #[test]
@@ -71,6 +73,31 @@ fn a_machine_without_curses_charges_no_student_and_flags_the_row() {
     let report = report_with_tool(&project, "gcc", &without_curses);
     let says = " 0 failed; left out  globals; Needs a look: it uses curses; !blocked";
     assert!(Planted::is_said(says, &report), "{report}");
+}
+
+#[test]
+fn a_machine_that_calls_the_library_only_ncurses_charges_no_student() {
+    let project = c_project();
+    let probe = "echo 'int main() {}' | gcc -x c - -lncurses -o /dev/null";
+    if !is_there("curses", project.shell(probe).status == 0) {
+        return;
+    }
+    let draw = "void draw(void) { refresh(); }\n";
+    project.write("ps2/ui.c", format!("#include <curses.h>\n{}{draw}", project.read("ps2/ui.c")));
+    let makefile = project.read("ps2/Makefile").replace("-lm", "-lm -lcurses");
+    project.write("ps2/Makefile", format!("CC = gcc\n{makefile}"));
+    let only_ncurses = format!(
+        r#"case "$*" in *-lcurses*) echo "ld: cannot find -lcurses: No such file"; exit 1;; esac
+        exec {} "$@""#,
+        project.shell("command -v gcc").ok().trim()
+    );
+    let report = report_with_tool(&project, "gcc", &only_ncurses);
+    let says = " 0 failed; left out  structure; !left out  compile; Needs a look: it uses curses";
+    assert!(Planted::is_said(says, &report), "{report}");
+
+    std::fs::remove_file(project.path("README")).unwrap();
+    let report = report_with_tool(&project, "gcc", &only_ncurses);
+    assert!(report.contains("could not run all of it: install libncurses-dev"), "{report}");
 }
 
 #[test]

@@ -23,7 +23,8 @@ pub struct Machine {
     pub valgrind: Option<Tool>,
     /// The compiler, and a sandbox with our driver's objects. None without gcc.
     pub compiler: Option<(Compiler, Sandbox)>,
-    pub has_curses: bool,
+    /// The flag that links curses, if one does.
+    pub curses: Option<&'static str>,
     /// Why the sanitizers cannot be used.
     pub obstacle: Option<String>,
     /// The functions of the system that our driver uses.
@@ -42,7 +43,7 @@ impl Machine {
             cppcheck,
             valgrind,
             compiler: None,
-            has_curses: false,
+            curses: None,
             obstacle: None,
             driver_calls: BTreeSet::new(),
             versions: Vec::new(),
@@ -67,7 +68,7 @@ impl Machine {
             "cannot find -lcurses",
             "cannot find -lncurses",
         ];
-        !self.has_curses
+        self.curses != Some("-lcurses")
             && output.lines.iter().any(|line| SIGNS.iter().any(|sign| line.contains(sign)))
     }
 
@@ -80,8 +81,12 @@ impl Machine {
                 || self.prove_on_known_program(runner, &compiler),
             )?;
             own.folder.write("curses.c", "#include <curses.h>\nint main(void) { endwin(); }\n")?;
-            self.has_curses =
-                compiler.tool.with(["curses.c", "-lcurses"]).run(runner, &own)?.succeeded();
+            for flag in ["-lcurses", "-lncurses"] {
+                if compiler.tool.with(["curses.c", flag]).run(runner, &own)?.succeeded() {
+                    self.curses = Some(flag);
+                    break;
+                }
+            }
             own.folder.write("ui.h", include_str!("../../capi/ui.h"))?;
             self.obstacle = sanitizers::obstacle(runner, &compiler, &compiler.tool, &own);
             if let Some(nm) = &self.nm {

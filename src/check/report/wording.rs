@@ -133,12 +133,15 @@ pub fn remark(graded: &Graded, check: &Mark) -> String {
         }
     };
     let cause = cause.map(|cause| format!("Cause: {cause}"));
-    let skip = check.skip.as_ref().map(|skip| match skip {
-        _ if check.outcome != Outcome::Skipped => skip.reason().into(),
-        Skip::Project(reason) => {
+    let skip = check.skip.as_ref().map(|skip| match (skip, check.outcome) {
+        (Skip::Project(reason), Outcome::Skipped) => {
             format!("Another fault kept it from running, so it earns nothing: {reason}")
         }
-        _ => format!("It is not in the total: {}", skip.reason()),
+        (_, Outcome::Skipped) => format!("It is not in the total: {}", skip.reason()),
+        (Skip::Machine(reason), _) => {
+            format!("the grading machine could not run all of it: {reason}")
+        }
+        _ => skip.reason().into(),
     });
     Vec::from_iter(cause.into_iter().chain(skip)).join("; ")
 }

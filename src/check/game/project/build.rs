@@ -1,5 +1,6 @@
 //! The `compile` check, and the objects that the later checks need.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 
 use super::find::{Project, SOURCES};
@@ -94,9 +95,8 @@ impl<'a> Build<'a> {
             has_compile_fault: false,
             has_link_fault: false,
         };
-        let uses_curses = project.sources.files.iter().any(|file| file.text.contains("curses.h"));
-        if uses_curses && machine.has_curses {
-            build.libraries.push("-lcurses");
+        if project.sources.files.iter().any(|file| file.text.contains("curses.h")) {
+            build.libraries.extend(machine.curses);
         }
 
         let is_named =
@@ -334,7 +334,7 @@ impl<'a> Build<'a> {
     }
 }
 
-/// The lines that name a symbol, without the names of our objects, or else the first lines.
+/// The lines that name a symbol, each once and without the names of our objects, or else all lines.
 pub fn linker_errors(output: &Output) -> Vec<String> {
     let cause = |line: &String| {
         let start = line.find("undefined reference").or(line.find("multiple definition"))?;
@@ -344,7 +344,6 @@ pub fn linker_errors(output: &Output) -> Vec<String> {
             .map(|file| format!("{file}: "));
         Some(place.unwrap_or_default() + line[start..].split(';').next()?)
     };
-    let mut causes = Vec::from_iter(output.lines.iter().filter_map(cause));
-    causes.dedup();
-    if causes.is_empty() { output.lines.clone() } else { causes }
+    let causes = BTreeSet::from_iter(output.lines.iter().filter_map(cause));
+    if causes.is_empty() { output.lines.clone() } else { Vec::from_iter(causes) }
 }
