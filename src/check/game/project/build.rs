@@ -112,9 +112,8 @@ impl<'a> Build<'a> {
         }
 
         build.report(findings);
-        let is_whole = build.units.iter().all(|unit| unit.object.is_some());
         build.has_link_fault = !linked.succeeded();
-        if build.has_link_fault && is_whole {
+        if build.has_link_fault && build.is_whole() {
             match Module::ALL.into_iter().find(|module| build.unit(&module.file("c")).is_none()) {
                 Some(module) => {
                     findings.fail(Check::Compile, Clause::MissingFile(module), Vec::new())
@@ -308,6 +307,11 @@ impl<'a> Build<'a> {
         self.units.iter().find(|unit| unit.name == name)
     }
 
+    /// Whether every source gave an object. If not, a failed link says nothing about the code.
+    pub fn is_whole(&self) -> bool {
+        self.units.iter().all(|unit| unit.object.is_some())
+    }
+
     /// Whether a function has too little code to be more than the skeleton's stub.
     pub fn is_nearly_empty(&self, function: Check) -> bool {
         const STUB_BYTES: u64 = 64;
@@ -334,16 +338,18 @@ impl<'a> Build<'a> {
     }
 }
 
-/// The lines that name a symbol, each once and without the names of our objects, or else all lines.
+/// The lines that name a symbol, each once, or else all lines.
 pub fn linker_errors(output: &Output) -> Vec<String> {
-    let cause = |line: &String| {
-        let start = line.find("undefined reference").or(line.find("multiple definition"))?;
-        let place = line[..start]
-            .split([' ', ':'])
-            .find(|word| word.ends_with(".c"))
-            .map(|file| format!("{file}: "));
-        Some(place.unwrap_or_default() + line[start..].split(';').next()?)
-    };
-    let causes = BTreeSet::from_iter(output.lines.iter().filter_map(cause));
+    let causes = BTreeSet::from_iter(output.lines.iter().filter_map(|line| symbol_error(line)));
     if causes.is_empty() { output.lines.clone() } else { Vec::from_iter(causes) }
+}
+
+/// The linker's line on a symbol, without its addresses and the names of objects.
+pub fn symbol_error(line: &str) -> Option<String> {
+    let start = line.find("undefined reference").or(line.find("multiple definition"))?;
+    let place = line[..start]
+        .split([' ', ':'])
+        .find(|word| word.ends_with(".c"))
+        .map(|file| format!("{file}: "));
+    Some(place.unwrap_or_default() + line[start..].split(';').next()?)
 }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::build::Build;
+use super::build::{Build, symbol_error};
 use super::find::{OTHER_FILES, Project, SOURCES};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::{End, MIB};
@@ -204,8 +204,9 @@ impl Makefile<'_> {
                 (file.ends_with(".c") || file.ends_with(".h")) && rest.contains("error: ")
             })
         };
+        let is_unlinkable = self.build.has_link_fault && self.build.is_whole();
         let is_code_fault = (self.build.has_compile_fault && output.lines.iter().any(is_in_source))
-            || (self.build.has_link_fault && says(&["undefined reference", "multiple definition"]));
+            || (is_unlinkable && says(&["undefined reference", "multiple definition"]));
         if self.build.machine.lacks_curses_for(output) {
             return self.findings.skip_without_curses(Check::Structure);
         } else if is_code_fault {
@@ -237,8 +238,8 @@ impl Makefile<'_> {
             self.findings.forfeit(Check::Structure, "the Makefile's own cppcheck stopped make");
         }
         // The first line that names a cause, the line of the Makefile, and make's own last word.
-        let mut message =
-            Vec::from_iter([cause.cloned(), recipe, last.cloned()].into_iter().flatten());
+        let cause = cause.map(|line| symbol_error(line).unwrap_or_else(|| line.clone()));
+        let mut message = Vec::from_iter([cause, recipe, last.cloned()].into_iter().flatten());
         message.dedup();
         if self.told.as_ref() != message.first() || message.is_empty() {
             self.told = message.first().cloned();
