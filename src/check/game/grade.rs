@@ -99,7 +99,9 @@ impl Grader<'_> {
     fn test(&self, build: &Build) -> Result<Findings, HostError> {
         let (runner, mut findings) = (self.runner, Findings::default());
         let linked = Linked::new(build, &mut findings)?;
-        let can_call = |function: &Check| linked.iter().any(|all| all.callable.contains(function));
+        let can_call = |function: &Check| {
+            linked.as_ref().is_some_and(|linked| linked.callable.contains(function))
+        };
         for module in Module::ALL {
             if build.unit(&module.file("c")).is_some_and(|unit| unit.lacks_curses) {
                 findings.skip_without_curses(Check::Memory);

@@ -58,7 +58,8 @@ impl Machine {
         all.flatten().map(Tool::path).collect()
     }
 
-    /// Whether a compiler or a linker stopped at the curses that this machine does not have.
+    /// Whether a compiler or a linker stopped at the curses that this machine does not have. A machine
+    /// with only `-lncurses` lacks it for a Makefile that asks for `-lcurses`.
     pub fn lacks_curses_for(&self, output: &Output) -> bool {
         const SIGNS: [&str; 6] = [
             "error: curses.h: No such file",

@@ -16,7 +16,7 @@ pub struct Worksheet {
 
 pub struct Participant {
     pub number: u64,
-    /// What a person calls it.
+    /// How the reports name the student.
     pub title: String,
     /// The identifier, and then the full name unless the marking is blind.
     pub cells: Vec<String>,

@@ -26,13 +26,15 @@ impl Pages {
         for path in paths.iter().chain([&INDEX.into()]) {
             self.ensure_writable(path)?;
         }
-        let mut index = html::index_page(report, &paths, &self.kept_indexes());
+        let mut kept = self.kept_indexes();
+        let mut index = html::index_page(report, &paths, &kept);
         if let Some(old) = self.read(INDEX.as_ref(), INDEX.as_ref())
             && html::drops_marks(&old, &index)
         {
             let number = self.kept_numbers().last().map_or(1, |&last| u64::from(last) + 1);
             self.write_page(&kept_name(number), &old)?;
-            index = html::index_page(report, &paths, &self.kept_indexes());
+            kept.push(EarlierPage::new(kept_name(number), &old));
+            index = html::index_page(report, &paths, &kept);
         }
         for (graded, path) in report.class.iter().zip(&paths) {
             self.write_page(path, &html::student_page(report, graded, path))?;

@@ -94,10 +94,10 @@ fn by_symptom<'t>(tested: &'t Tested) -> BTreeMap<&'t Clause, Failures<'t>> {
     let (mut own, mut hidden) = (BTreeMap::new(), BTreeMap::new());
     for (original, repaired) in tested.attempts.iter().zip(&tested.search.attempts) {
         let is_mended = !original.ends_like(repaired);
-        let all = if is_mended { &mut hidden } else { &mut own };
+        let group = if is_mended { &mut hidden } else { &mut own };
         for symptom in &repaired.symptoms {
             let failures =
-                all.entry(symptom).or_insert(Failures { attempts: Vec::new(), is_mended });
+                group.entry(symptom).or_insert(Failures { attempts: Vec::new(), is_mended });
             failures.attempts.push(repaired);
         }
     }
@@ -190,8 +190,8 @@ fn left(
 /// What the report says of the calls that the `symptom` costs, and the count that orders it.
 fn count_calls(tested: &Tested, symptom: &Clause, failures: &Failures) -> (Remark, usize) {
     let failed = failures.attempts.len();
-    let all = if failures.is_mended { &tested.search.attempts } else { &tested.attempts };
-    let not_made = all.iter().filter(|attempt| attempt.has(&Clause::NotReached)).count();
+    let attempts = if failures.is_mended { &tested.search.attempts } else { &tested.attempts };
+    let not_made = attempts.iter().filter(|attempt| attempt.has(&Clause::NotReached)).count();
     if *symptom != Clause::Hangs || not_made == 0 {
         return (Remark::Calls { failed, all: tested.attempts.len() }, failed);
     }

@@ -196,9 +196,6 @@ impl Makefile<'_> {
 
     /// The Makefile is not to blame for what `compile` has failed too, or for a missing library.
     fn blame(&mut self, target: &'static str, output: &Output) {
-        let says = |words: &[&str]| {
-            output.lines.iter().any(|line| words.iter().any(|words| line.contains(words)))
-        };
         let is_in_source = |line: &String| {
             line.split_once(':').is_some_and(|(file, rest)| {
                 (file.ends_with(".c") || file.ends_with(".h")) && rest.contains("error: ")
@@ -206,7 +203,7 @@ impl Makefile<'_> {
         };
         let is_unlinkable = self.build.has_link_fault && self.build.is_whole();
         let is_code_fault = (self.build.has_compile_fault && output.lines.iter().any(is_in_source))
-            || (is_unlinkable && says(&["undefined reference", "multiple definition"]));
+            || (is_unlinkable && output.lines.iter().any(|line| symbol_error(line).is_some()));
         if self.build.machine.lacks_curses_for(output) {
             return self.findings.skip_without_curses(Check::Structure);
         } else if is_code_fault {
