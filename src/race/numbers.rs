@@ -1,4 +1,4 @@
-//! Reads integers one at a time, as `scanf` does, from files as people save them.
+//! Reads integers one at a time, from files as people save them.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Take};
