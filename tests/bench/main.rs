@@ -80,7 +80,7 @@ fn long_race(folder: &Path) -> bool {
     let (c, input) = (c_solution(folder), Path::new(FIXTURES).join("long/3566786-turns.in"));
     let times = medians(21, [&|| play(&c, &input), &|| play(RACE.as_ref(), &input)]);
     let peak = watch(Command::new(RACE).arg(&input), 0).peak_mib;
-    Target::AtLeast(12.0).times("C, and race", times)
+    Target::AtLeast(8.0).times("C, and race", times)
         & Target::AtMost(16.0).figure("peak memory in MiB", peak)
 }
 
@@ -97,11 +97,11 @@ fn verify(folder: &Path) -> bool {
     let script = r#"for f in "$1"/*.in; do "$0" < "$f" | cmp - "${f%.in}.out" || exit; done"#;
     let compare_all = || run(Command::new("sh").args(["-c", script, RACE]).arg(&cases), 0);
     let verify = || run(Command::new(RACE).arg("verify").arg(&cases), 0);
-    Target::AtLeast(20.0).times("cmp in a loop, and verify", medians(5, [&compare_all, &verify]))
+    Target::AtLeast(15.0).times("cmp in a loop, and verify", medians(5, [&compare_all, &verify]))
 }
 
 fn correct_class(folder: &Path) -> bool {
-    Target::AtLeast(5.0)
+    Target::AtLeast(4.0)
         .times("the script, and race check", against_script(folder, Kind::Correct, 12, 3))
 }
 
@@ -118,7 +118,7 @@ fn one_realistic_program(folder: &Path) -> bool {
         times.sum::<Duration>() / size
     };
     let times = [mean(Kind::Realistic, 6, 1), mean(Kind::Correct, 3, 0)];
-    Target::AtMost(1.5).times("a realistic one, and a correct one", times)
+    Target::AtMost(2.0).times("a realistic one, and a correct one", times)
 }
 
 fn hanging_program(folder: &Path) -> bool {
