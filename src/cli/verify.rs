@@ -65,9 +65,9 @@ fn find_cases(input: &Path, output: Option<&Path>) -> Result<Found, Failure> {
     };
     let found = found.map_err(cannot)?;
     if found.cases.is_empty() {
-        let note = found.note().map_or(String::new(), |note| format!("; {note}"));
+        let notes = String::from_iter(found.notes().iter().map(|note| format!("; {note}")));
         let folder = text::path(input);
-        return Err(Failure::usage(format!("no cases in {folder}: looked for {LAYOUTS}{note}")));
+        return Err(Failure::usage(format!("no cases in {folder}: looked for {LAYOUTS}{notes}")));
     }
     Ok(found)
 }

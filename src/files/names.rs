@@ -53,3 +53,11 @@ pub fn is_c(path: &Path) -> bool {
     let name = name.strip_suffix(".txt").unwrap_or(&name);
     [".c", ".cpp", ".cc"].iter().any(|extension| name.ends_with(extension))
 }
+
+/// Whether a file's name says that it is for people or for a compiler, and so holds no test data.
+pub fn is_readme_or_source(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
+    ["readme", "readme.txt", "makefile"].iter().any(|known| name == *known)
+        || ["md", "h", "py", "rs", "sh"].iter().any(|extension| has_extension(path, extension))
+        || is_c(path)
+}

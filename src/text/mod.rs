@@ -16,4 +16,4 @@ pub use escape::{harmless, is_control, markup, path, quoted, shell_word};
 pub use forgive::{CleanLines, Forgiven, Strictness, cleaned};
 pub use letters::{composed, plain_letters};
 pub use nearest::{did_you_mean, nearest};
-pub use width::{cut, padded, width};
+pub use width::{cut, first_few, padded, width};

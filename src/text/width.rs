@@ -1,4 +1,4 @@
-//! How many columns of a terminal text takes.
+//! How much room text takes, and how to fit it into less.
 
 use crate::sys::locale;
 
@@ -21,4 +21,15 @@ pub fn cut(text: &str, columns: usize) -> String {
         "{}...",
         starts.take_while(|start| width(start) + 3 <= columns).last().unwrap_or_default()
     )
+}
+
+/// The start of a list, and how many more `names` there are.
+pub fn first_few(names: &[String]) -> String {
+    const NAMED: usize = 8;
+    match names.split_at_checked(NAMED) {
+        Some((first, rest)) if !rest.is_empty() => {
+            format!("{}, and {} more", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
 }

@@ -5,18 +5,33 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::cases::{CaseFiles, Found, RESULT_EXTENSIONS};
-use crate::files::names::{has_extension, is_hidden};
+use super::cases::{CaseFiles, Found, Listing, RESULT_EXTENSIONS, whole_status};
+use crate::files;
+use crate::files::names::{has_extension, is_hidden, is_readme_or_source};
 
 pub const LAYOUTS: &str = "NAME.in with NAME.out or NAME.ans, inputNAME with outputNAME, in/PATH \
-                           with out/PATH, and stdin/PATH with stdout/PATH";
-/// Each folder of inputs, with the one that mirrors it.
-const MIRRORS: [(&str, &str); 2] = [("in", "out"), ("stdin", "stdout")];
+                           with out/PATH, input/PATH with output/PATH, and stdin/PATH with \
+                           stdout/PATH";
+
+/// A folder of inputs, and the one that mirrors it.
+struct Mirror {
+    inputs: &'static str,
+    outputs: &'static str,
+    /// Alone, `input` is a folder like any other, and may hold whole cases.
+    needs_both: bool,
+}
+
+const MIRRORS: [Mirror; 3] = [
+    Mirror { inputs: "in", outputs: "out", needs_both: false },
+    Mirror { inputs: "input", outputs: "output", needs_both: true },
+    Mirror { inputs: "stdin", outputs: "stdout", needs_both: false },
+];
 
 /// Two files that were named as a pair. The output need not exist.
 pub fn pair_files(input: &Path, output: &Path) -> Found {
     let mut case = CaseFiles::new(input, vec![output.into()]);
-    for status in [output, input].map(|stem| stem.with_extension("status")) {
+    let statuses = [output, input].map(|stem| stem.with_extension("status"));
+    for status in statuses.into_iter().chain([whole_status(output)]) {
         if status.exists() {
             case.add(&status);
         }
@@ -24,53 +39,69 @@ pub fn pair_files(input: &Path, output: &Path) -> Found {
     if output.exists() {
         case.outputs.push(output.into());
     }
-    Found { cases: vec![case], without_input: Vec::new() }
+    Found::new(Listing { cases: vec![case], ..Listing::default() })
 }
 
 /// The cases below `folder`.
 pub fn search(folder: &Path) -> io::Result<Found> {
-    let (mut cases, mut references) = (Vec::new(), Vec::new());
+    let mut listing = Listing::default();
     for file in files_below(folder)? {
         let inner = file.strip_prefix(folder).expect("it is below that folder");
-        let places = match mirrored(folder, inner) {
-            Some(mirror) => places_at(&mirror),
-            None => own_places(&file),
-        };
-        if !places.is_empty() && !is_result(inner) {
-            cases.push(CaseFiles::new(&file, places));
-        }
-        if is_reference(inner) {
-            references.push(file);
+        let mut places = mirrored(folder, inner).map_or(Vec::new(), |mirror| places_at(&mirror));
+        places.extend(own_places(&file));
+        if is_readme_or_source(&file) {
+            listing.others.push(file);
+        } else if !places.is_empty() && !is_result(inner) {
+            listing.cases.push(CaseFiles::new(&file, places));
+        } else if is_reference(folder, inner) {
+            listing.references.push(file);
+        } else {
+            listing.others.push(file);
         }
     }
-    Ok(Found::new(cases, references))
+    Ok(Found::new(listing))
 }
 
 /// Each file below `inputs`, with its namesake below `outputs`, which need not exist.
 pub fn pair_folders(inputs: &Path, outputs: &Path) -> io::Result<Found> {
-    let mut references =
-        if outputs.exists() { files_apart_from(outputs, inputs)? } else { Vec::new() };
-    let mut cases = Vec::new();
+    let mut listing = Listing::default();
+    let nested = path_within(outputs, inputs);
     for file in files_apart_from(inputs, outputs)? {
         let inner = file.strip_prefix(inputs).expect("it is below that folder");
-        if is_result(inner) {
-            references.push(file);
+        if is_readme_or_source(&file) {
+            listing.others.push(file);
+        } else if is_result(inner) {
+            listing.references.push(file);
         } else {
-            cases.push(CaseFiles::new(&file, places_at(&outputs.join(inner))));
+            // A place among the inputs is spelled as they are, so that it is known for a reference.
+            let mirror = match nested.as_ref().and_then(|nested| inner.strip_prefix(nested).ok()) {
+                Some(rest) => inputs.join(rest),
+                None => outputs.join(inner),
+            };
+            listing.cases.push(CaseFiles::new(&file, places_at(&mirror)));
         }
     }
-    Ok(Found::new(cases, references))
+    if outputs.exists() {
+        for file in files_apart_from(outputs, inputs)? {
+            if is_readme_or_source(&file) {
+                listing.others.push(file);
+            } else {
+                listing.references.push(file);
+            }
+        }
+    }
+    Ok(Found::new(listing))
 }
 
 fn is_result(path: &Path) -> bool {
     RESULT_EXTENSIONS.iter().any(|result| has_extension(path, result))
 }
 
-/// Whether some layout has a reference at this path.
-fn is_reference(path: &Path) -> bool {
-    let is_mirror = |name: &OsStr| MIRRORS.iter().any(|(_, out)| name.eq_ignore_ascii_case(out));
-    let is_in_mirror = path.parent().is_some_and(|folders| folders.iter().any(is_mirror));
-    is_result(path) || is_in_mirror || name_after(path, "output").is_some()
+/// Whether some layout has a reference at this path within `folder`.
+fn is_reference(folder: &Path, inner: &Path) -> bool {
+    is_result(inner)
+        || name_after(inner, "output").is_some()
+        || mirror_above(folder, inner, |mirror| mirror.outputs).is_some()
 }
 
 /// The rest of a file's name that begins with `start`, in any letter case.
@@ -79,14 +110,26 @@ fn name_after<'a>(path: &'a Path, start: &str) -> Option<&'a [u8]> {
     own.eq_ignore_ascii_case(start.as_bytes()).then_some(rest)
 }
 
+/// The nearest folder above `inner` that is the given `side` of a mirror.
+fn mirror_above<'a>(
+    folder: &Path,
+    inner: &'a Path,
+    side: fn(&Mirror) -> &str,
+) -> Option<(&'a Path, &'static Mirror)> {
+    inner.parent()?.ancestors().find_map(|above| {
+        let own = above.file_name()?;
+        let mirror = MIRRORS.iter().find(|mirror| own.eq_ignore_ascii_case(side(mirror)))?;
+        let is_there = |name| as_spelled_on_disk(folder.join(above).with_file_name(name)).is_dir();
+        let counts = !mirror.needs_both || (is_there(mirror.inputs) && is_there(mirror.outputs));
+        counts.then_some((above, mirror))
+    })
+}
+
 /// `out/PATH` for the path `in/PATH` within `folder`.
 fn mirrored(folder: &Path, inner: &Path) -> Option<PathBuf> {
-    inner.parent()?.ancestors().find_map(|inputs| {
-        let own = inputs.file_name()?;
-        let (_, outputs) = MIRRORS.iter().find(|(name, _)| own.eq_ignore_ascii_case(name))?;
-        let outputs = as_spelled_on_disk(folder.join(inputs).with_file_name(outputs));
-        Some(outputs.join(inner.strip_prefix(inputs).ok()?))
-    })
+    let (inputs, mirror) = mirror_above(folder, inner, |mirror| mirror.inputs)?;
+    let outputs = as_spelled_on_disk(folder.join(inputs).with_file_name(mirror.outputs));
+    Some(outputs.join(inner.strip_prefix(inputs).ok()?))
 }
 
 /// `OUT` for `out`, if only that one is there.
@@ -119,17 +162,21 @@ fn places_at(mirror: &Path) -> Vec<PathBuf> {
 /// The files below `folder`, without those of the `other` folder if that lies inside it.
 fn files_apart_from(folder: &Path, other: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = files_below(folder)?;
-    if let Ok(other) = other.canonicalize()
-        && let Ok(inner) = other.strip_prefix(folder.canonicalize()?)
-    {
-        files.retain(|file| !file.starts_with(folder.join(inner)));
+    if let Some(inner) = path_within(folder, other) {
+        files.retain(|file| !file.starts_with(folder.join(&inner)));
     }
     Ok(files)
+}
+
+/// The way from `folder` to `other`, if that lies inside it.
+fn path_within(folder: &Path, other: &Path) -> Option<PathBuf> {
+    Some(other.canonicalize().ok()?.strip_prefix(folder.canonicalize().ok()?).ok()?.into())
 }
 
 fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     list(folder, &mut Vec::new(), &mut found)?;
+    found.retain(|file| !files::is_compiled(file));
     Ok(found)
 }
 

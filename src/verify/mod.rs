@@ -7,7 +7,7 @@ mod reference;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::cases::{CaseFiles, Found};
 pub use self::reference::Reference;
@@ -50,9 +50,6 @@ impl Verifier<'_> {
             let outcome = self
                 .outcome(case)
                 .unwrap_or_else(|failure| Outcome::Differs(Vec::from_iter(failure.message)));
-            if let Outcome::Matches { is_unstated_refusal: true, .. } = outcome {
-                refused.push(harmless(&name));
-            }
             let may_write = self.writes_missing && case.outputs.is_empty();
             let lines = match outcome {
                 Outcome::Differs(how) => {
@@ -60,8 +57,7 @@ impl Verifier<'_> {
                     [vec![format!("differs: {name}")], how].concat()
                 }
                 _ if may_write => {
-                    let path = case.new_output();
-                    self.write_reference(case, &path)?;
+                    let path = self.write_reference(case, found)?;
                     written += 1;
                     vec![format!("written: {}", text::path(&path))]
                 }
@@ -69,8 +65,11 @@ impl Verifier<'_> {
                     missing += 1;
                     vec![format!("missing: {name} has no {}", text::path(&case.new_output()))]
                 }
-                Outcome::Matches { forgiven: overlooked, .. } => {
+                Outcome::Matches { forgiven: overlooked, is_unstated_refusal } => {
                     matched += 1;
+                    if is_unstated_refusal {
+                        refused.push(harmless(&name));
+                    }
                     forgiven.extend(overlooked);
                     continue;
                 }
@@ -84,7 +83,7 @@ impl Verifier<'_> {
             let names = refused.join(", ");
             print(&format!("Note: refused, with no .status file that expects it: {names}\n"))?;
         }
-        if let Some(note) = found.note() {
+        for note in found.notes() {
             print(&format!("Note: {}\n", harmless(&note)))?;
         }
         if self.strictness == Strictness::Exact {
@@ -122,7 +121,8 @@ impl Verifier<'_> {
             match stated_status(path)? {
                 stated if stated == status => is_status_stated = true,
                 stated => {
-                    differences.push(format!("Exit status: expected {stated}, actual {status}"))
+                    differences.push(format!("Reference: {}", text::path(path)));
+                    differences.push(format!("Exit status: expected {stated}, actual {status}"));
                 }
             }
         }
@@ -143,10 +143,15 @@ impl Verifier<'_> {
         Ok(status != 0 && (self.port)(open(&case.input)?, &mut room).is_err() && room.len() == 1)
     }
 
-    fn write_reference(&self, case: &CaseFiles, path: &Path) -> Result<(), Failure> {
+    /// Returns the path of the new output.
+    fn write_reference(&self, case: &CaseFiles, found: &Found) -> Result<PathBuf, Failure> {
+        let output = case.new_output();
+        found
+            .ensure_unshared(case, &output)
+            .map_err(|cause| Failure::file("write", &output, cause))?;
         let input = open(&case.input)?;
         let mut status = 0;
-        create(path, |out| match (self.port)(input, out) {
+        create(&output, |out| match (self.port)(input, out) {
             Err(failure) if failure.status == crate::failure::IO_ERROR => Err(failure),
             ending => {
                 status = ending.err().map_or(0, |failure| failure.status);
@@ -154,12 +159,12 @@ impl Verifier<'_> {
             }
         })?;
         if status != 0 && case.statuses.is_empty() {
-            let path = &path.with_extension("status");
+            let path = &found.new_status(case);
             create(path, |out| {
                 writeln!(out, "{status}").map_err(|cause| Failure::file("write", path, cause))
             })?;
         }
-        Ok(())
+        Ok(output)
     }
 }
 
@@ -168,15 +173,23 @@ fn open(path: &Path) -> Result<BufReader<File>, Failure> {
     file.map(BufReader::new).map_err(|cause| Failure::file("read", path, cause))
 }
 
-/// Never overwrites, and leaves no half of a file after an error.
+/// Never overwrites. The file is hidden until it is whole, so that even Ctrl-C leaves no half of one.
 fn create(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let cannot = |cause| Failure::file("write", path, cause);
+    if path.symlink_metadata().is_ok() {
+        return Err(cannot(io::ErrorKind::AlreadyExists.into()));
+    }
     fs::create_dir_all(path.parent().unwrap_or(path)).map_err(cannot)?;
-    let mut out = BufWriter::new(File::create_new(path).map_err(cannot)?);
-    fill(&mut out).and_then(|()| out.flush().map_err(cannot)).inspect_err(|_| files::discard(path))
+    let name = path.file_name().unwrap_or_default();
+    let hidden = path.with_file_name(format!(".{}.part", name.display()));
+    files::discard(&hidden);
+    let mut out = BufWriter::new(File::create_new(&hidden).map_err(cannot)?);
+    fill(&mut out)
+        .and_then(|()| out.flush().and_then(|()| fs::rename(&hidden, path)).map_err(cannot))
+        .inspect_err(|_| files::discard(&hidden))
 }
 
 fn stated_status(path: &Path) -> Result<u8, Failure> {

@@ -40,5 +40,6 @@ mod score_file;
 mod support;
 mod terminal;
 mod verify;
+mod verify_properties;
 #[cfg(target_os = "linux")]
 mod zips;

@@ -1,6 +1,8 @@
 //! `race verify` and `game verify`.
 
-use crate::support::{Folder, fixture, fixture_text, saved_forms};
+use std::process::Stdio;
+
+use crate::support::{Folder, RACE, eventually, fixture, fixture_text, saved_forms};
 
 const INPUT: &str = "4999 2 12\n9 2\n3 8\n";
 const ONE_MATCH: &str = "1 matched, 0 differing, 0 missing\n";
@@ -16,6 +18,7 @@ fn every_layout_pairs_its_files_and_gets_its_missing_reference() {
         (".", "deep/input7.txt", "deep/output7.txt"),
         (".", "in/a.txt", "out/a.txt"),
         (".", "in/a.in", "out/a.out"),
+        (".", "input/a.in", "input/a.out"),
         (".", "stdin/s4/a", "stdout/s4/a"),
         ("x y", "x", "y"),
         ("x y", "x/a.txt", "y/a.txt"),
@@ -66,7 +69,8 @@ fn a_rejected_race_needs_no_reference_and_a_status_is_honoured() {
     folder.write("a.in", "1 0 9");
     let note = "Note: refused, with no .status file that expects it: ./a.in\n";
     assert_eq!(folder.race("verify .", "").ok(), format!("{note}{ONE_MATCH}"));
-    assert!(folder.race("verify . --write-missing", "").ok().contains(note));
+    let written = "written: ./a.out\n0 matched, 0 differing, 0 missing, 1 written\n";
+    assert_eq!(folder.race("verify . --write-missing", "").ok(), written);
     assert_eq!(folder.race("verify .", "").ok(), ONE_MATCH);
     assert_eq!([folder.read("a.out"), folder.read("a.status")], ["", "1\n"]);
     folder.write("a.status", "2\r\n");
@@ -138,20 +142,20 @@ fn a_log_of_100_megabytes_is_verified_within_32() {
 
 #[test]
 fn a_reference_without_an_input_is_named_and_counts_only_if_strict() {
-    for (arguments, input, output, mistyped_input, lone) in [
-        (".", "a.in", "a.out", "b.in.txt", "b.out"),
-        (".", "a.in", "a.out", "b.txt", "deep/b.ANS"),
-        (".", "a.in", "a.out", "b.txt", "b.status"),
-        (".", "a.in", "a.out", "b.txt", "A.out"),
-        (".", "input1.txt", "output1.txt", "inptu2.txt", "output2.txt"),
-        (".", "in/1.txt", "out/1.txt", "2.txt", "out/2.txt"),
-        (".", "stdin/1.txt", "stdout/1.txt", "3.txt", "stdout/3.txt"),
-        ("x y", "x/1.txt", "y/1.txt", "2.txt", "y/2.txt"),
-        ("x .", "x/1.txt", "1.txt", ".hidden", "2.txt"),
+    for (arguments, input, output, lone) in [
+        (".", "a.in", "a.out", "b.out"),
+        (".", "a.in", "a.out", "deep/b.ANS"),
+        (".", "a.in", "a.out", "b.status"),
+        (".", "a.in", "a.out", "A.out"),
+        (".", "input1.txt", "output1.txt", "output2.txt"),
+        (".", "in/1.txt", "out/1.txt", "out/2.txt"),
+        (".", "input/1.txt", "output/1.txt", "output/2.txt"),
+        (".", "stdin/1.txt", "stdout/1.txt", "stdout/3.txt"),
+        ("x y", "x/1.txt", "y/1.txt", "y/2.txt"),
+        ("x .", "x/1.txt", "1.txt", "2.txt"),
     ] {
         let folder = Folder::new();
         folder.write(lone, "wrong");
-        folder.write(mistyped_input, INPUT);
         folder.write(input, INPUT);
         folder.write(output, log());
         let verify = |flag| folder.race(&format!("verify {arguments} {flag}"), "");
@@ -215,4 +219,50 @@ fn a_missing_reference_goes_into_the_folder_that_is_there() {
         folder.race("verify . --write-missing", "").ok();
         assert_eq!((folder.names_in("").len(), folder.read(&format!("{outputs}/a"))), (2, log()));
     }
+}
+
+#[test]
+fn a_reference_that_was_written_into_input_still_counts_beside_output() {
+    let folder = Folder::new();
+    folder.write("input/input1.txt", INPUT);
+    folder.write("input/2.txt", INPUT);
+    assert!(folder.race("verify . --write-missing", "").ok().contains("not read: ./input/2.txt"));
+    assert_eq!(folder.read("input/output1.txt"), log());
+    folder.write("output/2.txt", log());
+    assert_eq!(folder.race("verify . --strict", "").ok(), "2 matched, 0 differing, 0 missing\n");
+}
+
+#[test]
+fn numbered_cases_get_a_status_each_even_if_they_are_written_one_by_one() {
+    let folder = Folder::new();
+    folder.write("input.2", "1 0 9");
+    folder.race("verify --write-missing input.2 output.2", "").ok();
+    folder.write("input.1", INPUT);
+    folder.race("verify --write-missing input.1 output.1", "").ok();
+    assert_eq!(folder.read("output.2.status"), "1\n");
+    assert_eq!(folder.race("verify input.2 output.2", "").ok(), ONE_MATCH);
+    assert_eq!(folder.race("verify .", "").ok(), "2 matched, 0 differing, 0 missing\n");
+}
+
+#[test]
+fn two_inputs_never_get_one_reference() {
+    let folder = Folder::new();
+    folder.write("Input1", INPUT);
+    folder.write("input1", "1 0 9");
+    folder.race("verify . --write-missing", "").says(74, "./Input1 and ./input1 would share it");
+    assert_eq!(folder.names_in(""), ["Input1", "input1"]);
+}
+
+#[test]
+fn an_interrupted_run_leaves_no_half_of_a_reference() {
+    let folder = Folder::new();
+    folder.write("a.in", fixture_text("long/3566786-turns.in"));
+    let mut writing = folder.command(RACE, "verify . --write-missing");
+    let mut writing = writing.stdout(Stdio::null()).spawn().unwrap();
+    assert!(eventually(|| folder.names_in("").len() > 1));
+    writing.kill().unwrap();
+    writing.wait().unwrap();
+    folder.race("verify . --write-missing", "").ok();
+    assert_eq!(folder.race("verify . --strict", "").ok(), ONE_MATCH);
+    assert_eq!(folder.names_in(""), ["a.in", "a.out"]);
 }

@@ -12,7 +12,7 @@ use crate::check::{Report, counted};
 use crate::game::hof::CAPACITY;
 use crate::race::explain;
 use crate::race::turn::Turn;
-use crate::text::shell_word;
+use crate::text::{first_few, shell_word};
 
 pub const GRADER_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -217,13 +217,7 @@ pub fn earlier(turn: &Turn) -> String {
 }
 
 pub fn cases(names: &[String]) -> String {
-    const NAMED: usize = 8;
-    let more = (names.len() > NAMED).then(|| format!(", and {} more", names.len() - NAMED));
-    format!(
-        "Failing cases: {}{}",
-        names[..names.len().min(NAMED)].join(", "),
-        more.unwrap_or_default()
-    )
+    format!("Failing cases: {}", first_few(names))
 }
 
 /// Where an uninitialised value was made. Of a local variable, valgrind knows only the function.

@@ -57,12 +57,14 @@ pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Fail
         }
     }
     if cases.is_empty() {
-        let layouts = format!("looked for {LAYOUTS}");
-        let reason =
-            if notes.is_empty() { layouts } else { notes[..notes.len().min(3)].join("; ") };
-        return Err(Failure::unusable(folder, format!("no cases: {reason}")));
+        if notes.is_empty() {
+            notes.push(format!("looked for {LAYOUTS}"));
+        }
+        notes.truncate(3);
+        notes.extend(found.notes());
+        return Err(Failure::unusable(folder, format!("no cases: {}", notes.join("; "))));
     }
-    notes.extend(found.note());
+    notes.extend(found.notes());
     Ok((cases, notes))
 }
 
