@@ -26,18 +26,27 @@ OBJECTS := k.o hof.o ui.o ui_pointer.o
 ARCHIVE := target/objects.a
 
 # Cargo knows what is out of date, so every target asks it.
-.PHONY: all race game archive verify test bench clean
+.PHONY: all rust race game archive verify test bench clean
 .SUFFIXES:
 .DELETE_ON_ERROR:
 
 all: race game
 
+race game archive test: rust
+
+rust:
+	@command -v $(firstword $(CARGO)) >/dev/null || { \
+	    echo "Rust is missing: there is no $(firstword $(CARGO)). Get it from https://rustup.rs" >&2; \
+	    exit 1; }
+
 # A typical race is nearly all start-up, which a static C library shortens. The flags go to this
-# binary alone: in RUSTFLAGS they would break procedural macros.
+# binary alone: in RUSTFLAGS they would break procedural macros. Only the link is tried twice.
 race:
-	@report=$$($(CARGO) rustc $(RELEASE) --bin $@ -- $(STATIC)) || { \
-	    echo "Trying again without static linking." >&2; \
-	    report=$$($(CARGO) build $(RELEASE) --bin $@); } && install "$(call reported,$@)" $@
+	@$(CARGO) build $(RELEASE) --lib >/dev/null
+	@report=$$($(CARGO) rustc $(RELEASE) --bin $@ -- $(STATIC) 2>/dev/null) || { \
+	    report=$$($(CARGO) build $(RELEASE) --bin $@) && \
+	    echo "Static linking failed, so $@ is linked dynamically." >&2; } && \
+	    install "$(call reported,$@)" $@
 
 # The course runs it under valgrind, which reports false errors in a static glibc.
 game:

@@ -24,6 +24,8 @@ mod game_check;
 mod gradebook;
 #[cfg(target_os = "linux")]
 mod hosts;
+#[cfg(target_os = "linux")]
+mod make;
 mod planted;
 #[cfg(target_os = "linux")]
 mod points;
