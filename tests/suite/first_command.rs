@@ -1,6 +1,6 @@
 //! The commands that a student or a teacher types before reading any manual.
 
-use crate::support::{Folder, c_project, csv_rows, fixture_text};
+use crate::support::{C_PROJECT_FILES, Folder, c_project, csv_rows, fixture_text, has_tool};
 use crate::zips::UNIX;
 
 const QUICK: &str = "check --count 20 --no-memory";
@@ -46,6 +46,26 @@ fn a_download_points_to_class_and_a_source_points_to_check() {
     folder.race("check download.zip", "").says(64, "--class download.zip");
     folder.game("check download.zip", "").says(64, "--class download.zip");
     assert!(folder.race("z2.c", "").err.contains("race check z2.c"));
+}
+
+#[test]
+fn a_students_own_zip_is_one_project_even_as_a_class() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let project = c_project();
+    let files = C_PROJECT_FILES.map(|name| (name, project.read(name)));
+    project.write("mine.zip", UNIX.zip(&files));
+    project.game("check mine.zip", "").says(64, "unpack it and name the folder");
+    let report = project.game("check --count 1 --csv c --class mine.zip", "").ok();
+    let students =
+        Vec::from_iter(csv_rows(&project.read("c")).iter().map(|row| row["student"].clone()));
+    assert!(students == ["mine"] && report.contains(" 0 failed"), "{report}");
+
+    // The teacher's own solution may lie among those of a class.
+    project.shell("mkdir -p class/a; cp -R ps2 README class/a; cp -R ps2 class").ok();
+    project.game("check --count 1 --csv c --class class", "");
+    assert_eq!(csv_rows(&project.read("c")).len(), 2);
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn check(project: &Folder, arguments: &str) -> (Ran, HashMap<String, String>) {
 /// For what has nothing to do with memory. Valgrind takes half of a check's time.
 fn check_without_valgrind(project: &Folder, arguments: &str) -> (Ran, HashMap<String, String>) {
     let tools = Folder::new();
-    tools.shell("for tool in gcc cc as ld nm addr2line make rm cppcheck; do ln -s $(command -v $tool) . 2>&-; done; :").ok();
+    tools.shell("for tool in gcc cc as ld nm addr2line make rm chmod clear cppcheck; do ln -s $(command -v $tool) . 2>&-; done; :").ok();
     check_with(project, arguments, tools.path("").to_str().unwrap())
 }
 
@@ -62,7 +62,8 @@ fn plant_and_check(is_wanted: fn(&Planted) -> bool, check: Check) {
                 || failing.contains(check)
                 || fault.fields[0].contains(check)
         };
-        !missing.iter().any(lacks_tool) && (!fault.fields[2].contains("sandbox") || has_sandbox())
+        !missing.iter().any(lacks_tool)
+            && (!fault.fields.concat().contains("sandbox") || has_sandbox())
     };
     let faults = Vec::from_iter(faults.iter().filter(|one| is_wanted(one)).filter(can_show));
     let mut arguments = "--timeout 0.5 --json j".to_owned();
@@ -199,6 +200,22 @@ fn curses_and_a_further_source_file_are_linked() {
     let has_curses = is_there("curses", project.shell(probe).status == 0);
     let outcome = if has_curses { "pass" } else { "skipped" };
     assert_eq!([&row["structure"], &row["compile"]], [outcome; 2], "{}", ran.out);
+}
+
+#[test]
+fn a_helper_in_a_subfolder_counts_and_other_sources_there_do_not() {
+    let project = c_project();
+    let source = project.read("ps2/k.c").replace("abs(", "size_of(");
+    project.write("ps2/k.c", format!("#include \"lib/util.h\"\n{source}"));
+    project.write("ps2/lib/util.h", "int size_of(int n);\n");
+    let helper = "#include \"util.h\"\nint size_of(int n) { return n < 0 ? -n : n; }\n";
+    project.write("ps2/lib/util.c", helper);
+    project.write("ps2/old/try.c", "int spare[2];\nint peek(void) { return spare[2]; }\n");
+    project.write("ps2/old/k.c", "int size_of(int n) { return n; }\n");
+    project.write("ps2/Makefile", project.read("ps2/Makefile").replace("all:", "all: lib/util.o"));
+    project.write("ps2/Makefile", project.read("ps2/Makefile").replace("*.o", "*.o lib/*.o"));
+    let report = check_without_valgrind(&project, ".").0.out;
+    assert!(Planted::is_said(" 0 failed; !blocked; !Needs a look", &report), "{report}");
 }
 
 #[test]

@@ -141,7 +141,12 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
             20.0,
             "submitted)\" in 1 graded row: Dávid",
         ),
-        ("overridden-reopened", &[107, 98, 109], 20.0, "\"No\" in 1 graded row: Ján; !replaces"),
+        (
+            "overridden-reopened",
+            &[107, 98, 109],
+            20.0,
+            "\"No\" in 1 graded row: Ján; has the grade 3, and",
+        ),
         ("numeric-department", &[134, 135], 20.0, "\"Submitted for grading\" in 2 graded rows."),
         ("slovak-imitated", &[58, 59, 57], 7.0, "has the grade 1.5; \"Áno\" in 3 graded rows."),
         ("workflow", &[25, 28, 34], 7.0, "\"Grade can be changed\" is \"Yes\" in 3 graded rows."),

@@ -114,6 +114,23 @@ fn sources_that_stop_cppcheck_keep_it_in_the_total() {
 }
 
 #[test]
+fn a_source_that_a_newer_cppcheck_cannot_read_costs_nothing() {
+    let finding = "error: k.c:3: The code contains unhandled character(s) [unhandledChar]";
+    let cppcheck =
+        format!(r#"case "$*" in *k.c*) echo '{finding}';; *) echo Cppcheck 2.20;; esac"#);
+    let report = report_with_tool(&c_project(), "cppcheck", &cppcheck);
+    assert!(Planted::is_said(" 0 failed; cppcheck could not read a file", &report), "{report}");
+}
+
+#[test]
+fn tests_that_break_off_under_valgrind_cost_no_points_unflagged() {
+    let valgrind = r#"case "$*" in *.plain*) exit 0;; esac; echo valgrind-3.19"#;
+    let report = report_with_tool(&c_project(), "valgrind", valgrind);
+    let says = ", 1 blocked; Needs a look: memory earns nothing, since the tests broke off";
+    assert!(Planted::is_said(says, &report), "{report}");
+}
+
+#[test]
 fn where_gcc_is_clang_a_warning_costs_nothing() {
     if !has_tool("clang") {
         return;

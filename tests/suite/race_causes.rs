@@ -353,3 +353,22 @@ fn a_memory_fault_shows_no_line_that_exchanged_dice_make_wrong() {
         assert_eq!(dice("expected"), dice("actual"), "{fault}");
     }
 }
+
+#[test]
+fn an_error_is_said_to_cost_nothing_only_if_no_failed_race_has_it() {
+    let (folder, correct) = (Folder::new(), fixture_text("c/race.c"));
+    let third_car = "if (car[2] >= n || car[1] >= n) break;";
+    folder.write("shown.c", correct.replace("if (after >= n) break;", third_car));
+    // This one fails only on inputs that end before its bad read.
+    let harmless = source_with("reads before an array, and gets away with it");
+    folder.write("apart.c", harmless.replace("n / 2) return 1;", "n / 2) return 3;"));
+    for (name, page, index) in [
+        ("shown", "We cannot tell whether; !no points", "we cannot tell whether; !no points"),
+        ("apart", "cost no points; !cannot tell", "Warnings that cost no points; !cannot tell"),
+    ] {
+        let report = folder.race(&format!("check --count 77 --html {name} {name}.c"), "").out;
+        assert!(Planted::is_said(&format!("Fault: ; {page}; !Needs a look"), &report), "{report}");
+        assert!(Planted::is_said(page, &folder.read(&format!("{name}/{name}/feedback.html"))));
+        assert!(Planted::is_said(index, &folder.read(&format!("{name}/index.html"))));
+    }
+}

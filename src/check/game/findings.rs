@@ -36,6 +36,7 @@ pub struct Score {
     pub function: Check,
     pub tally: Tally,
     pub shares: Vec<Share>,
+    pub is_sampled: bool,
 }
 
 #[derive(Default)]
@@ -54,6 +55,8 @@ pub struct Findings {
     pub flags: Vec<String>,
     /// Reasons that are about one check.
     check_flags: Vec<(Check, String)>,
+    /// The same, for a check that ends up blocked and not failed.
+    unproven: Vec<(Check, String)>,
 }
 
 impl Findings {
@@ -101,9 +104,7 @@ impl Findings {
     /// If a fault of the `function` tells this `error` already, it fails `memory` too.
     pub fn charge_to_known(&mut self, function: Check, error: &RuntimeError) -> bool {
         let tells_it = |known: &&mut Finding| {
-            let is_unset_name = known.clause == Clause::NoTerminator && error.place.is_none();
-            known.topic == function
-                && (is_unset_name || known.errors.iter().any(|told| told.is_same(error)))
+            known.topic == function && known.errors.iter().any(|told| told.is_same(error))
         };
         let Some(known) = self.found.iter_mut().find(tells_it) else { return false };
         known.fault.costs.insert(CheckId::Game(Check::Memory));
@@ -124,6 +125,13 @@ impl Findings {
     /// Says why the project kept all or a part of a check from being done.
     pub fn forfeit(&mut self, check: Check, reason: impl Into<String>) {
         self.skips.push((check, Skip::Project(reason.into())));
+    }
+
+    /// The same where our tools or limits may be the cause. The row needs a look, unless a fault costs
+    /// the check anyway.
+    pub fn forfeit_unproven(&mut self, check: Check, reason: &str) {
+        self.forfeit(check, reason);
+        self.unproven.push((check, format!("{check} earns nothing, since {reason}")));
     }
 
     /// The same for a function that a changed header keeps from being called.
@@ -148,6 +156,7 @@ impl Findings {
         self.notes.extend(other.notes);
         self.flags.extend(other.flags);
         self.check_flags.extend(other.check_flags);
+        self.unproven.extend(other.unproven);
     }
 
     pub fn graded(mut self, submission: &Submission) -> Graded {
@@ -163,13 +172,17 @@ impl Findings {
         };
         let mut graded = Graded::new(submission, Assignment::Game, faults, skip);
         for mark in &mut graded.marks {
-            let flags =
-                self.check_flags.iter().filter(|(check, _)| CheckId::Game(*check) == mark.id);
-            mark.flags.extend(flags.map(|(_, reason)| reason.clone()));
+            let unproven = if mark.outcome == Outcome::Skipped { &self.unproven[..] } else { &[] };
+            for (check, reason) in self.check_flags.iter().chain(unproven) {
+                if CheckId::Game(*check) == mark.id {
+                    mark.flags.push(reason.clone());
+                }
+            }
             if let Some(score) =
                 self.scores.iter().find(|score| CheckId::Game(score.function) == mark.id)
             {
                 mark.tally = Some(score.tally);
+                mark.is_sampled = score.is_sampled;
                 // The calls decide, even where their fault could not be told.
                 if score.tally.passed < score.tally.cases {
                     (mark.outcome, mark.fraction) = (Outcome::Fail, 0.0);
@@ -228,7 +241,8 @@ mod tests {
     #[test]
     fn a_function_that_fails_a_call_loses_its_points_with_no_fault_told() {
         let tally = Tally { passed: 1, cases: 2 };
-        let scores = vec![Score { function: Check::Update, tally, shares: Vec::new() }];
+        let scores =
+            vec![Score { function: Check::Update, tally, shares: Vec::new(), is_sampled: false }];
         let graded = Findings { scores, ..Findings::default() }.graded(&operand("a".as_ref()));
         assert_eq!(graded.points().unwrap().to_string(), "7 of 10");
     }

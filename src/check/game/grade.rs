@@ -88,7 +88,9 @@ impl Grader<'_> {
         let (tests, (made, analysed)) = runner
             .jobs
             .join(|| self.test(&build), || runner.jobs.join(make, || cppcheck(&build.units)))?;
-        for more in [tests, analysed, made.unwrap_or_default()] {
+        let made = made.unwrap_or_default();
+        build.report_link(made.has_linked, findings);
+        for more in [tests, analysed, made.findings] {
             findings.merge(more);
         }
         repeats::merge(&mut findings.found, &project.sources);
@@ -117,8 +119,13 @@ impl Grader<'_> {
                 "HOF_FILE is {score_file:?}; the tests put a file of their own in its place"
             ));
         }
-        let plain =
-            Driver { runner, path: linked.plain.clone(), mode: Mode::Plain, timeout: self.timeout };
+        let plain = Driver {
+            runner,
+            path: linked.plain.clone(),
+            mode: Mode::Plain,
+            timeout: self.timeout,
+            missing: &linked.missing,
+        };
         let original = Version::original(&linked, plain.clone());
         let callable = Vec::from_iter(
             self.calls.iter().filter(|calls| linked.callable.contains(&calls[0].function())),
@@ -143,7 +150,8 @@ impl Grader<'_> {
             None => {
                 match &self.machine.obstacle {
                     Some(obstacle) => findings.skip(Check::Memory, obstacle),
-                    None => findings.forfeit(Check::Memory, "the sanitized build does not link"),
+                    None => findings
+                        .forfeit_unproven(Check::Memory, "the sanitized build does not link"),
                 }
                 tested.iter().map(|_| Errors::default()).collect()
             }

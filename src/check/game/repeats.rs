@@ -1,6 +1,7 @@
 //! Tells each cause once. The linker, cppcheck and `make` often complain of what is known already.
 
 use super::findings::Finding;
+use super::project::messages::undefined_name;
 use crate::check::intake::source::Sources;
 use crate::check::memory::error::Class;
 use crate::check::results::game_rubric::Clause;
@@ -36,8 +37,10 @@ pub fn merge(found: &mut Vec<Finding>, sources: &Sources) {
 }
 
 fn tells(finding: &Finding, line: &str, sources: &Sources) -> bool {
-    if let Clause::Undefined(_) = finding.clause {
-        return line.contains(&format!("undefined reference to `{}'", finding.topic));
+    match &finding.clause {
+        Clause::Undefined(_) => return undefined_name(line) == Some(finding.topic.name()),
+        Clause::UsesMissing(name) => return undefined_name(line) == Some(name),
+        _ => {}
     }
     let Some((file, number)) = place(line) else { return false };
     if finding.clause == Clause::Cppcheck {

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use super::moodle::{MoodleEntry, Owner};
 use super::submission::Submission;
+use super::tree::Tree;
 use crate::files::names::{is_c, is_hidden, is_zip};
 use crate::text;
 
@@ -76,6 +77,16 @@ fn is_class(entries: &[PathBuf]) -> bool {
     entries.iter().any(|path| owner(path).is_some())
         || (!entries.iter().any(|path| has_own_name(path))
             && (students > 1 || students == entries.len()))
+}
+
+/// Whether the `folder` is no class, but the root or the `ps2/` of the only K project in it.
+pub fn is_one_project(folder: &Path) -> bool {
+    let Some(own) = ["hof.c", "ps2/hof.c"].into_iter().find(|own| folder.join(own).is_file())
+    else {
+        return false;
+    };
+    let may_be_classmates = |file: &PathBuf| file.ends_with("hof.c") || is_zip(file);
+    Tree::below(folder).files.iter().all(|file| file == own || !may_be_classmates(file))
 }
 
 fn has_own_name(path: &Path) -> bool {

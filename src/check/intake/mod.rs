@@ -58,7 +58,12 @@ impl Intake<'_> {
             false => Some(archive::unpack(runner, path, archive::CLASS)?.map_err(unusable)?),
         };
         let folder = unpacked.as_ref().map_or(path, |unpacked| &unpacked.folder);
-        let class = class::read(folder, is_report).map_err(cannot_read)?;
+        let mut class = class::read(folder, is_report).map_err(cannot_read)?;
+        if class.students.len() > 1 && class::is_one_project(folder) {
+            let own = operand(path);
+            let student = Some(text::path(own.page_folder.as_ref()));
+            class.students = vec![Submission { student, paths: vec![folder.join("")], ..own }];
+        }
         let skipped = unpacked.as_ref().map_or(&[][..], |unpacked| &unpacked.skipped);
         if class.students.is_empty() {
             let why = skipped.first().map_or(String::new(), |first| format!(", and {first}"));

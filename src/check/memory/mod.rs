@@ -6,7 +6,7 @@
 
 pub mod error;
 pub mod locate;
-mod log;
+pub mod log;
 pub mod sanitizers;
 pub mod valgrind;
 pub mod warnings;

@@ -116,6 +116,7 @@ static void on_crash(int signal, siginfo_t *info, void *context)
 {
     unsigned long address = (unsigned long)info->si_addr, depth = (unsigned long)stack_top - address;
     bool is_fault = info->si_code > 0 && info->si_code != SI_KERNEL;
+    if (is_fault) probe_say("\n@@ at %lu\n", address);
     if (signal == SIGFPE && is_fault) say_trace("division");
     else if (signal != SIGSEGV && signal != SIGBUS) say_trace("abort");
     else if (is_fault && address < 4096) say_trace("null");

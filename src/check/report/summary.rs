@@ -21,8 +21,12 @@ pub fn faults(report: &Report) -> Vec<BrokenRule> {
     by_rule(report, |fault| !fault.costs.is_empty())
 }
 
-pub fn warnings(report: &Report) -> Vec<BrokenRule> {
-    by_rule(report, |fault| fault.costs.is_empty())
+pub fn free_warnings(report: &Report) -> Vec<BrokenRule> {
+    by_rule(report, |fault| fault.costs.is_empty() && !fault.may_cost)
+}
+
+pub fn other_warnings(report: &Report) -> Vec<BrokenRule> {
+    by_rule(report, |fault| fault.may_cost)
 }
 
 fn by_rule(report: &Report, counts: fn(&Fault) -> bool) -> Vec<BrokenRule> {

@@ -188,7 +188,9 @@ pub fn costs(fault: &Fault) -> Option<String> {
         let checks = fault.rules();
         return (checks != [fault.id.rule()]).then(|| format!("Costs {}.", checks.join(", ")));
     }
-    if fault.costs.is_empty() && fault.id.rule() == Rule::Memory.id() {
+    if fault.may_cost {
+        return Some("We cannot tell whether this cost points, so mend it and grade again.".into());
+    } else if fault.costs.is_empty() && fault.id.rule() == Rule::Memory.id() {
         return Some(
             "This cost no points here, but another compiler may break the program.".into(),
         );

@@ -152,6 +152,7 @@ clauses! {
     WrongFile(opened: String, named: String): "opens the file {opened:?}, and not {named:?}";
     NotReached: "was not tried in some cases, since an earlier call did not return";
     Sandbox: "fails after the grader's sandbox denied it something, such as a file outside its folder. That is no rule of the assignment";
+    UsesMissing(name: String): "uses {name}, which is in none of the files and libraries that the grader could link";
     Crashes: "crashes";
     CrashesWithoutFile: "crashes after fopen failed";
     Hangs: "does not return";

@@ -94,6 +94,7 @@ impl Graded {
                 fraction,
                 shares: Vec::new(),
                 flags: Vec::new(),
+                is_sampled: false,
             }
         };
         let marks = assignment.checks().into_iter().map(check).collect();
@@ -209,8 +210,10 @@ pub struct Mark {
     pub fraction: f64,
     /// What the fraction is made of, for a check that fails under `--partial`.
     pub shares: Vec<Share>,
-    /// Reasons to look at the row, which hold only if the check has points and does not pass.
+    /// Reasons to look at the row, which hold only if the check has points and is not sure to pass.
     pub flags: Vec<String>,
+    /// Whether it got only some of its cases.
+    pub is_sampled: bool,
 }
 
 /// Why all or a part of a check could not be done.
@@ -283,6 +286,8 @@ pub struct Fault {
     pub id: FaultId,
     /// The checks that it fails.
     pub costs: BTreeSet<CheckId>,
+    /// Whether a warning is of an error that a failed case may have too.
+    pub may_cost: bool,
     /// The checks that it keeps from running.
     pub blocks: BTreeSet<CheckId>,
     pub evidence: Vec<Evidence>,
@@ -292,7 +297,7 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(id: FaultId, costs: BTreeSet<CheckId>, evidence: Vec<Evidence>) -> Self {
-        Self { id, costs, blocks: BTreeSet::new(), evidence, also: Vec::new() }
+        Self { id, costs, may_cost: false, blocks: BTreeSet::new(), evidence, also: Vec::new() }
     }
 
     /// Itself, and what is told with it.

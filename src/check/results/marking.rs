@@ -62,9 +62,9 @@ impl Marking {
     pub fn apply(&self, graded: &mut Graded) {
         for mark in &mut graded.marks {
             mark.weight = self.weight(mark.id);
-            let may_cost_points = mark.weight > 0.0 && mark.outcome != Outcome::Pass;
+            let is_open = mark.weight > 0.0 && (mark.outcome != Outcome::Pass || mark.is_sampled);
             for flag in &mark.flags {
-                if may_cost_points && !graded.flags.contains(flag) {
+                if is_open && !graded.flags.contains(flag) {
                     graded.flags.push(flag.clone());
                 }
             }

@@ -53,7 +53,8 @@ fn run(
         (None, [only]) if is_zip(only) => {
             let name = shell_word(only.as_os_str());
             return Err(Failure::usage(format!(
-                "to grade the class in a zip, write --class {name}"
+                "{name} is a zip. For one student's work, unpack it and name the folder. For a \
+                 class, write --class {name}"
             )));
         }
         (None, operands) => operands.into(),

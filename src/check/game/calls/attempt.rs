@@ -31,6 +31,7 @@ impl Attempt {
                 log: String::new(),
                 opened: Vec::new(),
                 kept_bytes: 0,
+                missing: None,
             });
         }
         let mut replies = replies.into_iter();
@@ -46,7 +47,7 @@ impl Attempt {
         calls.iter().map(attempt).collect()
     }
 
-    fn of(call: Call, Reply { answer, opened, log, .. }: Reply) -> Self {
+    fn of(call: Call, Reply { answer, opened, log, missing, .. }: Reply) -> Self {
         let judge = |words: Vec<String>| match &call {
             Call::Board(call) => k_judge::judge(call, &words),
             Call::List(call) => hof_judge::judge(call, &words),
@@ -59,7 +60,9 @@ impl Attempt {
             Err(End::Exited(_)) => vec![Clause::Exits],
             Err(_) => vec![Clause::Crashes],
         };
-        if !symptoms.is_empty() && log.contains(DENIED) {
+        if let Some(name) = missing {
+            symptoms = vec![Clause::UsesMissing(name)];
+        } else if !symptoms.is_empty() && log.contains(DENIED) {
             symptoms = vec![Clause::Sandbox];
         }
         if let (Call::List(list_call), Some(other)) = (&call, opened.first())
@@ -74,6 +77,14 @@ impl Attempt {
 
     pub fn has(&self, symptom: &Clause) -> bool {
         self.symptoms.contains(symptom)
+    }
+
+    /// The name whose use ended the call, since our link lacks it.
+    pub fn missing_name(&self) -> Option<&str> {
+        self.symptoms.iter().find_map(|symptom| match symptom {
+            Clause::UsesMissing(name) => Some(name.as_str()),
+            _ => None,
+        })
     }
 
     /// Whether two versions of a function did the same in this call.
@@ -104,6 +115,7 @@ impl Attempt {
                 }
                 other => other,
             }],
+            Err(_) if self.missing_name().is_some() => Vec::from_iter(self.call.given()),
             Err(end) => {
                 let end = Evidence::Remark(Remark::End(end.clone()));
                 self.call.given().into_iter().chain([end]).collect()
@@ -119,11 +131,15 @@ impl Judged for Attempt {
         &self.symptoms
     }
 
-    /// A repair cures only a call that then passes. Which file a call opens shows in any case.
+    /// One symptom may hide another, so most are gone only from a call that passes. Which file a
+    /// call opens, and which board it leaves, show beside other faults too.
     fn is_rid_of(&self, symptom: &Clause) -> bool {
         match symptom {
             Clause::NotReached => false,
             Clause::WrongFile(..) => self.opened.iter().any(|file| file.is_score_file),
+            Clause::WrongBoard => self.symptoms.iter().all(|left| {
+                matches!(left, Clause::WrongPoints | Clause::TrueUnmoved | Clause::FalseMoved)
+            }),
             _ => self.symptoms.is_empty(),
         }
     }

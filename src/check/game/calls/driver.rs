@@ -12,6 +12,8 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::run::{End, Job, Limits, MEMORY_MIB, MIB};
 use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::{PROC, Tool};
+use crate::check::game::project::missing::Missing;
+use crate::check::memory::log::between;
 use crate::check::memory::{sanitizers, valgrind};
 use crate::text;
 
@@ -42,6 +44,7 @@ pub struct Driver<'a> {
     pub mode: Mode<'a>,
     /// For one call.
     pub timeout: Duration,
+    pub missing: &'a Missing,
 }
 
 /// What came of one call.
@@ -54,6 +57,8 @@ pub struct Reply {
     pub opened: Vec<Opened>,
     /// How much more memory is in use than before. Only a sanitized build counts it exactly.
     pub kept_bytes: usize,
+    /// The missing name whose use ended the call.
+    pub missing: Option<String>,
 }
 
 #[derive(Clone)]
@@ -155,8 +160,10 @@ impl Driver<'_> {
                     continue;
                 }
             };
+            let crash_address = between(&log, "@@ at ", "\n").and_then(|at| at.parse().ok());
             replies.push(Reply {
                 answer,
+                missing: crash_address.and_then(|at| self.missing.at(at)).cloned(),
                 log: take(&mut log),
                 opened: take(&mut opened),
                 kept_bytes,

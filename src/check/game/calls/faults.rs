@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::attempt::Attempt;
-use super::call::Call;
 use super::functions::Tested;
 use super::k_calls::Origin;
 use super::memory::{Errors, Seen};
@@ -27,9 +26,18 @@ pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result
         function: *function,
         tally,
         shares: share::of(*function, attempts),
+        is_sampled: tested.is_sampled,
     });
     if errors.has_undefined_behaviour() {
         let reason = format!("{function} has undefined behaviour, so its points may vary");
+        findings.flag(&[*function], reason);
+    }
+    if tested.is_sampled {
+        let reason = format!("{function} is slow, and got only a sample of its calls");
+        findings.flag(&[*function], reason);
+    }
+    if let Some(name) = attempts.iter().find_map(Attempt::missing_name) {
+        let reason = format!("{function} could not run to its end, since our link lacks {name}");
         findings.flag(&[*function], reason);
     }
     if let Some(clause) = &tested.stub {
@@ -42,9 +50,6 @@ pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result
         ) {
             findings.fail(*function, clause, Vec::new());
         }
-    }
-    if tested.is_sampled {
-        findings.notes.push(format!("{function} is slow, and got only a sample of its calls"));
     }
     findings.flags.extend_from_slice(&tested.flags);
     let told = guarded(&mut findings.flags, || causes(tested, errors))?;
@@ -193,7 +198,10 @@ fn count_calls(tested: &Tested, symptom: &Clause, failures: &Failures) -> (Remar
     let attempts = if failures.is_mended { &tested.search.attempts } else { &tested.attempts };
     let not_made = attempts.iter().filter(|attempt| attempt.has(&Clause::NotReached)).count();
     if *symptom != Clause::Hangs || not_made == 0 {
-        return (Remark::Calls { failed, all: tested.attempts.len() }, failed);
+        // The calls in which a proven cause hides it count too.
+        let repaired = tested.search.attempts.iter().filter(|attempt| attempt.has(symptom));
+        let remark = Remark::Calls { failed: repaired.count().max(failed), all: attempts.len() };
+        return (remark, failed);
     }
     // A hang that a repair cures only follows from that cause, and so does not lead.
     let is_cured = !tested.search.attempts.iter().any(|attempt| attempt.has(symptom));
@@ -230,7 +238,7 @@ fn shrink(
     let is_alike =
         |other: &Attempt| other.has(symptom) && (name == symptom || other.kinds().contains(name));
     // The simplest boards come first, and a hang is not worth waiting for again.
-    while matches!(&example.call, Call::Board(call) if call.origin != Origin::Designed)
+    while matches!(example.call.origin(), Origin::Drawn | Origin::Seeded)
         && *symptom != Clause::Hangs
     {
         let Some(simpler) = version.try_on(&example.call.simpler())?.into_iter().find(is_alike)

@@ -1,15 +1,19 @@
 //! The check of one function: all its calls, and then the search for causes.
 
+use rand::{RngExt, SeedableRng};
+
 use super::attempt::Attempt;
 use super::call::Call;
+use super::k_calls::Origin;
 use super::repairs::Version;
-use crate::check::causes::{Search, guarded, spread};
+use crate::check::Random;
+use crate::check::causes::{Search, guarded};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::End;
 use crate::check::results::game_rubric::{Check, Clause};
 
-/// A function that is too slow for all its calls gets so many.
-const SLOW_CALLS: usize = 200;
+/// A function that is too slow for all its calls gets about so many of each large kind.
+const SAMPLED_CALLS: usize = 60;
 
 pub struct Tested<'a> {
     pub function: Check,
@@ -33,8 +37,8 @@ pub fn test<'a>(original: &Version<'a>, all: &[Call]) -> Result<Tested<'a>, Host
         _ => false,
     };
     let attempts = if is_sampled {
-        let calls = spread(all, SLOW_CALLS);
-        Attempt::all(&calls, driver.run_within(&calls, driver.timeout * SLOW_CALLS as u32)?)
+        let calls = sample(all);
+        Attempt::all(&calls, driver.run_within(&calls, driver.timeout * calls.len() as u32)?)
     } else {
         Attempt::all(all, batch)
     };
@@ -49,6 +53,20 @@ pub fn test<'a>(original: &Version<'a>, all: &[Call]) -> Result<Tested<'a>, Host
     let search =
         guarded(&mut flags, || search_with(repairs))?.map_or_else(|| search_with(&[]), Ok)?;
     Ok(Tested { function, attempts, stub, search, is_sampled, flags })
+}
+
+/// Every designed call, and some of the others. They are drawn, since an even step through a sweep
+/// might meet only one direction.
+fn sample(all: &[Call]) -> Vec<Call> {
+    let mut random = Random::seed_from_u64(0);
+    let mut calls = all.to_vec();
+    for origin in [Origin::Swept, Origin::Drawn, Origin::Seeded] {
+        let count = all.iter().filter(|call| call.origin() == origin).count();
+        calls.retain(|call| {
+            call.origin() != origin || random.random_range(0..count) < SAMPLED_CALLS
+        });
+    }
+    calls
 }
 
 fn stub(function: Check, attempts: &[Attempt]) -> Option<Clause> {

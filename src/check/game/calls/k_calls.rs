@@ -32,7 +32,10 @@ pub enum Function {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
+    /// One of the few calls that are there for one rule.
     Designed,
+    /// One of the many calls that go through every case of one kind.
+    Swept,
     /// A random board that is the same under any seed.
     Drawn,
     Seeded,
@@ -231,7 +234,7 @@ fn new_tiles() -> Vec<BoardCall> {
         .map(|(seed, game)| BoardCall {
             function: Function::AddRandomTile { seed },
             game,
-            origin: Origin::Designed,
+            origin: if tiles(&game) == SIZE * SIZE - 1 { Origin::Designed } else { Origin::Swept },
         })
         .collect()
 }
@@ -253,7 +256,7 @@ fn line_patterns() -> Vec<BoardCall> {
             calls.extend((0..SIZE).map(|lane| update(in_lane(lane), direction.steps())));
         }
     }
-    calls
+    calls.into_iter().map(|call| BoardCall { origin: Origin::Swept, ..call }).collect()
 }
 
 /// Up to J and J, since the assignment leaves K and K open.

@@ -167,7 +167,7 @@ pub fn add_from_valgrind(
 
 pub fn tell(original: &Version, tested: &[Tested], errors: &[Errors], findings: &mut Findings) {
     if errors.iter().any(|own| own.has_broken_off) {
-        findings.forfeit(Check::Memory, "the tests broke off under the sanitizers");
+        findings.forfeit_unproven(Check::Memory, "the tests broke off under the sanitizers");
     }
     let mut found = Vec::from_iter(errors.iter().flat_map(|own| &own.sightings));
     // An error with a line comes first, so that one without a line counts as its repeat.
@@ -269,7 +269,7 @@ fn under_valgrind(
     };
     let (mut found, is_complete) = run(&attempts, false)?;
     if !is_complete {
-        findings.forfeit(Check::Memory, "the tests broke off under valgrind");
+        findings.forfeit_unproven(Check::Memory, "the tests broke off under valgrind");
     }
     // Tracking where a value comes from is slow, so only the calls that need it get it.
     let is_unset = |sighting: &Sighting| sighting.error.kind.class() == Class::Uninitialised;
@@ -280,5 +280,7 @@ fn under_valgrind(
         tracked.retain(is_unset);
         found.extend(if tracked.is_empty() { unset } else { tracked });
     }
+    // Our driver has read a part of its own list that the function left alone. The call's answer shows that.
+    found.retain(|Sighting { error, .. }| error.place.is_some() || error.origin.is_some());
     Ok(found)
 }

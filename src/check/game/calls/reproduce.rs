@@ -26,11 +26,13 @@ const PRINT_LIST: [&str; 2] = [
     r#"for (int i = 0; i < size && i < 10; i++) printf("%.30s %d\n", list[i].name, list[i].score);"#,
 ];
 
-/// Nothing if the code may reach the student's own scores by a path, or if it fails only in our sandbox.
+/// Nothing if the code may reach the student's own scores by a path, or if it may fail only in our
+/// sandbox or with our link.
 pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<Evidence> {
     let call = &attempt.call;
     let opens_path = attempt.opened.iter().any(|file| file.name.contains('/'));
-    if opens_path || attempt.has(&Clause::Sandbox) || may_reach_outside(linked, call) {
+    let is_ours = attempt.has(&Clause::Sandbox) || attempt.missing_name().is_some();
+    if opens_path || is_ours || may_reach_outside(linked, call) {
         return None;
     }
     let (module, statements, prints) = match call {

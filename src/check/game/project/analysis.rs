@@ -1,5 +1,8 @@
 //! What can be told without running the student's code.
 
+use std::ffi::OsString;
+use std::path::Path;
+
 use super::build::{Build, Unit};
 use super::find::Project;
 use crate::check::exec::host::HostError;
@@ -9,8 +12,9 @@ use crate::check::game::findings::Findings;
 use crate::check::results::game_rubric::{Check, Clause};
 
 /// How cppcheck says that it could not read a file. That is no finding if the compiler can.
-const UNREAD: [&str; 6] = [
+const UNREAD: [&str; 7] = [
     "[syntaxError]",
+    "[unhandledChar]",
     "[unknownMacro]",
     "[preprocessorErrorDirective]",
     "[internalAstError]",
@@ -32,7 +36,13 @@ pub fn cppcheck(
     let sandbox = project.sources.sandbox(runner, &[])?;
     let template = "--template={severity}: {file}:{line}: {message} [{id}]";
     let command = cppcheck.with(["--quiet", "--enable=performance", "--std=c11", template]);
-    let mut output = command.with(project.sources.arguments()).run(runner, &sandbox)?;
+    // A source in a subfolder counts only if the game needs it.
+    let counts = |source: &OsString| {
+        Path::new(source).parent().is_some_and(|folder| folder == "" || folder == ".")
+            || units.iter().any(|unit| unit.source == *source)
+    };
+    let sources = project.sources.arguments().into_iter().filter(counts);
+    let mut output = command.with(sources).run(runner, &sandbox)?;
     if output.succeeded() {
         output
             .lines
@@ -103,7 +113,7 @@ pub fn playable(build: &Build, findings: &mut Findings) {
     let has_both = |unit: &Unit| unit.has("main", 'T') && unit.has("update", 'T');
     if !build.units.iter().any(|unit| moves(unit) || has_both(unit)) {
         findings.warn(Clause::NeverUpdates);
-    } else if !build.has_link_fault && !opens_device && !build.units.iter().any(reads) {
+    } else if build.failed_link.is_none() && !opens_device && !build.units.iter().any(reads) {
         findings.warn(Clause::ReadsNoInput);
     }
 }

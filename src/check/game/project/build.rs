@@ -1,9 +1,9 @@
 //! The `compile` check, and the objects that the later checks need.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 
 use super::find::{Project, SOURCES};
+use super::messages::{is_not_found, linker_errors, not_found_here, undefined_name};
 use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first};
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
@@ -32,7 +32,8 @@ pub struct Build<'a> {
     pub libraries: Vec<&'static str>,
     pub units: Vec<Unit>,
     pub has_compile_fault: bool,
-    pub has_link_fault: bool,
+    /// What the linker had against the whole game.
+    pub failed_link: Option<Output>,
 }
 
 /// One source file.
@@ -93,7 +94,7 @@ impl<'a> Build<'a> {
             libraries,
             units,
             has_compile_fault: false,
-            has_link_fault: false,
+            failed_link: None,
         };
         if project.sources.files.iter().any(|file| file.text.contains("curses.h")) {
             build.libraries.extend(machine.curses);
@@ -112,16 +113,8 @@ impl<'a> Build<'a> {
         }
 
         build.report(findings);
-        build.has_link_fault = !linked.succeeded();
-        if build.has_link_fault && build.is_whole() {
-            match Module::ALL.into_iter().find(|module| build.unit(&module.file("c")).is_none()) {
-                Some(module) => {
-                    findings.fail(Check::Compile, Clause::MissingFile(module), Vec::new())
-                }
-                None => build.report_link(&linked, findings),
-            }
-        }
-        if build.has_compile_fault || build.has_link_fault {
+        build.failed_link = Some(linked).filter(|output| !output.succeeded());
+        if build.has_compile_fault || build.failed_link.is_some() {
             compiler::prove(runner, &build.strict(), &[], &[])?;
         }
         build.rename_namesakes()?;
@@ -145,10 +138,7 @@ impl<'a> Build<'a> {
         }
         let linked = self.link_game()?;
         // What is still lacking may be in a file that does not compile.
-        let names =
-            Vec::from_iter(linked.lines.iter().filter_map(|line| {
-                line.split("undefined reference to `").nth(1)?.split('\'').next()
-            }));
+        let names = Vec::from_iter(linked.lines.iter().filter_map(|line| undefined_name(line)));
         let mentions = |unit: &Unit| {
             self.project
                 .file(&unit.name)
@@ -212,22 +202,35 @@ impl<'a> Build<'a> {
                 continue;
             }
             self.has_compile_fault = true;
-            let habit = habit(&self.project.sources, unit.name.as_ref(), &complaint.lines);
             let module = Module::ALL.into_iter().find(|module| module.file("c") == unit.name);
+            // We have our own copy of each header of the course, so those still give an object.
+            let not_found =
+                complaint.lines.iter().find(|line| unit.object.is_none() && is_not_found(line));
+            let difference = habit(&self.project.sources, unit.name.as_ref(), &complaint.lines)
+                .or(not_found.map(|line| not_found_here(line)));
             if let (None, Some(module)) = (&unit.object, module) {
-                let reason = habit.unwrap_or("it does not compile".into());
+                let reason = difference.unwrap_or("it does not compile".into());
                 findings.flag(&module.functions(), format!("{module}.c never ran, since {reason}"));
-            } else if let Some(habit) = habit {
-                let reason = format!("{} does not compile, since {habit}", unit.name);
-                findings.flag(&[Check::Compile], reason);
+            } else if let Some(difference) = difference {
+                let reason = format!("{} does not compile, since {difference}", unit.name);
+                findings.flag(&[Check::Structure, Check::Compile, Check::Globals], reason);
             }
             let clause = Clause::DoesNotCompile(unit.name.clone());
             findings.list(Check::Compile, clause, errors_first(complaint));
         }
     }
 
-    fn report_link(&self, linked: &Output, findings: &mut Findings) {
+    /// If the project's own `make all` has linked the game, it has found every name that we lack.
+    pub fn report_link(&self, has_make_linked: bool, findings: &mut Findings) {
+        let Some(linked) = self.failed_link.as_ref().filter(|_| self.is_whole()) else { return };
         let mut errors = linker_errors(linked);
+        errors.retain(|line| !has_make_linked || undefined_name(line).is_none());
+        let absent = Module::ALL.into_iter().find(|module| self.unit(&module.file("c")).is_none());
+        if errors.is_empty() {
+            return;
+        } else if let Some(module) = absent {
+            return findings.fail(Check::Compile, Clause::MissingFile(module), Vec::new());
+        }
         for unit in &self.units {
             let includes = self.project.file(&unit.name).map_or(Vec::new(), SourceFile::includes);
             for other in includes.iter().filter_map(|name| self.unit(name.to_str()?)) {
@@ -269,7 +272,7 @@ impl<'a> Build<'a> {
 
     fn compile(&self, file: &SourceFile) -> Result<Unit, HostError> {
         let (name, source) = (file.path.to_string_lossy().into_owned(), argument(&file.path));
-        let object = format!(".{name}.o");
+        let object = format!(".{}.o", name.replace('/', "-"));
         let attempt =
             |command: &Tool| self.run(&command.with(["-o", &object, "-c"]).with([&source]));
         let complaint = Some(attempt(&self.strict())?).filter(|output| !output.succeeded());
@@ -336,20 +339,4 @@ impl<'a> Build<'a> {
                 .with(&self.libraries),
         )
     }
-}
-
-/// The lines that name a symbol, each once, or else all lines.
-pub fn linker_errors(output: &Output) -> Vec<String> {
-    let causes = BTreeSet::from_iter(output.lines.iter().filter_map(|line| symbol_error(line)));
-    if causes.is_empty() { output.lines.clone() } else { Vec::from_iter(causes) }
-}
-
-/// The linker's line on a symbol, without its addresses and the names of objects.
-pub fn symbol_error(line: &str) -> Option<String> {
-    let start = line.find("undefined reference").or(line.find("multiple definition"))?;
-    let place = line[..start]
-        .split([' ', ':'])
-        .find(|word| word.ends_with(".c"))
-        .map(|file| format!("{file}: "));
-    Some(place.unwrap_or_default() + line[start..].split(';').next()?)
 }

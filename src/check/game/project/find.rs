@@ -61,11 +61,15 @@ impl<'a> Project<'a> {
         }
         findings.list(Check::Structure, Clause::Incomplete, lines);
 
+        let is_named = |path: &Path| SOURCES.iter().any(|name| path.ends_with(name));
         let is_unit = |path: &&PathBuf| {
-            path.parent() == Some(&folder) && path.extension().is_some_and(|end| end == "c")
+            // In a subfolder, a file with one of the course's names belongs to another project.
+            let is_own =
+                path.parent() == Some(&folder) || (path.starts_with(&folder) && !is_named(path));
+            is_own && path.extension().is_some_and(|end| end == "c")
         };
         let mut units = Vec::from_iter(handed_in.visible().filter(is_unit));
-        units.sort_by_key(|path| !SOURCES.iter().any(|name| path.ends_with(name)));
+        units.sort_by_key(|path| (!is_named(path), path.components().count()));
         units.truncate(MOST_UNITS);
         Ok(Some(Self { handed_in, sources: Sources::read(handed_in, &units)? }))
     }

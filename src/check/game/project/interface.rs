@@ -19,15 +19,16 @@ struct Item {
 }
 
 macro_rules! function {
-    ($check:ident, $name:literal, $result:literal, $parameters:literal $(, or $other:literal)?) => {
+    ($check:ident, $name:literal, $result:literal, $parameters:literal $(, or $other:literal)?) => {{
+        let fits = concat!("IS(", $name, ", ", $result, $parameters, ")" $(, "|| IS(", $name, ", ", $result, $other, ")")?);
         Item {
             name: $name,
             function: Some(Check::$check),
             declaration: concat!($result, " ", $name, $parameters, ";"),
-            is_same: concat!("IS(", $name, ", ", $result, $parameters, ")"),
-            is_callable: concat!("IS(", $name, ", ", $result, $parameters, ")" $(, "|| IS(", $name, ", ", $result, $other, ")")?),
+            is_same: fits,
+            is_callable: fits,
         }
-    };
+    }};
 }
 
 const K: [Item; 5] = [

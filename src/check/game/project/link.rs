@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::build::{Build, Unit, linker_errors};
+use super::build::{Build, Unit};
 use super::interface::Interface;
+use super::messages::linker_errors;
+use super::missing::Missing;
 use crate::check::exec::compiler;
 use crate::check::exec::host::HostError;
 use crate::check::exec::tool::Output;
@@ -13,9 +15,9 @@ use crate::check::memory::sanitizers;
 use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::text::shell_word;
 
-/// The first definition wins, so the driver keeps its `main`. What nobody defines crashes only the
-/// function that calls it. With `now`, no lookup leaves its traces on the stack.
-const LINKER_FLAGS: &str = "-Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all,--wrap=fopen,--wrap=time,-z,now";
+/// The first definition wins, so the driver keeps its `main`. With `now`, no lookup leaves its
+/// traces on the stack.
+const LINKER_FLAGS: &str = "-Wl,--allow-multiple-definition,--wrap=fopen,--wrap=time,-z,now";
 
 pub struct Linked<'a> {
     pub build: &'a Build<'a>,
@@ -24,6 +26,7 @@ pub struct Linked<'a> {
     own_objects: Vec<PathBuf>,
     pub callable: Vec<Check>,
     pub score_file: String,
+    pub missing: Missing,
 }
 
 impl<'a> Linked<'a> {
@@ -32,8 +35,14 @@ impl<'a> Linked<'a> {
         let own = |name: &str| build.own.folder.join(name);
         let plain = build.sandbox.folder.join(".plain");
         let own_objects = vec![own("driver.o"), own("probe.o")];
-        let mut linked =
-            Self { build, plain, own_objects, callable: Vec::new(), score_file: String::new() };
+        let mut linked = Self {
+            build,
+            plain,
+            own_objects,
+            callable: Vec::new(),
+            score_file: String::new(),
+            missing: Missing::default(),
+        };
         for module in Module::ALL {
             let interface = Interface::check(build, module, findings)?;
             let [source, object] = ["c", "o"].map(|end| format!("{}_driver.{end}", module));
@@ -62,10 +71,15 @@ impl<'a> Linked<'a> {
         if linked.callable.is_empty() {
             return Ok(None);
         }
-        let output = linked.link(&[], &[], ".plain")?;
+        let mut output = linked.link(&[], &[], ".plain")?;
+        // A linker may stop after its first few errors.
+        while linked.missing.add_from(&output) {
+            output = linked.link(&[], &[], ".plain")?;
+        }
         if output.succeeded() {
             return Ok(Some(linked));
         }
+        findings.flag(&linked.callable, "no function ran, since the tests could not be linked");
         for &function in &linked.callable {
             findings.list(function, Clause::DoesNotLinkWithTests, linker_errors(&output));
         }
@@ -105,7 +119,7 @@ impl<'a> Linked<'a> {
 
     /// What a student gives to gcc to get a module's functions, with all that they call.
     pub fn arguments_for(&self, module: Module) -> String {
-        let Build { units, project, libraries, has_link_fault, .. } = self.build;
+        let Build { units, project, libraries, failed_link, .. } = self.build;
         let mut needed = Vec::from_iter(self.build.unit(&module.file("c")));
         let supplies = |unit: &Unit, needed: &[&Unit]| {
             let is_called = |(name, kind)| {
@@ -121,7 +135,7 @@ impl<'a> Linked<'a> {
         words.extend(project.sources.header_flags());
         words.extend(needed.iter().map(|unit| unit.source.clone()));
         words.extend(libraries.iter().map(OsString::from));
-        if *has_link_fault || needed.iter().any(|unit| unit.has("main", 'T')) {
+        if failed_link.is_some() || needed.iter().any(|unit| unit.has("main", 'T')) {
             words.extend(
                 ["-no-pie", "-Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all"]
                     .map(OsString::from),
@@ -144,8 +158,8 @@ impl<'a> Linked<'a> {
         let plain = units.iter().filter_map(|unit| Some(&unit.object.as_ref()?.name));
         let objects = plain
             .map(|name| replacements.iter().find(|other| other.ends_with(name)).unwrap_or(name));
-        let command =
-            build.compiler.tool.with(["-no-pie", LINKER_FLAGS]).with(flags).with(&self.own_objects);
+        let command = build.compiler.tool.with(["-no-pie", LINKER_FLAGS]).with(flags);
+        let command = command.with(self.missing.linker_flags()).with(&self.own_objects);
         compiler::link(
             build.runner,
             &build.sandbox,

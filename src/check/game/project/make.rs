@@ -6,8 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::build::{Build, symbol_error};
+use super::build::Build;
 use super::find::{OTHER_FILES, Project, SOURCES};
+use super::messages::{is_build_error, is_in_source, is_not_found, not_found_here, symbol_error};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::{End, MIB};
 use crate::check::exec::runner::Runner;
@@ -40,7 +41,14 @@ struct Makefile<'a> {
     is_stuck: bool,
 }
 
-pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, HostError> {
+#[derive(Default)]
+pub struct Made {
+    pub findings: Findings,
+    /// Whether `make all` got as far as a program.
+    pub has_linked: bool,
+}
+
+pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, HostError> {
     let runner = build.runner;
     let mut sandbox = runner.sandbox(&[PROC.as_ref()])?;
     sandbox.folder.enter(&project.sources.home)?;
@@ -49,7 +57,7 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, 
         .iter()
         .any(|name| original.contains(Path::new(name)))
     {
-        return Ok(Findings::default());
+        return Ok(Made::default());
     }
     let mut make = make.with(["--no-print-directory", "--silent"]);
     make.limits.time = TIMEOUT;
@@ -72,9 +80,11 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, 
 
     let is_built = makefile.make("all")?;
     let has_game = is_built && makefile.path("game").is_file();
+    let mut programs = makefile.products();
+    programs.retain(|name| !name.ends_with(".o"));
+    let has_linked = programs.iter().any(|name| is_built || name == "game");
     if is_built && !has_game {
-        let programs = makefile.products().into_iter().filter(|name| !name.ends_with(".o"));
-        let others = Vec::from_iter(programs.map(|name| format!("It builds {name}.")));
+        let others = Vec::from_iter(programs.iter().map(|name| format!("It builds {name}.")));
         let evidence = Vec::from_iter((!others.is_empty()).then_some(Evidence::Message(others)));
         makefile.findings.fail(Check::Structure, Clause::NotMade("all", "game"), evidence);
     }
@@ -90,7 +100,7 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Findings, 
             break;
         }
     }
-    Ok(makefile.findings)
+    Ok(Made { findings: makefile.findings, has_linked })
 }
 
 /// Copies the student's whole tree, the project's own folder first, and returns the paths from there.
@@ -131,6 +141,40 @@ fn copy_files(project: &Project, to: &Scratch) -> Result<BTreeSet<PathBuf>, Host
 /// An object or a program.
 fn is_product(path: &Path) -> bool {
     files::is_compiled(path) || path.extension().is_some_and(|extension| extension == "o")
+}
+
+/// What stopped `make`, with the line that says why.
+enum Failure<'a> {
+    /// The compiler or the linker.
+    Build(&'a String),
+    Analysis(&'a String),
+    /// The text of the Makefile, so that no recipe failed.
+    Rule,
+    /// Any other command, or our limits. It may work on the student's machine.
+    Other(Option<&'a String>),
+}
+
+/// `recipe` is the line of the Makefile at which it stopped.
+fn failure<'a>(output: &'a Output, recipe: Option<&str>) -> Failure<'a> {
+    let is_finding = |line: &&String| {
+        repeats::place(line).is_some() && line.ends_with(']') && !line.contains("[-W")
+    };
+    // An indented line is source that a tool quotes.
+    let lines = output.lines.iter().filter(|line| !line.starts_with(' '));
+    let (findings, others): (Vec<_>, Vec<_>) = lines.partition(is_finding);
+    // What cppcheck prints is the cause if it was cppcheck that failed, and only then.
+    let is_analysis = recipe.is_some_and(|line| line.to_lowercase().contains("cppcheck"));
+    if let Some(line) = findings.first().filter(|_| is_analysis) {
+        Failure::Analysis(line)
+    } else if let Some(line) = others.iter().copied().find(|line| is_build_error(line)) {
+        let no_file = others.iter().find(|line| line.contains("No such file"));
+        Failure::Build(no_file.unwrap_or(&line))
+    } else if others.last().is_some_and(|line| line.ends_with("Stop.")) {
+        Failure::Rule
+    } else {
+        let is_from_command = |line: &&String| !line.starts_with("make") && !line.contains(".c:");
+        Failure::Other(others.into_iter().rfind(is_from_command))
+    }
 }
 
 impl Makefile<'_> {
@@ -194,46 +238,48 @@ impl Makefile<'_> {
         Ok(output.succeeded())
     }
 
-    /// The Makefile is not to blame for what `compile` has failed too, or for a missing library.
+    /// The Makefile is not to blame for what `compile` has failed too, or for a missing curses.
     fn blame(&mut self, target: &'static str, output: &Output) {
-        let is_in_source = |line: &String| {
-            line.split_once(':').is_some_and(|(file, rest)| {
-                (file.ends_with(".c") || file.ends_with(".h")) && rest.contains("error: ")
-            })
-        };
-        let is_unlinkable = self.build.has_link_fault && self.build.is_whole();
-        let is_code_fault = (self.build.has_compile_fault && output.lines.iter().any(is_in_source))
-            || (is_unlinkable && output.lines.iter().any(|line| symbol_error(line).is_some()));
-        if self.build.machine.lacks_curses_for(output) {
+        let (build, lines) = (self.build, &output.lines);
+        if build.machine.lacks_curses_for(output) {
             return self.findings.skip_without_curses(Check::Structure);
-        } else if is_code_fault {
+        }
+        let is_told = |line: &&String| build.has_compile_fault && is_in_source(line);
+        let not_found = lines.iter().find(|line| is_not_found(line) && !is_told(line));
+        if let Some(line) = not_found {
+            self.findings.flag(&[Check::Structure, Check::Compile], not_found_here(line));
+        }
+        let is_unlinkable = build.failed_link.is_some() && build.is_whole();
+        if lines
+            .iter()
+            .any(|line| is_told(&line) || (is_unlinkable && symbol_error(line).is_some()))
+        {
             return self
                 .findings
                 .forfeit(Check::Structure, format!("make {target} stops where compile fails"));
         }
         let last = match output.end {
-            End::Exited(_) => output.lines.last(),
-            _ => output.lines.first(),
+            End::Exited(_) => lines.last(),
+            _ => lines.first(),
         };
         let recipe = last.and_then(|line| self.recipe(line));
-        // What cppcheck prints is the cause if it was cppcheck that failed, and only then.
-        let is_analysis =
-            recipe.as_ref().is_some_and(|line| line.to_lowercase().contains("cppcheck"));
-        let causes =
-            ["undefined reference", "multiple definition", "error", "not found", "No such file"];
-        let is_finding = |line: &str| {
-            repeats::place(line).is_some() && line.ends_with(']') && !line.contains("[-W")
-        };
-        let cause = output.lines.iter().find(|line| {
-            if is_finding(line) {
-                is_analysis
-            } else {
-                causes.iter().any(|words| line.contains(words))
+        let cause = match not_found
+            .map_or_else(|| failure(output, recipe.as_deref()), Failure::Build)
+        {
+            Failure::Build(line) => Some(line),
+            Failure::Analysis(line) => {
+                self.findings.forfeit(Check::Structure, "the Makefile's own cppcheck stopped make");
+                Some(line)
             }
-        });
-        if cause.is_some_and(|line| is_finding(line)) {
-            self.findings.forfeit(Check::Structure, "the Makefile's own cppcheck stopped make");
-        }
+            Failure::Rule => None,
+            Failure::Other(line) => {
+                let said = line.or(recipe.as_ref()).or(last).map_or("", String::as_str);
+                let reason =
+                    format!("make {target} stops at a step that may work elsewhere ({said:.200})");
+                self.findings.flag(&[Check::Structure], reason);
+                line
+            }
+        };
         // The first line that names a cause, the line of the Makefile, and make's own last word.
         let cause = cause.map(|line| symbol_error(line).unwrap_or_else(|| line.clone()));
         let mut message = Vec::from_iter([cause, recipe, last.cloned()].into_iter().flatten());

@@ -7,3 +7,5 @@ pub mod find;
 pub mod interface;
 pub mod link;
 pub mod make;
+pub mod messages;
+pub mod missing;

@@ -150,8 +150,20 @@ impl<'a, 'v> Ledger<'a, 'v> {
         self.told.push(Told { fault, direct_costs, needs_repair });
     }
 
-    pub fn warn(&mut self, clause: Clause, evidence: Vec<Evidence>, command: Option<Reproduce>) {
-        self.add(clause, &[], evidence, false, command);
+    /// Adds an error that no lost point was traced to. `may_show_it` says whether the attempt with
+    /// this index may have that error.
+    pub fn warn(
+        &mut self,
+        clause: Clause,
+        mut evidence: Vec<Evidence>,
+        command: Option<Reproduce>,
+        may_show_it: impl Fn(usize) -> bool,
+    ) {
+        evidence.extend(command.map(Evidence::Reproduce));
+        let mut fault = Fault::new(FaultId::Race(clause), BTreeSet::new(), evidence);
+        fault.may_cost =
+            Instance::all(self.attempts).iter().any(|failed| may_show_it(failed.index));
+        self.told.push(Told { fault, direct_costs: BTreeSet::new(), needs_repair: false });
     }
 
     /// Adds a fault with a cause that is no rule of the race, shown on one `example`.

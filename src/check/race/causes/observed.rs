@@ -1,5 +1,5 @@
 //! Tells what the memory pass and the compiler saw, and no repair settled: the line on which a run
-//! ended, and the errors that cost nothing.
+//! ended, and the errors that no lost point was traced to.
 
 use std::mem::discriminant;
 
@@ -88,7 +88,7 @@ pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
     }
 }
 
-/// The errors that no fault has told.
+/// The errors that no fault has told. Only of the sanitizers' do we know which races have them.
 pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
     if let Some(pass) = pass {
         warn_of_errors(pass, ledger);
@@ -101,6 +101,7 @@ pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
                 Clause::Undefined,
                 evidence,
                 reproduce::unset(ledger.repaired, first, case),
+                |_| true,
             );
         }
     }
@@ -111,7 +112,12 @@ pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
         warnings.chunk_by(|last, next| discriminant(&last.kind) == discriminant(&next.kind))
     {
         let errors = alike.iter().map(|&warning| Evidence::Error(warning.clone()));
-        ledger.warn(Clause::Undefined, errors.collect(), reproduce::warnings(ledger.original));
+        ledger.warn(
+            Clause::Undefined,
+            errors.collect(),
+            reproduce::warnings(ledger.original),
+            |_| true,
+        );
     }
 }
 
@@ -134,6 +140,13 @@ fn warn_of_errors(pass: &MemoryPass, ledger: &mut Ledger) {
     if let Some(first) = cases.first() {
         let mut evidence = vec![Evidence::Input(first.input.clone())];
         evidence.extend(ledger.tell_errors(&errors));
-        ledger.warn(Clause::Memory, evidence, reproduce::errors(ledger.repaired, &cases));
+        let is_among_them = |own: &RuntimeError| errors.iter().any(|error| error.is_same(own));
+        let may_show_it = |index: usize| {
+            pass.seen[index]
+                .as_ref()
+                .is_none_or(|seen| seen.errors_up_to(Spot::END).any(is_among_them))
+        };
+        let command = reproduce::errors(ledger.repaired, &cases);
+        ledger.warn(Clause::Memory, evidence, command, may_show_it);
     }
 }

@@ -8,6 +8,7 @@ use crate::check::intake::source::Edit;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::race::cases::case::Case;
 use crate::check::race::judge::attempt::Attempt;
+use crate::check::race::judge::output::{Line, Lines};
 use crate::check::race::judge::symptom::{Part, Symptom};
 use crate::check::race::program::tokens::{self, Function, Token};
 use crate::check::results::race_rubric::Clause;
@@ -53,14 +54,13 @@ impl<'a> Version<'a> {
             let repair = Repair::InputOrder(order);
             let Some(reordered) = self.with(&repair)? else { return Ok(None) };
             let attempt = reordered.try_on(&race, time)?;
-            let has_tunnels = attempt.symptoms.is_empty()
-                || (attempt.run.stdout.contains(&b'[')
-                    && attempt.symptoms.iter().all(|symptom| symptom.clause != Clause::TunnelLine));
             let starts = |symptom: &Symptom| {
                 (has_wrong_start(symptom) || symptom.part == Part::Run)
                     && attempt.is_rid_of(symptom)
             };
-            Ok::<_, HostError>((has_tunnels && ordinary.iter().any(starts)).then_some(repair))
+            Ok::<_, HostError>(
+                (has_read_its_input(&attempt) && ordinary.iter().any(starts)).then_some(repair),
+            )
         };
         let orders = if ordinary.is_empty() { &[][..] } else { &InputOrder::OTHERS };
         let repairs = self.program.runner.jobs.map(orders, if_it_starts)?;
@@ -185,6 +185,21 @@ impl<'a> Version<'a> {
         let repairs = Vec::from_iter((!self.changes.has_more_memory).then_some(Repair::MoreMemory));
         Ok(vec![Experiment { repairs, attempts: failing(attempts, ends_early) }])
     }
+}
+
+/// Whether a race shows that the program has found the tunnels in its input: it lists them, in
+/// whatever order, or it has every turn right.
+fn has_read_its_input(attempt: &Attempt) -> bool {
+    let Attempt { case, symptoms, run, .. } = attempt;
+    let lists_all = |line: Line| {
+        let numbers = line.integers();
+        let mut ends = case.input.tunnels.iter().flat_map(|tunnel| [tunnel.enter, tunnel.exit]);
+        ends.all(|end| numbers.contains(&end.into()))
+    };
+    let has_right_line = symptoms.iter().all(|symptom| symptom.clause != Clause::TunnelLine);
+    let has_tunnels = has_right_line || Lines::of(&run.stdout).any(lists_all);
+    (has_tunnels && run.stdout.contains(&b'['))
+        || symptoms.iter().all(|symptom| !matches!(symptom.part, Part::Run | Part::Turns))
 }
 
 /// The indices of the attempts with such a symptom.

@@ -39,7 +39,11 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> Stri
         titled(EARLIER, list(earlier.iter().map(kept_index))),
         titled("Spread of points", spread(report)),
         titled("Most common faults", rules(summary::faults(report))),
-        titled("Warnings, which cost no points", rules(summary::warnings(report))),
+        titled(
+            "Warnings where we cannot tell whether they cost points",
+            rules(summary::other_warnings(report)),
+        ),
+        titled("Warnings that cost no points", rules(summary::free_warnings(report))),
         titled("How it was graded", elements("p class=\"faint\"", wording::setup(report))),
     ]
     .concat()

@@ -1,0 +1,40 @@
+//! The names that a project uses, and that our link does not find.
+//!
+//! Each is defined at an address of its own, at which there is no memory. So only a call that uses one
+//! stops, be it a function or a variable, and the address says which it was.
+
+use super::messages::undefined_name;
+use crate::check::exec::tool::Output;
+
+/// The addresses lie far above a null pointer, and below where any linker puts a program.
+const FIRST_ADDRESS: usize = 1 << 20;
+const BYTES_EACH: usize = 4096;
+const MOST_NAMES: usize = 256;
+
+#[derive(Default)]
+pub struct Missing {
+    names: Vec<String>,
+}
+
+impl Missing {
+    /// Returns whether the linker has named a new one.
+    pub fn add_from(&mut self, linked: &Output) -> bool {
+        let known = self.names.len();
+        for name in linked.lines.iter().filter_map(|line| undefined_name(line)) {
+            if self.names.len() < MOST_NAMES && !self.names.iter().any(|own| own == name) {
+                self.names.push(name.into());
+            }
+        }
+        self.names.len() > known
+    }
+
+    pub fn linker_flags(&self) -> impl Iterator<Item = String> {
+        let addresses = (FIRST_ADDRESS..).step_by(BYTES_EACH);
+        let flag = |(name, address)| format!("-Wl,--defsym=\"{name}\"={address}");
+        self.names.iter().zip(addresses).map(flag)
+    }
+
+    pub fn at(&self, address: usize) -> Option<&String> {
+        self.names.get(address.checked_sub(FIRST_ADDRESS)? / BYTES_EACH)
+    }
+}
