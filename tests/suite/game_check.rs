@@ -219,6 +219,24 @@ fn a_helper_in_a_subfolder_counts_and_other_sources_there_do_not() {
 }
 
 #[test]
+fn undefined_behaviour_flags_no_row_and_is_named_in_one_line() {
+    let class = c_project();
+    class
+        .shell("for name in a b c; do mkdir -p class/$name; cp -R ps2 README class/$name; done")
+        .ok();
+    let correct = class.read("ps2/k.c");
+    class.write("class/b/ps2/k.c", correct.replace("x + 1 < SIZE && here", "here"));
+    // This function has no points.
+    let tile = correct.replace("rand() % 2 == 0", "game->board[row][col + 1] == 'Z'");
+    class.write("class/c/ps2/k.c", tile);
+    let report = class.game("check --count 1 --class class --html pages", "").out;
+    let says = "may vary from run to run, because of undefined behaviour: b.¶; !eeds a look";
+    assert!(Planted::is_said(says, &report), "{report}");
+    let says = r#"undefined behaviour: <a href="b/feedback.html">b</a>.; !need a look"#;
+    assert!(Planted::is_said(says, &class.read("pages/index.html")));
+}
+
+#[test]
 fn a_name_that_does_not_link_is_told_once() {
     let project = c_project();
     let calls = "void one(void), two(void);\nvoid draw(void) { one(); two(); one(); }\n";

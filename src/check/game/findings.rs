@@ -37,6 +37,7 @@ pub struct Score {
     pub tally: Tally,
     pub shares: Vec<Share>,
     pub is_sampled: bool,
+    pub may_vary: bool,
 }
 
 #[derive(Default)]
@@ -183,6 +184,7 @@ impl Findings {
             {
                 mark.tally = Some(score.tally);
                 mark.is_sampled = score.is_sampled;
+                mark.may_vary = score.may_vary;
                 // The calls decide, even where their fault could not be told.
                 if score.tally.passed < score.tally.cases {
                     (mark.outcome, mark.fraction) = (Outcome::Fail, 0.0);
@@ -241,8 +243,13 @@ mod tests {
     #[test]
     fn a_function_that_fails_a_call_loses_its_points_with_no_fault_told() {
         let tally = Tally { passed: 1, cases: 2 };
-        let scores =
-            vec![Score { function: Check::Update, tally, shares: Vec::new(), is_sampled: false }];
+        let scores = vec![Score {
+            function: Check::Update,
+            tally,
+            shares: Vec::new(),
+            is_sampled: false,
+            may_vary: false,
+        }];
         let graded = Findings { scores, ..Findings::default() }.graded(&operand("a".as_ref()));
         assert_eq!(graded.points().unwrap().to_string(), "7 of 10");
     }

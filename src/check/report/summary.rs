@@ -59,3 +59,17 @@ pub fn doubts(graded: &Graded) -> Vec<String> {
     let not_graded = graded.host_error.iter().map(|error| format!("not graded: {}", error.0));
     not_graded.chain(graded.flags.iter().cloned()).collect()
 }
+
+/// Says whose marks undefined behaviour may move. `names` has one for each of the class.
+pub fn varying(report: &Report, names: &[String]) -> Option<String> {
+    let mut students = Vec::new();
+    for (graded, name) in report.class.iter().zip(names) {
+        if graded.marks.iter().any(|mark| mark.may_vary && mark.weight > 0.0) {
+            students.push(name.as_str());
+        }
+    }
+    let names = students.join(", ");
+    (!students.is_empty()).then(|| {
+        format!("These marks may vary from run to run, because of undefined behaviour: {names}.")
+    })
+}

@@ -29,6 +29,11 @@ pub fn render(report: &Report) -> String {
     lines.extend(hint(report).into_iter().flat_map(|hint| ["".into(), hint.into()]));
     if report.class.len() > 1 || report.class[0].submission.student.is_some() {
         lines.extend(section("Class", class(report)));
+        let names =
+            Vec::from_iter(report.class.iter().map(|graded| graded.submission.title.clone()));
+        if let Some(line) = summary::varying(report, &names) {
+            lines.extend(["".into(), line]);
+        }
         let count =
             |broken: &BrokenRule| vec![broken.rule.into(), broken.students.len().to_string()];
         lines.extend(section(

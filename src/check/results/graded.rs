@@ -95,6 +95,7 @@ impl Graded {
                 shares: Vec::new(),
                 flags: Vec::new(),
                 is_sampled: false,
+                may_vary: false,
             }
         };
         let marks = assignment.checks().into_iter().map(check).collect();
@@ -214,6 +215,8 @@ pub struct Mark {
     pub flags: Vec<String>,
     /// Whether it got only some of its cases.
     pub is_sampled: bool,
+    /// Whether a function of K has undefined behaviour.
+    pub may_vary: bool,
 }
 
 /// Why all or a part of a check could not be done.

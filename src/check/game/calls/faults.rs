@@ -21,17 +21,14 @@ use crate::game::k::Direction;
 
 pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result<(), HostError> {
     let Tested { function, attempts, .. } = tested;
-    let tally = Tally::of(attempts.iter().map(|attempt| attempt.symptoms.is_empty()));
+    let tally = tally(attempts);
     findings.scores.push(Score {
         function: *function,
         tally,
         shares: share::of(*function, attempts),
         is_sampled: tested.is_sampled,
+        may_vary: errors.has_undefined_behaviour(),
     });
-    if errors.has_undefined_behaviour() {
-        let reason = format!("{function} has undefined behaviour, so its points may vary");
-        findings.flag(&[*function], reason);
-    }
     if tested.is_sampled {
         let reason = format!("{function} is slow, and got only a sample of its calls");
         findings.flag(&[*function], reason);
@@ -57,6 +54,10 @@ pub fn tell(tested: &Tested, errors: &Errors, findings: &mut Findings) -> Result
     Ok(())
 }
 
+fn tally(attempts: &[Attempt]) -> Tally {
+    Tally::of(attempts.iter().map(|attempt| attempt.symptoms.is_empty()))
+}
+
 /// The attempts that have one symptom.
 struct Failures<'t> {
     attempts: Vec<&'t Attempt>,
@@ -74,6 +75,11 @@ fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
         fewest_calls = fewest_calls.min(finding.calls);
         findings.add(finding);
     }
+    if let Some(gain) = gain(tested) {
+        let causes = Vec::from_iter(findings.found.iter().map(|found| found.clause.to_string()));
+        let repairs = if causes.len() == 1 { "one repair" } else { "two repairs" };
+        findings.flag(&[*function], format!("{repairs} would {gain}: {}", causes.join("; ")));
+    }
     for (symptom, failures) in by_symptom(tested) {
         let mut finding = left(tested, symptom, &failures, errors, &mut findings)?;
         if failures.is_mended {
@@ -81,17 +87,24 @@ fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
         }
         findings.add(finding);
     }
-    if search.causes.len() == 1 && search.attempts.iter().all(|attempt| attempt.symptoms.is_empty())
-    {
-        let clause = &findings.found[0].clause;
-        findings
-            .flag(&[*function], format!("one repair would win back all of {function}: {clause}"));
-    }
     if search.attempts.iter().any(|attempt| attempt.has(&Clause::Sandbox)) {
         let reason = format!("our sandbox denied {function} something, so try it by hand");
         findings.flag(&[*function], reason);
     }
     Ok(findings)
+}
+
+/// What the repairs do for the function, if that is enough for a teacher to think about its mark.
+fn gain(Tested { function, attempts, search, .. }: &Tested) -> Option<String> {
+    let [before, after] = [attempts, &search.attempts].map(|attempts| tally(attempts).passed);
+    let half = attempts.len() / 2;
+    if before < after && after == attempts.len() {
+        Some(format!("win back all of {function}"))
+    } else if before <= half && after > half {
+        Some(format!("make {function} right in {after} of its {} calls", attempts.len()))
+    } else {
+        None
+    }
 }
 
 /// What no repair cured, and any hang, if possible as the student's own code shows it.

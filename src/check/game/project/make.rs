@@ -172,7 +172,7 @@ fn failure<'a>(output: &'a Output, recipe: Option<&str>) -> Failure<'a> {
     } else if others.last().is_some_and(|line| line.ends_with("Stop.")) {
         Failure::Rule
     } else {
-        let is_from_command = |line: &&String| !line.starts_with("make") && !line.contains(".c:");
+        let is_from_command = |line: &&String| !line.contains(": *** ") && !line.contains(".c:");
         Failure::Other(others.into_iter().rfind(is_from_command))
     }
 }

@@ -36,6 +36,7 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> Stri
         titled("Rows that need a look", list(report.class.iter().zip(&links).filter_map(doubt))),
         titled("Before you upload", list(report.gradebook.iter().map(|line| markup(line)))),
         titled("Class", table(report, &links)),
+        summary::varying(report, &links).map_or(String::new(), |html| format!("<p>{html}</p>\n")),
         titled(EARLIER, list(earlier.iter().map(kept_index))),
         titled("Spread of points", spread(report)),
         titled("Most common faults", rules(summary::faults(report))),
