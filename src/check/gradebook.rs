@@ -42,7 +42,7 @@ struct RowRemarks {
 fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
     let Worksheet { columns, maximum, .. } = sheet;
     let mut remarks = RowRemarks::default();
-    let (mut graded_rows, mut absent) = (Vec::new(), Vec::new());
+    let (mut graded_rows, mut zeros, mut absent) = (Vec::new(), Vec::new(), Vec::new());
     for row in &sheet.rows {
         let title = row.title.as_str();
         let mut own =
@@ -62,6 +62,9 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
             Ok(new) => {
                 own[0].scaled = Some(Points { earned: new, possible: *maximum });
                 graded_rows.push(row);
+                if new == 0.0 {
+                    zeros.push(title);
+                }
                 if let Some(old) = columns::number(&row.cells[columns.grade])
                     && old != new
                 {
@@ -72,13 +75,21 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
             }
         }
     }
+    if !zeros.is_empty() {
+        remarks.overview.push(format!(
+            "A newer Moodle skips a grade of 0 without a word, so after the upload, check these \
+             students in Moodle: {}",
+            zeros.join(", ")
+        ));
+    }
     for column in [columns.can_be_changed, columns.status] {
         remarks.overview.extend(count_values(&sheet.headings[column], &graded_rows, column));
     }
-    remarks.overview.push(match graded_rows.len() {
-        0 => "No row was graded, so there is no grade to upload".into(),
-        _ => format!("The marks are scaled to the worksheet's maximum, which is {maximum}"),
-    });
+    if graded_rows.is_empty() {
+        remarks.overview.push("No row was graded, so there is no grade to upload".into());
+    } else {
+        remarks.overview.extend(advice(sheet));
+    }
     if !absent.is_empty() {
         let names = absent.join(", ");
         remarks
@@ -86,6 +97,21 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
             .push(format!("Not in the download, so their grades stay as they were: {names}"));
     }
     remarks
+}
+
+/// What holds for all the grades that were filled in.
+fn advice(Worksheet { headings, columns, maximum, .. }: &Worksheet) -> Vec<String> {
+    let mut lines = vec![
+        "Moodle skips the rows that cannot be changed, and drafts are graded too".into(),
+        format!("The marks are scaled to the worksheet's maximum, which is {maximum}"),
+    ];
+    if !columns.are_named {
+        let heading = quoted(headings[columns.grade].trim());
+        lines.push(format!(
+            "The grades go into the column {heading}, so check that it is Moodle's own"
+        ));
+    }
+    lines
 }
 
 /// The error completes a sentence about a student whose grade stays as it is.

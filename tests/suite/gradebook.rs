@@ -74,7 +74,8 @@ fn a_sheet_in_another_language_that_a_spreadsheet_has_saved_gives_the_same_grade
     let (folder, ran) = upload(accented_class(), windows_1250, "--upload out");
     assert_eq!(grades(&folder), ["7.5", "7.13"]);
     assert!(folder.read("out/grades.csv").contains("Identifikátor,Meno,Stav,Známka,"));
-    assert!(ran.out.contains("has no row in the worksheet"), "{}", ran.out);
+    let says = r#"has no row in the worksheet; The grades go into the column "Známka""#;
+    assert!(Planted::is_said(says, &ran.out), "{}", ran.out);
 }
 
 #[test]
@@ -96,6 +97,74 @@ fn a_sheet_that_cannot_be_filled_in_is_refused_before_any_grading() {
         ran.says(64, reason);
         assert!(ran.out.is_empty() && !folder.path("out").exists());
     }
+}
+
+/// `WORKSHEET` with one more column at this `place`.
+fn with_column(place: usize, heading: &str, cell: &str) -> Vec<u8> {
+    let mut sheet = csv::Writer::from_writer(Vec::new());
+    for (index, mut row) in cells(WORKSHEET).into_iter().enumerate() {
+        row.insert(place, if index == 0 { heading } else { cell }.into());
+        sheet.write_record(row).unwrap();
+    }
+    sheet.into_inner().unwrap()
+}
+
+#[test]
+fn wherever_the_teacher_adds_a_column_the_english_headings_decide() {
+    if !has_tool("unzip") {
+        return;
+    }
+    for (place, cell) in (3..=8).flat_map(|place| [(place, ""), (place, "5")]) {
+        let (folder, ran) =
+            upload(accented_class(), with_column(place, "Bonus", cell), "--upload out");
+        let rows = csv_rows(&folder.read("out/grades.csv"));
+        let grades = Vec::from_iter(rows.iter().map(|row| row["Grade"].as_str()));
+        assert_eq!(grades, ["20", "19", "20"], "{place}");
+        assert!(rows[0].contains_key("Last modified (grade)"), "{place}");
+        let says = r#""Grade can be changed" is "Yes"; !go into the column"#;
+        assert!(Planted::is_said(says, &ran.out), "{}", ran.out);
+    }
+}
+
+#[test]
+fn a_markers_own_mark_does_not_go_back() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let (folder, _) = upload(accented_class(), with_column(3, "Marker 1", "10"), "--upload out");
+    let written = cells(&folder.read("out/grades.csv"));
+    assert_eq!(written[0][2..5], ["Status", "Marker 1", "Grade"]);
+    assert_eq!(written[1][2..5], ["Submitted", "", "20"]);
+}
+
+#[test]
+fn a_line_above_the_headings_changes_nothing_or_is_named() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let below = |line| format!("{line}\r\n{}", WORKSHEET.trim_start_matches('\u{feff}'));
+    for line in ["sep=,", "Zadanie 2", "Marks; spring, 2027,,,,,,,\r\n,,,,,,,,"] {
+        let (folder, _) = upload(accented_class(), below(line), "--upload out");
+        assert_eq!(grades(&folder), ["20", "19", "20"], "{line}");
+    }
+    let refusal = |sheet| upload(accented_class(), sheet, "--upload out").1;
+    refusal(below("sep=,").replace("12.00", "good")).says(64, "line 4 has \"good\"");
+    refusal(below("a,b,c,d,e,f")).says(64, "line 1, which must hold the headings");
+}
+
+#[test]
+fn the_students_with_0_are_named() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let download = MOODLE.zip(&[
+        ("Študent Prvý_101_assignsubmission_file/z2.c", fixture_text("c/race.c")),
+        ("Študentka Ďalšia_103_assignsubmission_file/z2.c", "int main(".into()),
+    ]);
+    let (folder, ran) = upload(download, WORKSHEET, "--upload out");
+    assert_eq!(grades(&folder), ["20", "0"]);
+    let advice = "check these students in Moodle: Študentka Ďalšia (Participant 103).\n";
+    assert!(ran.out.contains(advice), "{}", ran.out);
 }
 
 #[test]
@@ -261,9 +330,10 @@ fn each_value_is_quoted_with_its_count_whatever_most_rows_say() {
         r#""Grade can be changed" is "No" in 3 graded rows."#,
         r#""Status" is "Draft (not submitted)" in 2 graded rows."#,
         r#""Status" is "Submitted for grading" in 1 graded row: Ján Rovnaký (Participant 109)."#,
+        "Moodle skips the rows that cannot be changed, and drafts are graded too.",
         "The marks are scaled to the worksheet's maximum, which is 20.",
     ];
-    assert_eq!(locked_with_two_drafts[..5], expected);
+    assert_eq!(locked_with_two_drafts[..6], expected);
 
     let tie = remarks("numeric-department", |index, row| {
         if index == 2 {
@@ -304,6 +374,6 @@ fn for_one_late_student_the_replaced_grade_is_first_and_the_absent_are_one_last_
             row[4] = "1.00".into();
         }
     });
-    assert!(remarks.len() == 5 && remarks[0].contains("has the grade 1, and gets"), "{remarks:?}");
-    assert_eq!(remarks[4].matches("(Participant ").count(), 11, "{remarks:?}");
+    assert!(remarks.len() == 6 && remarks[0].contains("has the grade 1, and gets"), "{remarks:?}");
+    assert_eq!(remarks[5].matches("(Participant ").count(), 11, "{remarks:?}");
 }

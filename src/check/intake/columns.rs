@@ -1,5 +1,5 @@
-//! Finds the columns of Moodle's worksheet. Its headings are in the teacher's language, so a column
-//! is known by where it stands and what it holds.
+//! Finds the columns of Moodle's worksheet. Its headings are in the teacher's language. Where they
+//! are not the English ones, a column is known by where it stands and what it holds.
 
 use std::cmp::Reverse;
 
@@ -20,30 +20,50 @@ pub struct Columns {
     pub can_be_changed: usize,
     pub submission_date: usize,
     pub grade_date: usize,
+    /// Whether the grade and its maximum are known by their headings.
+    pub are_named: bool,
 }
 
 impl Columns {
     /// Returns the maximum grade too.
     pub fn find(headings: &[String], rows: &[Record]) -> Result<(Self, f64), String> {
+        let named = |name| headings.iter().position(|own| own.trim().eq_ignore_ascii_case(name));
         let status = find_status(headings, rows);
         let first = status.map_or(LEAST_BEFORE, |status| status + 2);
-        let (column, maximum) = find_maximum(first, headings, rows)?;
+        let places = first..headings.len().saturating_sub(LEAST_AFTER);
+        let named_maximum = named("Maximum grade").filter(|column| places.contains(column));
+        let places = named_maximum.map_or(places, |column| column..column + 1);
+        if let Some(column) = places.clone().find(|&column| is_scale(rows, column)) {
+            let heading = quoted(&headings[column]);
+            return Err(format!(
+                "the grade is a scale, in the column {heading}, and only points can be filled in"
+            ));
+        }
+        // A field such as a department may look like the maximum, but it stands further left.
+        let likely =
+            places.rev().find(|&column| rows.iter().any(|row| may_be_maximum(row, column)));
+        let column = named_maximum.or(likely).ok_or(NO_MAXIMUM)?;
+        let grade = named("Grade").unwrap_or(column - 1);
+        let maximum = read_maximum(column, grade, headings, rows)?;
 
         // The state of a workflow may come before the first date, and online text before the second.
         let dates = |column: usize| rows.iter().filter(|row| is_date(&row.cells[column])).count();
         let has_workflow = column + 4 < headings.len() && dates(column + 3) > dates(column + 2);
-        let submission_date = column + 2 + usize::from(has_workflow);
+        let submission_date =
+            named("Last modified (submission)").unwrap_or(column + 2 + usize::from(has_workflow));
         let likeness = |&other: &usize| {
             let shared = shared_start(&headings[submission_date], &headings[other]);
             (dates(other), shared.len(), Reverse(other))
         };
-        let grade_date = (submission_date + 1..headings.len()).take(2).max_by_key(likeness);
+        let next_date = (submission_date + 1..headings.len()).take(2).max_by_key(likeness);
         let columns = Self {
-            status: status.unwrap_or(column - 2),
-            grade: column - 1,
-            can_be_changed: submission_date - 1,
+            status: status.unwrap_or(grade.saturating_sub(1)),
+            grade,
+            can_be_changed: named("Grade can be changed")
+                .unwrap_or(submission_date.saturating_sub(1)),
             submission_date,
-            grade_date: grade_date.expect("three columns follow the maximum"),
+            grade_date: named("Last modified (grade)").or(next_date).ok_or(NO_MAXIMUM)?,
+            are_named: named_maximum.and(named("Grade")).is_some(),
         };
         Ok((columns, maximum))
     }
@@ -70,42 +90,35 @@ fn is_date(cell: &str) -> bool {
     cell.trim() == "-" || (cell.contains(char::is_numeric) && number(cell).is_none())
 }
 
-/// The column of the maximum has one number in every row, with grades before it and words after it.
-/// A field such as a department may look the same, but it stands further left.
-fn find_maximum(
-    first: usize,
+/// Every row must have the same number in the `column`, and a number or nothing as its `grade`.
+fn read_maximum(
+    column: usize,
+    grade: usize,
     headings: &[String],
     rows: &[Record],
-) -> Result<(usize, f64), String> {
-    let places = || first..headings.len().saturating_sub(LEAST_AFTER);
+) -> Result<f64, String> {
     let place = |Record { line, cells }: &Record, column: usize| {
         let (cell, heading) = (quoted(&cells[column]), quoted(&headings[column]));
         format!("line {line} has {cell} in the column {heading}")
     };
-    if let Some(column) = places().find(|&column| is_scale(rows, column)) {
-        let heading = quoted(&headings[column]);
-        return Err(format!(
-            "the grade is a scale, in the column {heading}, and only points can be filled in"
-        ));
-    }
-    let (column, maximum) = places()
-        .rev()
-        .find_map(|column| Some((column, rows.iter().find_map(|row| maximum_in(row, column))?)))
-        .ok_or(NO_MAXIMUM)?;
+    let maximum_in = |row: &Record| number(&row.cells[column]).filter(|&value| value > 0.0);
+    let maximum = rows.iter().find_map(maximum_in).ok_or(NO_MAXIMUM)?;
     let is_grade = |cell: &str| cell.trim().is_empty() || number(cell).is_some();
-    if let Some(row) = rows.iter().find(|row| maximum_in(row, column) != Some(maximum)) {
+    if let Some(row) = rows.iter().find(|row| maximum_in(row) != Some(maximum)) {
         Err(format!("{}, where every row must have the same maximum grade", place(row, column)))
-    } else if let Some(row) = rows.iter().find(|row| !is_grade(&row.cells[column - 1])) {
-        Err(format!("{}, where a grade must be a number", place(row, column - 1)))
+    } else if let Some(row) = rows.iter().find(|row| !is_grade(&row.cells[grade])) {
+        Err(format!("{}, where a grade must be a number", place(row, grade)))
     } else {
-        Ok((column, maximum))
+        Ok(maximum)
     }
 }
 
-/// Online text and comments follow a date, and may hold anything.
-fn maximum_in(Record { cells, .. }: &Record, column: usize) -> Option<f64> {
-    let is_in_place = !is_date(&cells[column - 1]) && number(&cells[column + 1]).is_none();
-    number(&cells[column]).filter(|&value| value > 0.0 && is_in_place)
+/// The maximum has a grade before it, and words after it. Online text and comments follow a date,
+/// and may hold anything.
+fn may_be_maximum(Record { cells, .. }: &Record, column: usize) -> bool {
+    number(&cells[column]).is_some_and(|value| value > 0.0)
+        && !is_date(&cells[column - 1])
+        && number(&cells[column + 1]).is_none()
 }
 
 /// Moodle lists a scale's words three spaces apart, or one to a line.

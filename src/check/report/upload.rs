@@ -1,6 +1,9 @@
 //! The two files that Moodle takes: the worksheet with its grades, and a zip of feedback.
 
+use std::collections::BTreeSet;
+
 use super::{csv, html};
+use crate::check::intake::columns::Columns;
 use crate::check::results::graded::Graded;
 use crate::check::{Report, Worksheet, zip};
 
@@ -8,10 +11,12 @@ pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback.zip";
 
 /// Moodle writes back whatever it is given, so this has only the rows that we graded, and neither
-/// online text nor comments.
+/// online text, nor comments, nor the marks of several markers.
 pub fn grades(report: &Report, sheet: &Worksheet) -> String {
+    let Columns { status, grade, submission_date, grade_date, .. } = sheet.columns;
     let line = |cells: &[String]| {
-        let kept = (0..=sheet.columns.submission_date).chain([sheet.columns.grade_date]);
+        let kept =
+            BTreeSet::from_iter((0..=submission_date).chain([grade, grade_date])).into_iter();
         // A backslash before a quote, even in a name, makes Moodle import nothing.
         let kept = kept.map(|column| csv::quoted(&cells[column].replace('\\', "/")));
         Vec::from_iter(kept).join(",") + "\n"
@@ -19,9 +24,10 @@ pub fn grades(report: &Report, sheet: &Worksheet) -> String {
     let mut text = format!("\u{feff}{}", line(&sheet.headings));
     for row in &sheet.rows {
         let own = report.class.iter().find(|graded| row.is_for(&graded.submission));
-        let Some(grade) = own.and_then(|graded| graded.scaled) else { continue };
+        let Some(points) = own.and_then(|graded| graded.scaled) else { continue };
         let mut cells = row.cells.clone();
-        cells[sheet.columns.grade] = grade.earned.to_string();
+        (status + 1..grade).for_each(|column| cells[column].clear());
+        cells[grade] = points.earned.to_string();
         text += &line(&cells);
     }
     text
