@@ -160,7 +160,8 @@ fn writing_the_pages_again_keeps_those_of_students_from_an_earlier_run() {
         assert_eq!(folder.names_in("class/pages"), names);
         assert_eq!(folder.read("class/pages/b/feedback.html"), kept[0]);
         assert_eq!(folder.read("class/pages/index-1.html"), kept[1]);
-        assert!(folder.read("class/pages/index.html").contains("href=\"index-1.html\""));
+        let index = folder.read("class/pages/index.html");
+        assert!(index.split("<a href=").nth(1).unwrap().starts_with("\"index-1.html\""), "{index}");
     }
 
     folder.write("class/pages/index.html", "mine");

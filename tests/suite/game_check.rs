@@ -108,6 +108,10 @@ fn run_every_command(class: &Folder) {
         let evidence = parts.flat_map(|part| part["evidence"].as_array().unwrap());
         for reproduce in evidence.filter(|one| one["kind"] == "reproduce") {
             let command = reproduce["lines"][0].as_str().unwrap();
+            // The command for a warning runs no program, and has its own test.
+            if command.contains("-Werror") {
+                continue;
+            }
             // A name with no end prints any bytes.
             let faulty = class.shell(&format!("cd {name}; {command} | cat -v"));
             let right = correct.shell(command);

@@ -39,6 +39,8 @@ mod race_planted;
 mod redirected;
 mod saved_games;
 mod score_file;
+#[cfg(target_os = "linux")]
+mod student_page;
 mod support;
 mod terminal;
 mod verify;

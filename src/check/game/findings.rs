@@ -188,6 +188,7 @@ impl Findings {
                 // The calls decide, even where their fault could not be told.
                 if score.tally.passed < score.tally.cases {
                     (mark.outcome, mark.fraction) = (Outcome::Fail, 0.0);
+                    mark.failures.push((score.tally.cases - score.tally.passed, "call"));
                 }
                 mark.shares = score.shares.clone();
             }

@@ -29,6 +29,9 @@ use crate::check::results::race_rubric::{Clause, Scenario};
 use crate::files::names::{is_c, is_zip};
 use crate::text::Forgiven;
 
+const UNFINISHED: &str = "a race that does not end properly, with status 0 and within the limits, \
+    fails all its scenarios, even those whose lines it has printed right";
+
 pub struct Grader<'a> {
     pub runner: &'a Runner<'a>,
     /// None if no submission is a source.
@@ -144,6 +147,7 @@ fn marked(
         if scoring.is_lost(scenario) {
             (mark.outcome, mark.fraction) = (Outcome::Fail, 0.0);
             mark.shares.extend(scoring.share(scenario, cases, attempts));
+            mark.failures = scoring.failures(scenario, attempts);
         }
         let own = graded.faults.iter().filter(|fault| fault.costs.contains(&mark.id));
         mark.flags.extend(own.filter_map(flag).map(String::from));
@@ -151,6 +155,9 @@ fn marked(
     }
     let forgiven = attempts.iter().flat_map(|attempt| &attempt.forgiven).copied().collect();
     graded.notes.extend(Forgiven::note(&forgiven).into_iter().chain(notes));
+    if attempts.iter().any(Attempt::is_unfinished_race) {
+        graded.notes.push(UNFINISHED.into());
+    }
     let tried = attempts.iter().filter(|attempt| attempt.case.name.is_some()).count();
     if tried < cases.len() {
         let left_out = counted(cases.len() - tried, "case");

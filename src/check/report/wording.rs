@@ -65,7 +65,8 @@ pub fn marking<'a>(
     if failed.iter().any(|mark| !mark.shares.is_empty()) {
         Some(format!(
             "A {noun} that is right in only some cases earns that fraction of its points, rounded \
-             down to hundredths."
+             down to hundredths. Not every case counts towards it, so a fault may give other \
+             numbers. Where the cases are in groups, the worst group decides."
         ))
     } else if failed.iter().any(|mark| mark.tally.is_some()) {
         Some(format!("One failed case loses all the points of its {noun}."))
@@ -85,6 +86,7 @@ pub fn counts(mark: &Mark) -> Vec<String> {
             Some((name, percent)) => {
                 format!("{name}, for {percent}% of the points, is right {count}")
             }
+            None if *cases == 0 => "No case counts here, so it earns nothing.".into(),
             None => format!("Right {count}"),
         }
     };
@@ -99,9 +101,16 @@ pub fn counts(mark: &Mark) -> Vec<String> {
     }
     if mark.sum_of_shares() > LARGEST_SHARE {
         let percent = LARGEST_SHARE * 100.0;
-        lines.push(format!(
-            "Since some case failed, it earns no more than {percent}% of its points."
-        ));
+        let failures =
+            Vec::from_iter(mark.failures.iter().map(|&(count, kind)| counted(count, kind)));
+        lines.push(if mark.shares.iter().all(|share| share.tally.passed == share.tally.cases) {
+            format!(
+                "But outside that count it is wrong on {}, so it earns {percent}% of its points.",
+                failures.join(" and ")
+            )
+        } else {
+            format!("Since some case failed, it earns no more than {percent}% of its points.")
+        });
     }
     lines
 }

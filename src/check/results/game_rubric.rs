@@ -135,6 +135,7 @@ clauses! {
     CleanLeaves(files: String): "make clean leaves {files}";
     CleanRemoves(file: &'static str): "make clean removes {file}";
     DoesNotCompile(file: String): "{file} does not compile";
+    HasWarnings(file: String): "{file} has warnings, which the course treats as errors";
     DoesNotLink: "the game does not link";
     IncludesSource(file: String, other: String): "{file} includes {other}, so all that is in {other} is defined twice. Include its .h file instead";
     Cppcheck: "cppcheck has findings";

@@ -96,6 +96,7 @@ impl Graded {
                 flags: Vec::new(),
                 is_sampled: false,
                 may_vary: false,
+                failures: Vec::new(),
             }
         };
         let marks = assignment.checks().into_iter().map(check).collect();
@@ -206,6 +207,8 @@ pub struct Mark {
     pub outcome: Outcome,
     pub skip: Option<Skip>,
     pub tally: Option<Tally>,
+    /// How many cases of each kind failed, such as 2 of "good input".
+    pub failures: Vec<(usize, &'static str)>,
     pub weight: f64,
     /// The part of its weight that it earns, from 0 to 1.
     pub fraction: f64,

@@ -19,6 +19,8 @@ pub enum Remark {
     TunnelEnd(TunnelEnd),
     /// Several of the errors that follow happen in one call.
     Candidates,
+    /// The example does not have all of the errors that follow.
+    OtherCalls,
     MustRefuse(Rejection),
     MendAndRunAgain,
     TestTheIndex,
@@ -100,6 +102,7 @@ impl fmt::Display for Remark {
             Self::TunnelEnd(TunnelEnd::ExitOnEarlierEntrance) => "It accepts an exit on an earlier tunnel's entrance.",
             Self::TunnelEnd(TunnelEnd::EntranceOnEarlierExit) => "It accepts an entrance on an earlier tunnel's exit.",
             Self::Candidates => "At least one of these lines is the cause, so mend them all.",
+            Self::OtherCalls => "The example shows the first of the lines below. Some of the others come from other calls.",
             Self::MustRefuse(rejection) => {
                 let (status, rule) = (rejection.status(), rejection.rule());
                 return write!(f, "This input must be refused with status {status}, before its numbers are used: {rule}.");

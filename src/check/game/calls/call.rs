@@ -60,6 +60,11 @@ impl Call {
         }
     }
 
+    /// Such an example looks like a drawing that has failed.
+    pub fn has_empty_board(&self) -> bool {
+        matches!(self, Self::Board(call) if call.tiles() == 0)
+    }
+
     /// None unless it is a move.
     pub fn direction(&self) -> Option<&'static str> {
         match self {

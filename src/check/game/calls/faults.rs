@@ -133,8 +133,10 @@ fn by_symptom<'t>(tested: &'t Tested) -> BTreeMap<&'t Clause, Failures<'t>> {
 fn proven(tested: &Tested, cause: &Cause<Version>, fewest_calls: usize) -> Finding {
     let cured = cause.cures.len();
     // A board or a list shows more than a crash does.
-    let cure = cause.cures.iter().find(|cure| cure.before.outcome.is_ok());
-    let Cure { index, before: example, .. } = cure.unwrap_or(&cause.cures[0]);
+    let rank =
+        |cure: &&Cure<Attempt>| (cure.before.outcome.is_err(), cure.before.call.has_empty_board());
+    let Cure { index, before: example, .. } =
+        cause.cures.iter().min_by_key(rank).expect("a cause has cured something");
     let is_mended = !tested.attempts[*index].ends_like(example);
     let (clause, remark) = match &cause.repair {
         Repair::OtherFile(opened) => (
@@ -173,11 +175,17 @@ fn left(
     let has_first_line = |(_, own): &&Seen| {
         lines.first().is_none_or(|first| own.iter().any(|error| error.is_same(first)))
     };
-    let example = match endings.iter().find(has_first_line) {
+    let ending = endings
+        .iter()
+        .filter(has_first_line)
+        .min_by_key(|(attempt, _)| attempt.call.has_empty_board());
+    let first =
+        attempts.iter().find(|attempt| !attempt.call.has_empty_board()).unwrap_or(&attempts[0]);
+    let example = match ending {
         Some((attempt, _)) => attempt.clone(),
         // On a smaller board, the student's own code may do something else than the repaired one.
-        None if !is_mended && !tested.search.causes.is_empty() => attempts[0].clone(),
-        None => shrink(version, attempts[0], symptom, &clause)?,
+        None if !is_mended && !tested.search.causes.is_empty() => (*first).clone(),
+        None => shrink(version, first, symptom, &clause)?,
     };
 
     let (remark, calls) = count_calls(tested, symptom, failures);
@@ -189,6 +197,9 @@ fn left(
     }
     if endings.iter().any(|(_, own)| own.len() > 1) {
         evidence.push(Evidence::Remark(Remark::Candidates));
+    }
+    if ending.is_some_and(|(_, own)| error::distinct(own).len() < lines.len()) {
+        evidence.push(Evidence::Remark(Remark::OtherCalls));
     }
     evidence.extend(lines.iter().cloned().map(Evidence::Error));
 

@@ -150,7 +150,10 @@ impl BoardCall {
             game
         };
         let games = (0..SIZE * SIZE).map(without).chain([Game { score: 0, ..self.game }]);
-        games.filter(|game| *game != self.game).map(|game| Self { game, ..*self }).collect()
+        games
+            .filter(|game| *game != self.game && tiles(game) > 0)
+            .map(|game| Self { game, ..*self })
+            .collect()
     }
 }
 

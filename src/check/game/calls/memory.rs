@@ -31,7 +31,7 @@ pub type Seen = (Attempt, Vec<RuntimeError>);
 /// What the tools saw in one function.
 #[derive(Default)]
 pub struct Errors {
-    /// Each error, with the first attempt that has it.
+    /// Each error, with the first attempt that has it, and a tile on its board if one does.
     sightings: Vec<Sighting>,
     /// Some calls that did not come back, each with the errors that may be why.
     endings: Vec<Seen>,
@@ -89,13 +89,16 @@ impl Errors {
 
     fn add_accesses(&mut self, attempt: &Attempt, errors: &[RuntimeError]) {
         for error in errors.iter().filter(|error| error.kind.class() == Class::BadAccess) {
-            if !self.sightings.iter().any(|known| known.error.is_same(error)) {
-                self.sightings.push(Sighting {
-                    function: attempt.call.function(),
-                    error: error.clone(),
-                    attempt: attempt.clone(),
-                    is_from_valgrind: false,
-                });
+            let sighting = || Sighting {
+                function: attempt.call.function(),
+                error: error.clone(),
+                attempt: attempt.clone(),
+                is_from_valgrind: false,
+            };
+            match self.sightings.iter_mut().find(|known| known.error.is_same(error)) {
+                None => self.sightings.push(sighting()),
+                Some(known) if known.attempt.call.has_empty_board() => *known = sighting(),
+                Some(_) => {}
             }
         }
     }
@@ -210,6 +213,12 @@ pub fn tell(original: &Version, tested: &[Tested], errors: &[Errors], findings: 
         let mut evidence = Vec::from_iter(errors.iter().cloned().map(Evidence::Error));
         if let Some(attempt) = example {
             let situation = Evidence::Remark(Remark::Example(attempt.call.situation()));
+            if untold
+                .iter()
+                .any(|found| found.attempt.call.request() != first.attempt.call.request())
+            {
+                evidence.insert(0, Evidence::Remark(Remark::OtherCalls));
+            }
             evidence.splice(..0, [situation].into_iter().chain(attempt.call.given()));
             let watcher =
                 if first.is_from_valgrind { Watcher::Valgrind } else { Watcher::Sanitizers };

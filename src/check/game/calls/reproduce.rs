@@ -57,11 +57,9 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
     };
     let gcc = [vec!["gcc", "-w"], flags].concat().join(" ");
     let start = Vec::from_iter(prefix.into_iter().chain(["./try"])).join(" ");
-    let folder =
-        shell_word(linked.build.project.sources.home.file_name().unwrap_or("ps2".as_ref()));
     let (before, after) = files(call);
     let steps = [
-        format!("test -f {module}.c || cd {folder}"),
+        linked.build.project.way_to(&module.file("c")),
         "d=$(mktemp -d) || exit".into(),
         format!(r#"printf '%s\n' {} > "$d/try.c""#, program.join(" ")),
         format!(

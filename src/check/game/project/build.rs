@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 
 use super::find::{Project, SOURCES};
-use super::messages::{is_not_found, linker_errors, not_found_here, undefined_name};
+use super::messages::{
+    has_only_warnings, is_not_found, linker_errors, not_found_here, undefined_name,
+};
 use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first};
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
@@ -13,8 +15,10 @@ use crate::check::game::findings::Findings;
 use crate::check::game::machine::{COURSE_FLAGS, Machine};
 use crate::check::intake::source::{SourceFile, argument};
 use crate::check::memory::sanitizers::DEBUG_FLAGS;
+use crate::check::results::evidence::{Evidence, Reproduce};
 use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::check::results::habit::habit;
+use crate::text::shell_word;
 
 /// Tried in turn once the course's flags fail. The first declares `strdup` and its like; the
 /// second leaves such names free for a student's helpers; the third is the default from gcc 15 on.
@@ -215,9 +219,24 @@ impl<'a> Build<'a> {
                 let reason = format!("{} does not compile, since {difference}", unit.name);
                 findings.flag(&[Check::Structure, Check::Compile, Check::Globals], reason);
             }
-            let clause = Clause::DoesNotCompile(unit.name.clone());
-            findings.list(Check::Compile, clause, errors_first(complaint));
+            if unit.object.is_some() && has_only_warnings(complaint) {
+                let message = Evidence::Message(errors_first(complaint));
+                let evidence = vec![message, Evidence::Reproduce(self.strict_for_student(unit))];
+                findings.fail(Check::Compile, Clause::HasWarnings(unit.name.clone()), evidence);
+            } else {
+                let clause = Clause::DoesNotCompile(unit.name.clone());
+                findings.list(Check::Compile, clause, errors_first(complaint));
+            }
         }
+    }
+
+    /// The student's own Makefile may lack some of the course's flags.
+    fn strict_for_student(&self, unit: &Unit) -> Reproduce {
+        let mut words = Vec::from_iter(COURSE_FLAGS.map(String::from));
+        words.extend(self.project.sources.header_flags().iter().map(|flag| shell_word(flag)));
+        let (source, flags) = (shell_word(&unit.source), words.join(" "));
+        let enter = self.project.way_to(&source);
+        Reproduce::command(format!("({enter}; gcc {flags} -c {source} -o /dev/null)"))
     }
 
     /// If the project's own `make all` has linked the game, it has found every name that we lack.

@@ -74,6 +74,12 @@ impl<'a> Project<'a> {
         Ok(Some(Self { handed_in, sources: Sources::read(handed_in, &units)? }))
     }
 
+    /// A shell command that goes from the project's root to the folder with this source, unless it is there.
+    pub fn way_to(&self, source: &str) -> String {
+        let folder = self.sources.home.file_name().unwrap_or(COURSE_FOLDER.as_ref());
+        format!("test -f {source} || cd {}", text::shell_word(folder))
+    }
+
     pub fn file(&self, name: &str) -> Option<&SourceFile> {
         self.sources.files.iter().find(|file| file.path == Path::new(name))
     }

@@ -37,6 +37,12 @@ pub fn is_in_source(line: &str) -> bool {
     })
 }
 
+/// Whether each error of a compiler is a warning that `-Werror` has made one.
+pub fn has_only_warnings(output: &Output) -> bool {
+    let mut errors = output.lines.iter().filter(|line| is_in_source(line)).peekable();
+    errors.peek().is_some() && errors.all(|line| line.contains("[-Werror"))
+}
+
 /// Whether it is an error of the compiler, of its linker or of cppcheck.
 pub fn is_build_error(line: &str) -> bool {
     let is_from_tool = line.split_once(": ").is_some_and(|(tool, rest)| {

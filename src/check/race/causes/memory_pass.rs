@@ -199,23 +199,23 @@ impl MemoryPass {
         indices
     }
 
-    /// Small cases that have all the `errors` among them, starting with the `first` if there is one.
+    /// Attempts on small cases that have all the `errors` among them, starting with the `first` if there is one.
     /// Each error gets the details, such as the index, that it has in the case that shows it.
-    pub fn showing(&self, errors: &mut [RuntimeError], first: Option<usize>) -> Vec<&Case> {
+    pub fn showing(&self, errors: &mut [RuntimeError], first: Option<usize>) -> Vec<&Attempt> {
         let indices = Vec::from_iter(first.into_iter().chain(self.by_size()));
-        let mut cases = BTreeMap::new();
+        let mut attempts = BTreeMap::new();
         for error in errors {
             let shown = indices.iter().enumerate().find_map(|(rank, &index)| {
                 let seen = self.seen[index].as_ref()?;
                 let own = seen.errors_up_to(Spot::END).find(|own| own.is_same(error))?;
-                Some((rank, &seen.attempt.case, own))
+                Some((rank, &seen.attempt, own))
             });
-            if let Some((rank, case, own)) = shown {
+            if let Some((rank, attempt, own)) = shown {
                 *error = own.clone();
-                cases.insert(rank, case);
+                attempts.insert(rank, attempt);
             }
         }
-        cases.into_values().collect()
+        attempts.into_values().collect()
     }
 }
 

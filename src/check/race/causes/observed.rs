@@ -94,13 +94,13 @@ pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
         warn_of_errors(pass, ledger);
         let unset = Vec::from_iter(pass.unset.iter().filter(|(error, _)| !ledger.has_told(error)));
         if let Some((first, index)) = unset.first() {
-            let case = ledger.case(*index);
-            let mut evidence = vec![Evidence::Input(case.input.clone())];
+            let attempt = &ledger.attempts[*index];
+            let mut evidence = vec![Evidence::Input(attempt.case.input.clone())];
             evidence.extend(ledger.tell_errors(unset.iter().map(|(error, _)| error)));
             ledger.warn(
                 Clause::Undefined,
                 evidence,
-                reproduce::unset(ledger.repaired, first, case),
+                reproduce::unset(ledger.repaired, first, attempt),
                 |_| true,
             );
         }
@@ -136,9 +136,9 @@ fn warn_of_errors(pass: &MemoryPass, ledger: &mut Ledger) {
     }
     let mut errors = error::distinct(untold);
     errors.retain(|error| !ledger.has_told(error));
-    let cases = pass.showing(&mut errors, None);
-    if let Some(first) = cases.first() {
-        let mut evidence = vec![Evidence::Input(first.input.clone())];
+    let showing = pass.showing(&mut errors, None);
+    if let Some(first) = showing.first() {
+        let mut evidence = vec![Evidence::Input(first.case.input.clone())];
         evidence.extend(ledger.tell_errors(&errors));
         let is_among_them = |own: &RuntimeError| errors.iter().any(|error| error.is_same(own));
         let may_show_it = |index: usize| {
@@ -146,7 +146,7 @@ fn warn_of_errors(pass: &MemoryPass, ledger: &mut Ledger) {
                 .as_ref()
                 .is_none_or(|seen| seen.errors_up_to(Spot::END).any(is_among_them))
         };
-        let command = reproduce::errors(ledger.repaired, &cases);
+        let command = reproduce::errors(ledger.repaired, &showing);
         ledger.warn(Clause::Memory, evidence, command, may_show_it);
     }
 }

@@ -7,16 +7,19 @@ use super::changes::Changes;
 use super::ledger::Example;
 use super::version::Version;
 use crate::check::exec::compiler::Filling;
-use crate::check::exec::run::{MEMORY_MIB, STACK_MIB};
+use crate::check::exec::run::{End, MEMORY_MIB, MIB, STACK_MIB};
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::memory::sanitizers::{FLAGS_FOR_STUDENT, GO_ON};
 use crate::check::race::cases::case::Case;
+use crate::check::race::judge::attempt::Attempt;
 use crate::check::race::program::executable::Compilation;
 use crate::check::results::evidence::Reproduce;
 use crate::check::results::race_rubric::Clause;
 
 /// glibc then fills each new block from `malloc`.
 const FILL_HEAP: &str = "MALLOC_PERTURB_=1";
+/// Of an endless output, a command shows so much more than the right one has.
+const SPARE_BYTES: usize = 500;
 
 /// What the `examples` show. Those that need a repair show it only in this `version`.
 pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Option<Reproduce> {
@@ -25,26 +28,38 @@ pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Opt
         return None;
     }
     let needs_repair = examples.iter().any(|example| example.needs_repair);
-    let command = Command {
+    let mut command = Command {
         is_memory_limited: clause == Clause::MemoryLimit,
         shows_status: examples.iter().any(|example| example.symptom.status.is_some()),
         ..Command::default()
     };
+    for Example { case, symptom, .. } in examples {
+        if symptom.end == Some(End::Flooded) {
+            command.shown_bytes = command.shown_bytes.max(Some(case.output().len() + SPARE_BYTES));
+        }
+    }
     let changes = if needs_repair { &version.changes } else { &Changes::default() };
     command.on(version, changes, &Vec::from_iter(examples.iter().map(|example| &example.case)))
 }
 
-/// The errors that the sanitizers find in the `cases`.
-pub fn errors(version: &Version, cases: &[&Case]) -> Option<Reproduce> {
-    let command =
-        Command { flags: FLAGS_FOR_STUDENT.into(), environment: Some(GO_ON), ..Command::default() };
+/// The errors that the sanitizers have found in these `attempts` of their build.
+pub fn errors(version: &Version, attempts: &[&Attempt]) -> Option<Reproduce> {
+    let command = Command {
+        flags: FLAGS_FOR_STUDENT.into(),
+        environment: Some(GO_ON),
+        drops_output: attempts.iter().any(|attempt| attempt.run.end == End::Flooded),
+        ..Command::default()
+    };
+    let cases = Vec::from_iter(attempts.iter().map(|attempt| &attempt.case));
     let note = Some("In its output, look for your file's name with the line numbers named above.");
-    Some(Reproduce { note, ..command.on(version, &version.changes, cases)? })
+    Some(Reproduce { note, ..command.on(version, &version.changes, &cases)? })
 }
 
 /// A run in which the memory that the `error` tells of is not zero by luck.
-pub fn unset(version: &Version, error: &RuntimeError, case: &Case) -> Option<Reproduce> {
-    let mut command = Command { shows_status: true, ..Command::default() };
+pub fn unset(version: &Version, error: &RuntimeError, attempt: &Attempt) -> Option<Reproduce> {
+    let Attempt { case, run, .. } = attempt;
+    let shown_bytes = (run.end == End::Flooded).then(|| case.output().len() + SPARE_BYTES);
+    let mut command = Command { shows_status: true, shown_bytes, ..Command::default() };
     let compiler = &version.program.compilation?.recipe.compiler;
     match error.kind {
         ErrorKind::UnsetBlock => command.environment = Some(FILL_HEAP),
@@ -65,6 +80,10 @@ struct Command {
     environment: Option<&'static str>,
     is_memory_limited: bool,
     shows_status: bool,
+    /// Where to cut the output of a program that prints without end.
+    shown_bytes: Option<usize>,
+    /// The same where only the sanitizers' words matter. They may come late in the output.
+    drops_output: bool,
 }
 
 impl Command {
@@ -86,7 +105,14 @@ impl Command {
                 let (stack, memory) = (STACK_MIB << 10, MEMORY_MIB << 10);
                 run = format!("(ulimit -s {stack}; ulimit -v {memory}; {run})");
             }
-            run + if self.shows_status { "; echo \" status $?\"" } else { "" }
+            if self.shows_status {
+                run += "; echo \" status $?\"";
+            }
+            match self.shown_bytes {
+                Some(bytes) => format!("({run}) 2>&1 | head -c {bytes}"),
+                None if self.drops_output => format!("{run} | head -c {} > /dev/null", 2 * MIB),
+                None => run,
+            }
         };
         let runs = match &Vec::from_iter(cases.iter().map(typed))[..] {
             [only] => run(only),

@@ -37,7 +37,7 @@ pub fn tell(pass: &MemoryPass, ledger: &mut Ledger) -> Result<(), HostError> {
     let mut errors = error::distinct(own.iter().flat_map(errors_of));
     let instances = [take_alike(&own, &errors, pass, ledger), own].concat();
 
-    let cases = pass.showing(&mut errors, Some(index));
+    let showing = pass.showing(&mut errors, Some(index));
     let mut evidence = ledger.tell_errors(&errors);
     let has_index = errors.iter().any(|error| matches!(error.kind, ErrorKind::OutOfBounds(_)));
     if has_index {
@@ -53,10 +53,10 @@ pub fn tell(pass: &MemoryPass, ledger: &mut Ledger) -> Result<(), HostError> {
         evidence.push(Evidence::Remark(lead));
     }
     let clause = if has_index { Clause::Memory } else { Clause::Undefined };
-    let command = match (&cases[..], errors.first()) {
-        ([], Some(unset)) => reproduce::unset(ledger.repaired, unset, &example.case),
+    let command = match (&showing[..], errors.first()) {
+        ([], Some(unset)) => reproduce::unset(ledger.repaired, unset, &ledger.attempts[index]),
         ([], None) => reproduce::symptoms(ledger.repaired, clause, &[&example]),
-        _ => reproduce::errors(ledger.repaired, &cases),
+        _ => reproduce::errors(ledger.repaired, &showing),
     };
     if is_anothers_line {
         example.symptom.stdout = None;

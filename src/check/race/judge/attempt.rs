@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::compare::judge;
-use super::symptom::Symptom;
+use super::symptom::{Part, Symptom};
 use crate::check::causes::Judged;
 use crate::check::exec::run::{End, Run};
 use crate::check::race::cases::case::Case;
@@ -51,6 +51,13 @@ impl Attempt {
 
     pub fn has_like(&self, symptom: &Symptom) -> bool {
         self.symptoms.iter().any(|own| own.is_like(symptom))
+    }
+
+    /// Whether a good input was accepted, and then did not end with status 0.
+    pub fn is_unfinished_race(&self) -> bool {
+        let is_ending =
+            |symptom: &Symptom| symptom.part == Part::Run && !symptom.clause.is_refusal();
+        self.case.race().is_some() && self.symptoms.iter().any(is_ending)
     }
 
     pub fn is_refused(&self) -> bool {

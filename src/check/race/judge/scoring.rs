@@ -65,6 +65,22 @@ impl Scoring {
         tally
     }
 
+    /// How many cases of each kind fail the `scenario`.
+    pub fn failures(&self, scenario: Scenario, attempts: &[Attempt]) -> Vec<(usize, &'static str)> {
+        let mut counts = BTreeMap::new();
+        for Attempt { case, symptoms, .. } in attempts {
+            let kind = match case.race() {
+                None => "bad input",
+                Some(_) if scenario.judges_refusal() => "good input",
+                Some(_) => "race",
+            };
+            if symptoms.iter().any(|symptom| self.costs(case, symptom).contains(&scenario)) {
+                *counts.entry(kind).or_insert(0) += 1;
+            }
+        }
+        counts.into_iter().map(|(kind, count)| (count, kind)).collect()
+    }
+
     /// What a lost scenario earns with `--partial`. Only the cases that no seed changes count, if
     /// there are any.
     pub fn share(&self, scenario: Scenario, cases: &[Case], attempts: &[Attempt]) -> Option<Share> {

@@ -14,8 +14,9 @@ const EARLIER: &str = "From an earlier run";
 
 /// The pages of the students whom an index has marks for, as its links spell them.
 pub fn students(html: &str) -> BTreeSet<&str> {
-    let own = html.split(&format!("<h2>{EARLIER}")).next().unwrap_or_default();
-    own.split("<a href=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect()
+    let own = html.split("<h2>").filter(|section| !section.starts_with(EARLIER));
+    let links = own.flat_map(|section| section.split("<a href=\"").skip(1));
+    links.filter_map(|rest| rest.split('"').next()).collect()
 }
 
 /// `pages` has the path of each student's page, and `earlier` the indexes that were kept.
@@ -33,11 +34,11 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> Stri
         |all: Vec<BrokenRule>| all.iter().map(|broken| rule(report, broken, &links)).collect();
     [
         element("h1", &heading),
+        titled(EARLIER, list(earlier.iter().map(kept_index))),
         titled("Rows that need a look", list(report.class.iter().zip(&links).filter_map(doubt))),
         titled("Before you upload", list(report.gradebook.iter().map(|line| markup(line)))),
         titled("Class", table(report, &links)),
         summary::varying(report, &links).map_or(String::new(), |html| format!("<p>{html}</p>\n")),
-        titled(EARLIER, list(earlier.iter().map(kept_index))),
         titled("Spread of points", spread(report)),
         titled("Most common faults", rules(summary::faults(report))),
         titled(

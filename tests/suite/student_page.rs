@@ -1,0 +1,79 @@
+//! A student's page explains itself, without the manual.
+
+use serde_json::Value;
+
+use crate::planted::Planted;
+use crate::support::{Folder, c_project, fixture_text};
+
+/// Grades the C race with this edit, and leaves its page in `a/` and the JSON in `j`.
+fn graded_race(old: &str, new: &str) -> Folder {
+    let folder = Folder::new();
+    let source = fixture_text("c/race.c");
+    assert!(source.contains(old), "{old}");
+    folder.write("a.c", source.replace(old, new));
+    folder.race("check --partial --timeout 0.5 --html . --json j a.c", "");
+    folder
+}
+
+fn assert_says(folder: &Folder, says: &str) {
+    let page = folder.read("a/feedback.html");
+    assert!(Planted::is_said(says, &page), "{page}");
+}
+
+/// The command of the first fault.
+fn command(folder: &Folder) -> String {
+    let json: Value = serde_json::from_str(&folder.read("j")).unwrap();
+    let evidence = json["submissions"][0]["faults"][0]["evidence"].as_array().unwrap();
+    let reproduce = evidence.iter().find(|item| item["kind"] == "reproduce").unwrap();
+    reproduce["lines"][0].as_str().unwrap().into()
+}
+
+#[test]
+fn a_full_count_says_where_the_check_did_fail() {
+    let folder = Folder::new();
+    let source = fixture_text("c/race.c").replace("s <= 0", "s <= 0 || s == 424242");
+    folder.write("a.c", source);
+    folder.write("cases/s01-bad.in", "0 0 10");
+    folder.write("cases/s01-good.in", "5 0 10");
+    folder.write("cases/s04-refused.in", "424242 0 20");
+    folder.race("check --partial --no-memory --cases cases --html . a.c", "");
+    let says = "it is wrong on 1 good input, so it earns 95%; !Since some case failed; \
+                Not every case counts; the worst group decides";
+    assert_says(&folder, says);
+}
+
+#[test]
+fn a_count_of_no_cases_is_not_given_as_0_of_0() {
+    assert_says(&graded_race("&s, &t, &n", "&s, &n, &t"), "No case counts here; !of the 0 ");
+}
+
+#[test]
+fn the_command_of_a_program_that_prints_for_ever_ends() {
+    let folder = graded_race("s <= 0 ||", "s < 0 ||");
+    let command = command(&folder);
+    folder.write("command", format!("{command}\n"));
+    let printed = folder.shell("timeout 20 sh command").ok();
+    assert!(printed.starts_with("TUNNELS:") && printed.len() < 2000, "{command}");
+}
+
+#[test]
+fn a_race_that_does_not_end_is_said_to_fail_all_its_scenarios() {
+    const SENTENCE: &str = "a race that does not end properly";
+    assert_says(&graded_race("sum > 7", "sum > 12"), &format!("Cause: entry; {SENTENCE}"));
+    assert_says(&graded_race("sum - 7", "sum - 6"), &format!("Cause: entry; !{SENTENCE}"));
+}
+
+#[test]
+fn a_warning_is_called_one_and_its_command_shows_it_from_either_folder() {
+    let project = c_project();
+    let narrowing = "char narrow(int wide) { return wide; }\n";
+    project.write("ps2/hof.c", project.read("ps2/hof.c") + narrowing);
+    project.write("ps2/Makefile", project.read("ps2/Makefile").replace(" -Wconversion", ""));
+    let report = project.game("check --count 1 --json j .", "").out;
+    let says = "hof.c has warnings, which the course treats as errors; !does not compile";
+    assert!(Planted::is_said(says, &report), "{report}");
+    for start in [".", "ps2"] {
+        let ran = project.shell(&format!("cd {start}; {}", command(&project)));
+        assert!(ran.status == 1 && ran.err.contains("-Werror=conversion"), "{ran:?}");
+    }
+}
