@@ -81,7 +81,7 @@ fn run_every_command(folder: &Folder) {
         } else if command.contains("-fsanitize") {
             // An index that was itself read from beyond an array differs from build to build.
             let has_all = !shown.contains(&0) || printed.contains("[*]");
-            shown[0] > 0 && has_all && command.matches(" | ").count() == 1
+            shown[0] > 0 && has_all && command.matches("./a.out").count() == 1
         } else if command.contains("=pattern") || command.contains("MALLOC_PERTURB_") {
             let right = folder.race("", of_kind("input").next().unwrap()["text"].as_str().unwrap());
             !printed.starts_with(&format!("{} status {}", right.out, right.status))

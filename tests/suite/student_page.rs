@@ -37,7 +37,7 @@ fn a_full_count_says_where_the_check_did_fail() {
     folder.write("cases/s01-good.in", "5 0 10");
     folder.write("cases/s04-refused.in", "424242 0 20");
     folder.race("check --partial --no-memory --cases cases --html . a.c", "");
-    let says = "it is wrong on 1 good input, so it earns 95%; !Since some case failed; \
+    let says = "it is wrong on 1 good input, so it earns no more than 95%; !Since some case failed; \
                 Not every case counts; the worst group decides";
     assert_says(&folder, says);
 }

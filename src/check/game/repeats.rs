@@ -1,7 +1,7 @@
 //! Tells each cause once. The linker, cppcheck and `make` often complain of what is known already.
 
 use super::findings::Finding;
-use super::project::messages::undefined_name;
+use super::project::messages::{place, undefined_name};
 use crate::check::intake::source::Sources;
 use crate::check::memory::error::Class;
 use crate::check::results::game_rubric::Clause;
@@ -52,14 +52,6 @@ fn tells(finding: &Finding, line: &str, sources: &Sources) -> bool {
         let is_near =
             class == Some(error.kind.class()) && in_one_function(sources, file, own.number, number);
         own.file == file && (own.number == number || is_near)
-    })
-}
-
-/// The first `FILE:LINE:` in a tool's line.
-pub fn place(line: &str) -> Option<(&str, usize)> {
-    line.split(' ').find_map(|word| {
-        let mut parts = word.trim_start_matches("./").split(':');
-        Some((parts.next().filter(|file| file.contains('.'))?, parts.next()?.parse().ok()?))
     })
 }
 

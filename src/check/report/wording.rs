@@ -105,7 +105,8 @@ pub fn counts(mark: &Mark) -> Vec<String> {
             Vec::from_iter(mark.failures.iter().map(|&(count, kind)| counted(count, kind)));
         lines.push(if mark.shares.iter().all(|share| share.tally.passed == share.tally.cases) {
             format!(
-                "But outside that count it is wrong on {}, so it earns {percent}% of its points.",
+                "But outside that count it is wrong on {}, so it earns no more than {percent}% of \
+                 its points.",
                 failures.join(" and ")
             )
         } else {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::build::Build;
 use super::find::{OTHER_FILES, Project, SOURCES};
-use super::messages::{is_build_error, is_in_source, is_not_found, not_found_here, symbol_error};
+use super::messages::{Stop, is_in_source, is_not_found, not_found_here, symbol_error};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::{End, MIB};
 use crate::check::exec::runner::Runner;
@@ -16,7 +16,6 @@ use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::scratch::Scratch;
 use crate::check::exec::tool::{Output, PROC, Tool};
 use crate::check::game::findings::Findings;
-use crate::check::game::repeats;
 use crate::check::intake::source::SourceFile;
 use crate::check::intake::tree::Tree;
 use crate::check::results::evidence::Evidence;
@@ -143,40 +142,6 @@ fn is_product(path: &Path) -> bool {
     files::is_compiled(path) || path.extension().is_some_and(|extension| extension == "o")
 }
 
-/// What stopped `make`, with the line that says why.
-enum Failure<'a> {
-    /// The compiler or the linker.
-    Build(&'a String),
-    Analysis(&'a String),
-    /// The text of the Makefile, so that no recipe failed.
-    Rule,
-    /// Any other command, or our limits. It may work on the student's machine.
-    Other(Option<&'a String>),
-}
-
-/// `recipe` is the line of the Makefile at which it stopped.
-fn failure<'a>(output: &'a Output, recipe: Option<&str>) -> Failure<'a> {
-    let is_finding = |line: &&String| {
-        repeats::place(line).is_some() && line.ends_with(']') && !line.contains("[-W")
-    };
-    // An indented line is source that a tool quotes.
-    let lines = output.lines.iter().filter(|line| !line.starts_with(' '));
-    let (findings, others): (Vec<_>, Vec<_>) = lines.partition(is_finding);
-    // What cppcheck prints is the cause if it was cppcheck that failed, and only then.
-    let is_analysis = recipe.is_some_and(|line| line.to_lowercase().contains("cppcheck"));
-    if let Some(line) = findings.first().filter(|_| is_analysis) {
-        Failure::Analysis(line)
-    } else if let Some(line) = others.iter().copied().find(|line| is_build_error(line)) {
-        let no_file = others.iter().find(|line| line.contains("No such file"));
-        Failure::Build(no_file.unwrap_or(&line))
-    } else if others.last().is_some_and(|line| line.ends_with("Stop.")) {
-        Failure::Rule
-    } else {
-        let is_from_command = |line: &&String| !line.contains(": *** ") && !line.contains(".c:");
-        Failure::Other(others.into_iter().rfind(is_from_command))
-    }
-}
-
 impl Makefile<'_> {
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.sandbox.folder.path().join(name)
@@ -250,10 +215,9 @@ impl Makefile<'_> {
             self.findings.flag(&[Check::Structure, Check::Compile], not_found_here(line));
         }
         let is_unlinkable = build.failed_link.is_some() && build.is_whole();
-        if lines
-            .iter()
-            .any(|line| is_told(&line) || (is_unlinkable && symbol_error(line).is_some()))
-        {
+        let is_code_fault =
+            |line: &String| is_told(&line) || (is_unlinkable && symbol_error(line).is_some());
+        if lines.iter().any(is_code_fault) {
             return self
                 .findings
                 .forfeit(Check::Structure, format!("make {target} stops where compile fails"));
@@ -263,16 +227,18 @@ impl Makefile<'_> {
             _ => lines.first(),
         };
         let recipe = last.and_then(|line| self.recipe(line));
-        let cause = match not_found
-            .map_or_else(|| failure(output, recipe.as_deref()), Failure::Build)
-        {
-            Failure::Build(line) => Some(line),
-            Failure::Analysis(line) => {
+        let stop = match not_found {
+            Some(line) => Stop::Build(line),
+            None => Stop::of(output, recipe.as_deref()),
+        };
+        let cause = match stop {
+            Stop::Build(line) => Some(line),
+            Stop::Analysis(line) => {
                 self.findings.forfeit(Check::Structure, "the Makefile's own cppcheck stopped make");
                 Some(line)
             }
-            Failure::Rule => None,
-            Failure::Other(line) => {
+            Stop::Rule => None,
+            Stop::Other(line) => {
                 let said = line.or(recipe.as_ref()).or(last).map_or("", String::as_str);
                 let reason =
                     format!("make {target} stops at a step that may work elsewhere ({said:.200})");
