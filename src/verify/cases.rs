@@ -124,15 +124,18 @@ impl Found {
         let existing = HashSet::from_iter(references.iter().chain(&inputs).cloned());
 
         // A name may fit two layouts, as `out/input1` does. One case's reference is no input.
-        let claims = Claims::of(&cases);
+        let mut claims = Claims::of(&cases);
         let mut index = 0..;
         let taken = cases.extract_if(.., |case| {
             let own = index.next();
             claims.owners(&case.input, &existing).into_iter().any(|owner| Some(owner) != own)
         });
-        references.extend(taken.map(|case| case.input));
+        let taken = Vec::from_iter(taken.map(|case| case.input));
+        if !taken.is_empty() {
+            references.extend(taken);
+            claims = Claims::of(&cases);
+        }
 
-        let claims = Claims::of(&cases);
         let mut without_input = Vec::new();
         for reference in references {
             let owners = claims.owners(&reference, &existing);

@@ -176,7 +176,8 @@ fn path_within(folder: &Path, other: &Path) -> Option<PathBuf> {
 fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     list(folder, &mut Vec::new(), &mut found)?;
-    found.retain(|file| !files::is_compiled(file));
+    // To open each input twice would slow a large folder down, and no program is named like one.
+    found.retain(|file| has_extension(file, "in") || !files::is_compiled(file));
     Ok(found)
 }
 
