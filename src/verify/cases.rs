@@ -120,8 +120,8 @@ pub struct Found {
 
 impl Found {
     pub fn new(Listing { mut cases, mut references, others }: Listing) -> Self {
-        let inputs = HashSet::<_>::from_iter(cases.iter().map(|case| case.input.clone()));
-        let existing = HashSet::from_iter(references.iter().chain(&inputs).cloned());
+        let inputs = cases.iter().map(|case| &case.input);
+        let existing = HashSet::from_iter(references.iter().chain(inputs).cloned());
 
         // A name may fit two layouts, as `out/input1` does. One case's reference is no input.
         let mut claims = Claims::of(&cases);

@@ -234,7 +234,7 @@ fn undefined_behaviour_flags_no_row_and_is_named_in_one_line() {
     let tile = correct.replace("rand() % 2 == 0", "game->board[row][col + 1] == 'Z'");
     class.write("class/c/ps2/k.c", tile);
     let report = class.game("check --count 1 --class class --html pages", "").out;
-    let says = "may vary from run to run, because of undefined behaviour: b.¶; !eeds a look";
+    let says = "may vary from run to run, because of undefined behaviour: b.¶; !Needs a look; !needs a look";
     assert!(Planted::is_said(says, &report), "{report}");
     let says = r#"undefined behaviour: <a href="b/feedback.html">b</a>.; !need a look"#;
     assert!(Planted::is_said(says, &class.read("pages/index.html")));

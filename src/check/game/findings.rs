@@ -56,8 +56,8 @@ pub struct Findings {
     pub flags: Vec<String>,
     /// Reasons that are about one check.
     check_flags: Vec<(Check, String)>,
-    /// The same, for a check that ends up blocked and not failed.
-    unproven: Vec<(Check, String)>,
+    /// Reasons that hold only if their check ends up blocked, and no fault fails it.
+    flags_if_blocked: Vec<(Check, String)>,
 }
 
 impl Findings {
@@ -93,7 +93,8 @@ impl Findings {
         }
     }
 
-    /// Asks the teacher for a look, but only if one of the `checks` has points and does not pass.
+    /// Asks the teacher for a look, but only if one of the `checks` has points, and does not
+    /// pass or got only a sample.
     pub fn flag(&mut self, checks: &[Check], reason: impl ToString) {
         self.check_flags.extend(checks.iter().map(|&check| (check, reason.to_string())));
     }
@@ -132,7 +133,7 @@ impl Findings {
     /// the check anyway.
     pub fn forfeit_unproven(&mut self, check: Check, reason: &str) {
         self.forfeit(check, reason);
-        self.unproven.push((check, format!("{check} earns nothing, since {reason}")));
+        self.flags_if_blocked.push((check, format!("{check} earns nothing, since {reason}")));
     }
 
     /// The same for a function that a changed header keeps from being called.
@@ -157,7 +158,7 @@ impl Findings {
         self.notes.extend(other.notes);
         self.flags.extend(other.flags);
         self.check_flags.extend(other.check_flags);
-        self.unproven.extend(other.unproven);
+        self.flags_if_blocked.extend(other.flags_if_blocked);
     }
 
     pub fn graded(mut self, submission: &Submission) -> Graded {
@@ -173,8 +174,9 @@ impl Findings {
         };
         let mut graded = Graded::new(submission, Assignment::Game, faults, skip);
         for mark in &mut graded.marks {
-            let unproven = if mark.outcome == Outcome::Skipped { &self.unproven[..] } else { &[] };
-            for (check, reason) in self.check_flags.iter().chain(unproven) {
+            let more =
+                if mark.outcome == Outcome::Skipped { &self.flags_if_blocked[..] } else { &[] };
+            for (check, reason) in self.check_flags.iter().chain(more) {
                 if CheckId::Game(*check) == mark.id {
                     mark.flags.push(reason.clone());
                 }

@@ -25,7 +25,7 @@ pub fn free_warnings(report: &Report) -> Vec<BrokenRule> {
     by_rule(report, |fault| fault.costs.is_empty() && !fault.may_cost)
 }
 
-pub fn other_warnings(report: &Report) -> Vec<BrokenRule> {
+pub fn doubtful_warnings(report: &Report) -> Vec<BrokenRule> {
     by_rule(report, |fault| fault.may_cost)
 }
 

@@ -14,11 +14,10 @@ pub const FEEDBACK: &str = "feedback.zip";
 /// online text, nor comments, nor the marks of several markers.
 pub fn grades(report: &Report, sheet: &Worksheet) -> String {
     let Columns { status, grade, submission_date, grade_date, .. } = sheet.columns;
+    let columns = BTreeSet::from_iter((0..=submission_date).chain([grade, grade_date]));
     let line = |cells: &[String]| {
-        let kept =
-            BTreeSet::from_iter((0..=submission_date).chain([grade, grade_date])).into_iter();
         // A backslash before a quote, even in a name, makes Moodle import nothing.
-        let kept = kept.map(|column| csv::quoted(&cells[column].replace('\\', "/")));
+        let kept = columns.iter().map(|&column| csv::quoted(&cells[column].replace('\\', "/")));
         Vec::from_iter(kept).join(",") + "\n"
     };
     let mut text = format!("\u{feff}{}", line(&sheet.headings));

@@ -62,9 +62,10 @@ impl Marking {
     pub fn apply(&self, graded: &mut Graded) {
         for mark in &mut graded.marks {
             mark.weight = self.weight(mark.id);
-            let is_open = mark.weight > 0.0 && (mark.outcome != Outcome::Pass || mark.is_sampled);
+            let is_in_doubt =
+                mark.weight > 0.0 && (mark.outcome != Outcome::Pass || mark.is_sampled);
             for flag in &mark.flags {
-                if is_open && !graded.flags.contains(flag) {
+                if is_in_doubt && !graded.flags.contains(flag) {
                     graded.flags.push(flag.clone());
                 }
             }

@@ -60,7 +60,7 @@ impl Call {
         }
     }
 
-    /// Such an example looks like a drawing that has failed.
+    /// Examples avoid such a call, since an empty board looks like a drawing that has failed.
     pub fn has_empty_board(&self) -> bool {
         matches!(self, Self::Board(call) if call.tiles() == 0)
     }

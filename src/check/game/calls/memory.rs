@@ -31,7 +31,7 @@ pub type Seen = (Attempt, Vec<RuntimeError>);
 /// What the tools saw in one function.
 #[derive(Default)]
 pub struct Errors {
-    /// Each error, with the first attempt that has it, and a tile on its board if one does.
+    /// Each error, with an attempt that has it.
     sightings: Vec<Sighting>,
     /// Some calls that did not come back, each with the errors that may be why.
     endings: Vec<Seen>,
@@ -289,7 +289,8 @@ fn under_valgrind(
         tracked.retain(is_unset);
         found.extend(if tracked.is_empty() { unset } else { tracked });
     }
-    // Our driver has read a part of its own list that the function left alone. The call's answer shows that.
+    // With no line of the student's, it was our driver that read what the function did not fill in.
+    // Such a call fails for its answer already.
     found.retain(|Sighting { error, .. }| error.place.is_some() || error.origin.is_some());
     Ok(found)
 }

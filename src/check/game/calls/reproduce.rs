@@ -31,8 +31,8 @@ const PRINT_LIST: [&str; 2] = [
 pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<Evidence> {
     let call = &attempt.call;
     let opens_path = attempt.opened.iter().any(|file| file.name.contains('/'));
-    let is_ours = attempt.has(&Clause::Sandbox) || attempt.missing_name().is_some();
-    if opens_path || is_ours || may_reach_outside(linked, call) {
+    let may_be_our_doing = attempt.has(&Clause::Sandbox) || attempt.missing_name().is_some();
+    if opens_path || may_be_our_doing || may_reach_outside(linked, call) {
         return None;
     }
     let (module, statements, prints) = match call {
@@ -59,7 +59,7 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
     let start = Vec::from_iter(prefix.into_iter().chain(["./try"])).join(" ");
     let (before, after) = files(call);
     let steps = [
-        linked.build.project.way_to(&module.file("c")),
+        linked.build.project.cd_to(&module.file("c")),
         "d=$(mktemp -d) || exit".into(),
         format!(r#"printf '%s\n' {} > "$d/try.c""#, program.join(" ")),
         format!(

@@ -207,16 +207,16 @@ impl<'a> Build<'a> {
             }
             self.has_compile_fault = true;
             let module = Module::ALL.into_iter().find(|module| module.file("c") == unit.name);
-            // We have our own copy of each header of the course, so those still give an object.
+            // A file that lacks only a header of the course still gives an object, with our copy.
             let not_found =
                 complaint.lines.iter().find(|line| unit.object.is_none() && is_not_found(line));
-            let difference = habit(&self.project.sources, unit.name.as_ref(), &complaint.lines)
+            let reason = habit(&self.project.sources, unit.name.as_ref(), &complaint.lines)
                 .or(not_found.map(|line| not_found_here(line)));
             if let (None, Some(module)) = (&unit.object, module) {
-                let reason = difference.unwrap_or("it does not compile".into());
+                let reason = reason.unwrap_or("it does not compile".into());
                 findings.flag(&module.functions(), format!("{module}.c never ran, since {reason}"));
-            } else if let Some(difference) = difference {
-                let reason = format!("{} does not compile, since {difference}", unit.name);
+            } else if let Some(reason) = reason {
+                let reason = format!("{} does not compile, since {reason}", unit.name);
                 findings.flag(&[Check::Structure, Check::Compile, Check::Globals], reason);
             }
             if unit.object.is_some() && has_only_warnings(complaint) {
@@ -235,13 +235,13 @@ impl<'a> Build<'a> {
         let mut words = Vec::from_iter(COURSE_FLAGS.map(String::from));
         words.extend(self.project.sources.header_flags().iter().map(|flag| shell_word(flag)));
         let (source, flags) = (shell_word(&unit.source), words.join(" "));
-        let enter = self.project.way_to(&source);
+        let enter = self.project.cd_to(&source);
         Reproduce::command(format!("({enter}; gcc {flags} -c {source} -o /dev/null)"))
     }
 
     /// If the project's own `make all` has linked the game, it has found every name that we lack.
     pub fn report_link(&self, has_make_linked: bool, findings: &mut Findings) {
-        let Some(linked) = self.failed_link.as_ref().filter(|_| self.is_whole()) else { return };
+        let Some(linked) = self.link_fault() else { return };
         let mut errors = linker_errors(linked);
         errors.retain(|line| !has_make_linked || undefined_name(line).is_none());
         let absent = Module::ALL.into_iter().find(|module| self.unit(&module.file("c")).is_none());
@@ -329,9 +329,9 @@ impl<'a> Build<'a> {
         self.units.iter().find(|unit| unit.name == name)
     }
 
-    /// Whether every source gave an object. If not, a failed link says nothing about the code.
-    pub fn is_whole(&self) -> bool {
-        self.units.iter().all(|unit| unit.object.is_some())
+    /// The failed link, if every source gave an object. If not, it says nothing about the code.
+    pub fn link_fault(&self) -> Option<&Output> {
+        self.failed_link.as_ref().filter(|_| self.units.iter().all(|unit| unit.object.is_some()))
     }
 
     /// Whether a function has too little code to be more than the skeleton's stub.

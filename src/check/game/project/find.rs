@@ -74,8 +74,8 @@ impl<'a> Project<'a> {
         Ok(Some(Self { handed_in, sources: Sources::read(handed_in, &units)? }))
     }
 
-    /// A shell command that goes from the project's root to the folder with this source, unless it is there.
-    pub fn way_to(&self, source: &str) -> String {
+    /// A shell command that enters the folder with the sources, unless this `source` is here already.
+    pub fn cd_to(&self, source: &str) -> String {
         let folder = self.sources.home.file_name().unwrap_or(COURSE_FOLDER.as_ref());
         format!("test -f {source} || cd {}", text::shell_word(folder))
     }

@@ -81,7 +81,8 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, Host
     let has_game = is_built && makefile.path("game").is_file();
     let mut programs = makefile.products();
     programs.retain(|name| !name.ends_with(".o"));
-    let has_linked = programs.iter().any(|name| is_built || name == "game");
+    // A later step may fail after the game is linked.
+    let has_linked = (is_built && !programs.is_empty()) || programs.contains(&"game".into());
     if is_built && !has_game {
         let others = Vec::from_iter(programs.iter().map(|name| format!("It builds {name}.")));
         let evidence = Vec::from_iter((!others.is_empty()).then_some(Evidence::Message(others)));
@@ -209,14 +210,14 @@ impl Makefile<'_> {
         if build.machine.lacks_curses_for(output) {
             return self.findings.skip_without_curses(Check::Structure);
         }
-        let is_told = |line: &&String| build.has_compile_fault && is_in_source(line);
+        let is_told = |line: &str| build.has_compile_fault && is_in_source(line);
         let not_found = lines.iter().find(|line| is_not_found(line) && !is_told(line));
         if let Some(line) = not_found {
             self.findings.flag(&[Check::Structure, Check::Compile], not_found_here(line));
         }
-        let is_unlinkable = build.failed_link.is_some() && build.is_whole();
+        let is_unlinkable = build.link_fault().is_some();
         let is_code_fault =
-            |line: &String| is_told(&line) || (is_unlinkable && symbol_error(line).is_some());
+            |line: &String| is_told(line) || (is_unlinkable && symbol_error(line).is_some());
         if lines.iter().any(is_code_fault) {
             return self
                 .findings

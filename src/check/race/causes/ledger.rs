@@ -161,8 +161,9 @@ impl<'a, 'v> Ledger<'a, 'v> {
     ) {
         evidence.extend(command.map(Evidence::Reproduce));
         let mut fault = Fault::new(FaultId::Race(clause), BTreeSet::new(), evidence);
+        let has_failed = |index: usize| !self.attempts[index].symptoms.is_empty();
         fault.may_cost =
-            Instance::all(self.attempts).iter().any(|failed| may_show_it(failed.index));
+            (0..self.attempts.len()).any(|index| has_failed(index) && may_show_it(index));
         self.told.push(Told { fault, direct_costs: BTreeSet::new(), needs_repair: false });
     }
 

@@ -88,7 +88,8 @@ pub fn tell_endings(pass: &MemoryPass, ledger: &mut Ledger) {
     }
 }
 
-/// The errors that no fault has told. Only of the sanitizers' do we know which races have them.
+/// The errors that no fault has told. We do not know which races read an unset variable, or reach
+/// a line that the compiler warns of, so any race may.
 pub fn warn(pass: Option<&MemoryPass>, ledger: &mut Ledger) {
     if let Some(pass) = pass {
         warn_of_errors(pass, ledger);

@@ -28,16 +28,13 @@ pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Opt
         return None;
     }
     let needs_repair = examples.iter().any(|example| example.needs_repair);
-    let mut command = Command {
+    let cut = |example: &&Example| cut_at(&example.case, example.symptom.end.as_ref()?);
+    let command = Command {
+        shown_bytes: examples.iter().filter_map(cut).max(),
         is_memory_limited: clause == Clause::MemoryLimit,
         shows_status: examples.iter().any(|example| example.symptom.status.is_some()),
         ..Command::default()
     };
-    for Example { case, symptom, .. } in examples {
-        if symptom.end == Some(End::Flooded) {
-            command.shown_bytes = command.shown_bytes.max(Some(case.output().len() + SPARE_BYTES));
-        }
-    }
     let changes = if needs_repair { &version.changes } else { &Changes::default() };
     command.on(version, changes, &Vec::from_iter(examples.iter().map(|example| &example.case)))
 }
@@ -58,7 +55,7 @@ pub fn errors(version: &Version, attempts: &[&Attempt]) -> Option<Reproduce> {
 /// A run in which the memory that the `error` tells of is not zero by luck.
 pub fn unset(version: &Version, error: &RuntimeError, attempt: &Attempt) -> Option<Reproduce> {
     let Attempt { case, run, .. } = attempt;
-    let shown_bytes = (run.end == End::Flooded).then(|| case.output().len() + SPARE_BYTES);
+    let shown_bytes = cut_at(case, &run.end);
     let mut command = Command { shows_status: true, shown_bytes, ..Command::default() };
     let compiler = &version.program.compilation?.recipe.compiler;
     match error.kind {
@@ -72,6 +69,11 @@ pub fn unset(version: &Version, error: &RuntimeError, attempt: &Attempt) -> Opti
 pub fn warnings(version: &Version) -> Option<Reproduce> {
     let Compilation { recipe, sources } = version.program.compilation?;
     Some(Reproduce::command(recipe.for_student(&["-Wall"], sources)))
+}
+
+/// How many bytes of its output to show, if a run with this `end` printed without end.
+fn cut_at(case: &Case, end: &End) -> Option<usize> {
+    (*end == End::Flooded).then(|| case.output().len() + SPARE_BYTES)
 }
 
 #[derive(Default)]

@@ -46,14 +46,17 @@ impl Scoring {
         if costs.is_empty() && !symptom.is_consequence { case.meant_for.clone() } else { costs }
     }
 
+    fn fails(&self, scenario: Scenario, Attempt { case, symptoms, .. }: &Attempt) -> bool {
+        symptoms.iter().any(|symptom| self.costs(case, symptom).contains(&scenario))
+    }
+
     /// The `attempts` lack those of the `cases` that were left out, and have the grader's own besides.
     pub fn tally(&self, scenario: Scenario, cases: &[Case], attempts: &[Attempt]) -> Tally {
         let is_judged = |case: &Case| case.judged_by.contains(&scenario);
         let mut tally =
             Tally { passed: 0, cases: cases.iter().filter(|case| is_judged(case)).count() };
-        for attempt @ Attempt { case, symptoms, .. } in attempts {
-            let fails =
-                symptoms.iter().any(|symptom| self.costs(case, symptom).contains(&scenario));
+        for attempt @ Attempt { case, .. } in attempts {
+            let fails = self.fails(scenario, attempt);
             if case.name.is_none() || !is_judged(case) {
                 tally.cases += usize::from(fails);
             } else if !fails && attempt.is_refused() {
@@ -68,15 +71,13 @@ impl Scoring {
     /// How many cases of each kind fail the `scenario`.
     pub fn failures(&self, scenario: Scenario, attempts: &[Attempt]) -> Vec<(usize, &'static str)> {
         let mut counts = BTreeMap::new();
-        for Attempt { case, symptoms, .. } in attempts {
-            let kind = match case.race() {
+        for attempt in attempts.iter().filter(|attempt| self.fails(scenario, attempt)) {
+            let kind = match attempt.case.race() {
                 None => "bad input",
                 Some(_) if scenario.judges_refusal() => "good input",
                 Some(_) => "race",
             };
-            if symptoms.iter().any(|symptom| self.costs(case, symptom).contains(&scenario)) {
-                *counts.entry(kind).or_insert(0) += 1;
-            }
+            *counts.entry(kind).or_insert(0) += 1;
         }
         counts.into_iter().map(|(kind, count)| (count, kind)).collect()
     }
@@ -103,8 +104,7 @@ impl Scoring {
             let is_left_out = hanging.contains(&case.kind)
                 && !(scenario.judges_refusal() && case.race().is_some());
             let attempt = by_name.get(&case.name);
-            let mut symptoms = attempt.iter().flat_map(|attempt| &attempt.symptoms);
-            let fails = symptoms.any(|symptom| self.costs(case, symptom).contains(&scenario));
+            let fails = attempt.is_some_and(|attempt| self.fails(scenario, attempt));
             // Another scenario pays for such a refusal.
             if !is_left_out && !fails && attempt.is_some_and(|attempt| attempt.is_refused()) {
                 continue;

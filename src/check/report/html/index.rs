@@ -43,7 +43,7 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> Stri
         titled("Most common faults", rules(summary::faults(report))),
         titled(
             "Warnings where we cannot tell whether they cost points",
-            rules(summary::other_warnings(report)),
+            rules(summary::doubtful_warnings(report)),
         ),
         titled("Warnings that cost no points", rules(summary::free_warnings(report))),
         titled("How it was graded", elements("p class=\"faint\"", wording::setup(report))),
