@@ -7,11 +7,12 @@ use super::args::{Args, Command};
 use super::options::Opt;
 use super::{race, streams};
 use crate::failure::Failure;
+use crate::files;
 use crate::game::play::dialogue;
+use crate::text::{self, Strictness};
 use crate::verify::cases::Found;
-use crate::verify::layout::{self, LAYOUTS};
+use crate::verify::layout::{self, LAYOUTS, Unreadable};
 use crate::verify::{Port, Verifier};
-use crate::{files, text};
 
 const OPTIONS: &[Opt] = &[Opt::Strict, Opt::WriteMissing];
 
@@ -36,18 +37,24 @@ pub const GAME: Command = Command {
 };
 
 fn verify(args: &Args, port: Port) -> Result<(), Failure> {
+    let strictness = args.strictness();
     let found = match args.at_most(2)? {
         [] => return Err(Failure::usage("DIR is missing")),
-        [input, output @ ..] => find_cases(input, output.first().map(|path| path.as_path()))?,
+        [input, output @ ..] => {
+            find_cases(input, output.first().map(|path| path.as_path()), strictness)?
+        }
     };
     let writes_missing = args.has(Opt::WriteMissing);
-    let verifier = Verifier { port, strictness: args.strictness(), writes_missing };
+    let verifier = Verifier { port, strictness, writes_missing };
     streams::status_of(verifier.run(&found, streams::print_result)?)
 }
 
-fn find_cases(input: &Path, output: Option<&Path>) -> Result<Found, Failure> {
-    let cannot = |cause| Failure::file("read", input, cause);
-    let first = fs::metadata(input).map_err(cannot)?;
+fn find_cases(
+    input: &Path,
+    output: Option<&Path>,
+    strictness: Strictness,
+) -> Result<Found, Failure> {
+    let first = fs::metadata(input).map_err(|cause| Failure::file("read", input, cause))?;
     let second = output.and_then(|path| fs::metadata(path).ok());
     let found = match (output, second) {
         (_, Some(second)) if first.is_dir() != second.is_dir() => {
@@ -63,9 +70,11 @@ fn find_cases(input: &Path, output: Option<&Path>) -> Result<Found, Failure> {
         (Some(output), _) => layout::pair_folders(input, output),
         (None, _) => layout::search(input),
     };
-    let found = found.map_err(cannot)?;
+    let found =
+        found.map_err(|Unreadable { folder, cause }| Failure::file("read", &folder, cause))?;
     if found.cases.is_empty() {
-        let notes = String::from_iter(found.notes().iter().map(|note| format!("; {note}")));
+        let notes =
+            String::from_iter(found.notes(strictness).iter().map(|note| format!("; {note}")));
         let folder = text::path(input);
         return Err(Failure::usage(format!("no cases in {folder}: looked for {LAYOUTS}{notes}")));
     }

@@ -1,12 +1,12 @@
 //! Rewrites a file that several users may share, without ever losing its old contents.
 
 use std::fs::{self, File, Metadata, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, fchown};
+use std::io::{self, ErrorKind, Read};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{discard, ensure_regular, followed, is_same};
+use super::{discard, ensure_regular, followed, is_same, numbered};
 use crate::sys;
 use crate::text::Encoding;
 
@@ -138,37 +138,12 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// Writes `PATH.SUFFIX`, or the first free one of `PATH.SUFFIX2`, `PATH.SUFFIX3` and so on, with
-/// the permissions of the `original`.
+/// Writes `PATH.SUFFIX`, or the first free one of `PATH.SUFFIX2`, `PATH.SUFFIX3` and so on.
 fn write_new(
     path: &Path,
     suffix: &str,
     original: Option<&Metadata>,
     contents: &[u8],
 ) -> io::Result<PathBuf> {
-    let mode = original.map_or(0o666, Metadata::mode);
-    let mut attempt = 1;
-    loop {
-        let mut name = path.as_os_str().to_owned();
-        name.push(if attempt == 1 { format!(".{suffix}") } else { format!(".{suffix}{attempt}") });
-        let path = PathBuf::from(name);
-        match File::options().write(true).create_new(true).mode(mode).open(&path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-            created => {
-                fill(created?, original, contents).inspect_err(|_| discard(&path))?;
-                return Ok(path);
-            }
-        }
-    }
-}
-
-fn fill(mut file: File, original: Option<&Metadata>, contents: &[u8]) -> io::Result<()> {
-    if let Some(original) = original {
-        // Only root may give a file away, but a member of its group may keep the group.
-        let _ = fchown(&file, Some(original.uid()), Some(original.gid()))
-            .or_else(|_| fchown(&file, None, Some(original.gid())));
-        file.set_permissions(original.permissions())?;
-    }
-    file.write_all(contents)?;
-    file.sync_all()
+    numbered::write(numbered::with_suffix(path, suffix), original, contents)
 }

@@ -2,6 +2,7 @@
 
 mod locked;
 pub mod names;
+pub mod numbered;
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};

@@ -17,7 +17,7 @@ pub mod terminal;
 use std::ffi::{CString, OsStr};
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 
 /// A standard stream as a file. Those of `std::io` hide a bad descriptor, and keep buffers that
@@ -25,6 +25,12 @@ use std::os::unix::ffi::OsStrExt;
 pub fn unbuffered(stream: RawFd) -> io::Result<File> {
     // SAFETY: the duplicate is a new descriptor, which nothing else owns.
     unsafe { Ok(File::from_raw_fd(checked(libc::fcntl(stream, libc::F_DUPFD_CLOEXEC, 3))?)) }
+}
+
+/// Dropping a file would hide the error, and a shared folder may report a failed write only here.
+pub fn close(file: File) -> io::Result<()> {
+    // SAFETY: the file has given up its descriptor, so nothing else uses or closes it.
+    checked(unsafe { libc::close(file.into_raw_fd()) }).map(drop)
 }
 
 /// Takes a record lock on all of a file, until that is closed. False if another holds one; a file

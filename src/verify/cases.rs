@@ -5,8 +5,9 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::files::names::has_extension;
-use crate::{files, text};
+use crate::files;
+use crate::files::names::{has_extension, is_readme_or_source};
+use crate::text::{self, Strictness};
 
 pub const RESULT_EXTENSIONS: [&str; 3] = ["out", "ans", "status"];
 
@@ -119,7 +120,7 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn new(Listing { mut cases, mut references, others }: Listing) -> Self {
+    pub fn new(Listing { mut cases, mut references, mut others }: Listing) -> Self {
         let inputs = cases.iter().map(|case| &case.input);
         let existing = HashSet::from_iter(references.iter().chain(inputs).cloned());
 
@@ -144,6 +145,8 @@ impl Found {
                 without_input.push(reference);
             }
         }
+        // A note may name only the first few, and a misnamed case matters more than a source.
+        others.sort_by_cached_key(|file| is_readme_or_source(file));
         Self { cases, without_input, others, claims }
     }
 
@@ -174,9 +177,13 @@ impl Found {
     }
 
     /// Names the files that are part of no case.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self, strictness: Strictness) -> Vec<String> {
         let named = |paths: &[PathBuf]| {
-            text::first_few(&Vec::from_iter(paths.iter().map(|path| text::path(path))))
+            let names = Vec::from_iter(paths.iter().map(|path| text::path(path)));
+            match strictness {
+                Strictness::Exact => names.join(", "),
+                Strictness::Forgiving => text::first_few(&names),
+            }
         };
         let mut notes = Vec::new();
         if !self.without_input.is_empty() {

@@ -27,6 +27,12 @@ const MIRRORS: [Mirror; 3] = [
     Mirror { inputs: "stdin", outputs: "stdout", needs_both: false },
 ];
 
+/// A folder that could not be listed, which may lie deep in the one that was named.
+pub struct Unreadable {
+    pub folder: PathBuf,
+    pub cause: io::Error,
+}
+
 /// Two files that were named as a pair. The output need not exist.
 pub fn pair_files(input: &Path, output: &Path) -> Found {
     let mut case = CaseFiles::new(input, vec![output.into()]);
@@ -43,7 +49,7 @@ pub fn pair_files(input: &Path, output: &Path) -> Found {
 }
 
 /// The cases below `folder`.
-pub fn search(folder: &Path) -> io::Result<Found> {
+pub fn search(folder: &Path) -> Result<Found, Unreadable> {
     let mut listing = Listing::default();
     for file in files_below(folder)? {
         let inner = file.strip_prefix(folder).expect("it is below that folder");
@@ -63,7 +69,7 @@ pub fn search(folder: &Path) -> io::Result<Found> {
 }
 
 /// Each file below `inputs`, with its namesake below `outputs`, which need not exist.
-pub fn pair_folders(inputs: &Path, outputs: &Path) -> io::Result<Found> {
+pub fn pair_folders(inputs: &Path, outputs: &Path) -> Result<Found, Unreadable> {
     let mut listing = Listing::default();
     let nested = path_within(outputs, inputs);
     for file in files_apart_from(inputs, outputs)? {
@@ -160,7 +166,7 @@ fn places_at(mirror: &Path) -> Vec<PathBuf> {
 }
 
 /// The files below `folder`, without those of the `other` folder if that lies inside it.
-fn files_apart_from(folder: &Path, other: &Path) -> io::Result<Vec<PathBuf>> {
+fn files_apart_from(folder: &Path, other: &Path) -> Result<Vec<PathBuf>, Unreadable> {
     let mut files = files_below(folder)?;
     if let Some(inner) = path_within(folder, other) {
         files.retain(|file| !file.starts_with(folder.join(&inner)));
@@ -173,7 +179,7 @@ fn path_within(folder: &Path, other: &Path) -> Option<PathBuf> {
     Some(other.canonicalize().ok()?.strip_prefix(folder.canonicalize().ok()?).ok()?.into())
 }
 
-fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Unreadable> {
     let mut found = Vec::new();
     list(folder, &mut Vec::new(), &mut found)?;
     // To open each input twice would slow a large folder down, and no program is named like one.
@@ -182,18 +188,24 @@ fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 /// Leaves out what is hidden, and what editors and systems leave. `above` guards against a loop of links.
-fn list(folder: &Path, above: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    let real = folder.canonicalize()?;
+fn list(
+    folder: &Path,
+    above: &mut Vec<PathBuf>,
+    found: &mut Vec<PathBuf>,
+) -> Result<(), Unreadable> {
+    let unreadable = |cause| Unreadable { folder: folder.into(), cause };
+    let real = folder.canonicalize().map_err(unreadable)?;
     if above.contains(&real) {
         return Ok(());
     }
     above.push(real);
-    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    let mut entries: Vec<_> =
+        fs::read_dir(folder).and_then(Iterator::collect).map_err(unreadable)?;
     entries.sort_by_cached_key(fs::DirEntry::file_name);
     for entry in entries {
         if is_hidden(entry.file_name()) || entry.file_name().as_bytes().ends_with(b"~") {
             continue;
-        } else if !entry.file_type()?.is_file() && entry.path().is_dir() {
+        } else if !entry.file_type().map_err(unreadable)?.is_file() && entry.path().is_dir() {
             list(&entry.path(), above, found)?;
         } else {
             found.push(entry.path());

@@ -7,12 +7,13 @@ mod reference;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use self::cases::{CaseFiles, Found};
 pub use self::reference::Reference;
 use crate::failure::Failure;
-use crate::files;
+use crate::files::{self, numbered};
+use crate::sys;
 use crate::text::{self, Forgiven, Strictness, harmless, quoted};
 
 /// One of the two programs, as a function from its input to its output. A failure with no message
@@ -57,9 +58,8 @@ impl Verifier<'_> {
                     [vec![format!("differs: {name}")], how].concat()
                 }
                 _ if may_write => {
-                    let path = self.write_reference(case, found)?;
                     written += 1;
-                    vec![format!("written: {}", text::path(&path))]
+                    self.write_reference(case, found)?
                 }
                 Outcome::Missing => {
                     missing += 1;
@@ -83,7 +83,7 @@ impl Verifier<'_> {
             let names = refused.join(", ");
             print(&format!("Note: refused, with no .status file that expects it: {names}\n"))?;
         }
-        for note in found.notes() {
+        for note in found.notes(self.strictness) {
             print(&format!("Note: {}\n", harmless(&note)))?;
         }
         if self.strictness == Strictness::Exact {
@@ -143,8 +143,8 @@ impl Verifier<'_> {
         Ok(status != 0 && (self.port)(open(&case.input)?, &mut room).is_err() && room.len() == 1)
     }
 
-    /// Returns the path of the new output.
-    fn write_reference(&self, case: &CaseFiles, found: &Found) -> Result<PathBuf, Failure> {
+    /// Returns the lines that say what was written.
+    fn write_reference(&self, case: &CaseFiles, found: &Found) -> Result<Vec<String>, Failure> {
         let output = case.new_output();
         found
             .ensure_unshared(case, &output)
@@ -158,13 +158,22 @@ impl Verifier<'_> {
                 Ok(())
             }
         })?;
+        let mut lines = vec![format!("written: {}", text::path(&output))];
         if status != 0 && case.statuses.is_empty() {
             let path = &found.new_status(case);
             create(path, |out| {
                 writeln!(out, "{status}").map_err(|cause| Failure::file("write", path, cause))
             })?;
+            // With that file there, no later run notes the refusal.
+            let [input, output, path] = [&case.input, &output, path].map(|file| text::path(file));
+            lines.push(format!(
+                "{input} was refused with status {status}, which {path} now expects."
+            ));
+            lines.push(format!(
+                "If the input has a mistake, mend it, and delete {output} and {path}."
+            ));
         }
-        Ok(output)
+        Ok(lines)
     }
 }
 
@@ -184,12 +193,19 @@ fn create(
     }
     fs::create_dir_all(path.parent().unwrap_or(path)).map_err(cannot)?;
     let name = path.file_name().unwrap_or_default();
-    let hidden = path.with_file_name(format!(".{}.part", name.display()));
-    files::discard(&hidden);
-    let mut out = BufWriter::new(File::create_new(&hidden).map_err(cannot)?);
+    let hidden = path.with_file_name(format!(".{}", name.display()));
+    let (file, hidden) =
+        numbered::create(numbered::with_suffix(&hidden, "part"), None).map_err(cannot)?;
+    let mut out = BufWriter::new(file);
     fill(&mut out)
-        .and_then(|()| out.flush().and_then(|()| fs::rename(&hidden, path)).map_err(cannot))
+        .and_then(|()| close_and_rename(out, &hidden, path).map_err(cannot))
         .inspect_err(|_| files::discard(&hidden))
+}
+
+/// The shared folders of a virtual machine may refuse to rename a file that is open.
+fn close_and_rename(out: BufWriter<File>, from: &Path, to: &Path) -> io::Result<()> {
+    sys::close(out.into_inner()?)?;
+    fs::rename(from, to)
 }
 
 fn stated_status(path: &Path) -> Result<u8, Failure> {

@@ -2,8 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::support::{Folder, GAME, Ran, eventually, fixture, run, saved_forms};
 
@@ -148,13 +147,10 @@ fn a_failed_write_leaves_the_file_whole_and_gives_the_score() {
 /// Plays for 16 points as a user without privileges, from a copy of the game that anyone can run.
 fn play_unprivileged(folder: &Folder, prefix: &str) -> Ran {
     folder.shell(r#"cp "$GAME" game; mkdir -p home; chmod 755 . game; chmod 777 home"#).ok();
-    let mut command = folder.command("sh", "-c");
+    let mut command = folder.unprivileged("sh", "-c");
     command
         .arg(format!("{prefix} ./game --name Eva --scores lab/score"))
         .env("HOME", folder.path("home"));
-    if folder.path("").metadata().unwrap().uid() == 0 {
-        command.uid(65534).gid(65534);
-    }
     run(&mut command, "aawds")
 }
 

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::io::{Seek, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -80,6 +81,15 @@ impl Folder {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(&self.0);
         command.env("RACE", RACE).env("GAME", GAME).env_remove("CC").env_remove("CFLAGS");
+        command
+    }
+
+    /// A command for a user whom permissions bind, even if the test runs as root.
+    pub fn unprivileged(&self, program: &str, arguments: &str) -> Command {
+        let mut command = self.command(program, arguments);
+        if self.path("").metadata().unwrap().uid() == 0 {
+            command.uid(65534).gid(65534);
+        }
         command
     }
 

@@ -2,7 +2,9 @@
 
 use std::process::Stdio;
 
-use crate::support::{Folder, RACE, eventually, fixture, fixture_text, saved_forms};
+use crate::support::{
+    Folder, RACE, eventually, fixture, fixture_text, run, saved_forms, send_signal,
+};
 
 const INPUT: &str = "4999 2 12\n9 2\n3 8\n";
 const ONE_MATCH: &str = "1 matched, 0 differing, 0 missing\n";
@@ -69,7 +71,10 @@ fn a_rejected_race_needs_no_reference_and_a_status_is_honoured() {
     folder.write("a.in", "1 0 9");
     let note = "Note: refused, with no .status file that expects it: ./a.in\n";
     assert_eq!(folder.race("verify .", "").ok(), format!("{note}{ONE_MATCH}"));
-    let written = "written: ./a.out\n0 matched, 0 differing, 0 missing, 1 written\n";
+    let written = "written: ./a.out\n  \
+                   ./a.in was refused with status 1, which ./a.status now expects.\n  \
+                   If the input has a mistake, mend it, and delete ./a.out and ./a.status.\n\
+                   0 matched, 0 differing, 0 missing, 1 written\n";
     assert_eq!(folder.race("verify . --write-missing", "").ok(), written);
     assert_eq!(folder.race("verify .", "").ok(), ONE_MATCH);
     assert_eq!([folder.read("a.out"), folder.read("a.status")], ["", "1\n"]);
@@ -264,5 +269,71 @@ fn an_interrupted_run_leaves_no_half_of_a_reference() {
     writing.wait().unwrap();
     folder.race("verify . --write-missing", "").ok();
     assert_eq!(folder.race("verify . --strict", "").ok(), ONE_MATCH);
+    assert_eq!(folder.shell("ls").ok(), "a.in\na.out\n");
+}
+
+#[test]
+fn two_runs_at_once_never_take_each_others_unfinished_file() {
+    let folder = Folder::new();
+    folder.write("a.in", fixture_text("long/3566786-turns.in"));
+    let mut first = folder.command(RACE, "verify . --write-missing");
+    let mut first = first.stdout(Stdio::null()).spawn().unwrap();
+    assert!(eventually(|| folder.names_in("").len() > 1));
+    send_signal("STOP", first.id());
+    let second = folder.race("verify . --write-missing", "");
+    send_signal("CONT", first.id());
+    assert!(first.wait().unwrap().success() && second.status == 0, "{second:?}");
+    assert_eq!(folder.race("verify . --strict", "").ok(), ONE_MATCH);
     assert_eq!(folder.names_in(""), ["a.in", "a.out"]);
+}
+
+/// The library stands in for a shared folder: it renames no open file, or it fails to close one.
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_reference_is_closed_before_it_is_renamed_and_an_error_there_is_told() {
+    let folder = Folder::new();
+    folder.write("cases/a.in", INPUT);
+    let verify = |flag: &str| {
+        let source = fixture("c/shared_folder.c");
+        folder.shell(&format!("cc -shared -fPIC {flag} -o shared.so '{}'", source.display())).ok();
+        folder.shell(r#"LD_PRELOAD=$PWD/shared.so "$RACE" verify cases --write-missing"#)
+    };
+    verify("-DFAIL_TO_CLOSE").says(74, "cannot write cases/a.out: No space left");
+    assert_eq!(folder.names_in("cases"), ["a.in"]);
+    verify("").ok();
+    assert_eq!(folder.read("cases/a.out"), log());
+}
+
+#[test]
+fn sources_come_last_in_the_note_and_strict_names_every_file() {
+    let folder = Folder::new();
+    folder.write("a.in", INPUT);
+    folder.write("a.out", log());
+    let mut strays = Vec::from(["README", "Makefile", "z.in.txt", "z.out.txt"].map(String::from));
+    strays.extend((0..8).map(|number| format!("{number}.c")));
+    strays.iter().for_each(|name| folder.write(name, "wrong"));
+    let report = folder.race("verify .", "").ok();
+    assert!(report.contains("not read: ./z.in.txt, ./z.out.txt, ./0.c, "), "{report}");
+    assert!(report.contains(", and 4 more\n"), "{report}");
+
+    strays.extend((0..12).flat_map(|n| [format!("t{n}.expected"), format!("lone{n}.out")]));
+    strays.iter().for_each(|name| folder.write(name, "wrong"));
+    let report = folder.race("verify . --strict", "").out;
+    assert!(strays.iter().all(|name| report.contains(&format!("./{name}"))), "{report}");
+}
+
+#[test]
+fn the_folder_that_cannot_be_read_is_named() {
+    let folder = Folder::new();
+    folder.write("v/s/a.in", INPUT);
+    folder.write("w/a.in", INPUT);
+    folder.shell(r#"cp "$RACE" race; chmod -R a+rX .; chmod 0 v/s"#).ok();
+    for (arguments, status, message) in [
+        ("verify v", 74, "cannot read v/s: "),
+        ("verify w v", 74, "cannot read v/s: "),
+        ("check --cases v race", 64, "cannot use v/s: "),
+    ] {
+        run(&mut folder.unprivileged("./race", arguments), "").says(status, message);
+    }
+    folder.shell("chmod 700 v/s").ok();
 }

@@ -130,8 +130,10 @@ fn after_write_missing_has_ended_with_0_so_does_verify() {
         if writing.status == 0 {
             written += 1;
             let ran = folder.race(&format!("verify {arguments}"), "");
-            let has_refusal = [&writing, &ran].iter().any(|ran| ran.out.contains("refused"));
-            assert!(ran.status == 0 && !has_refusal, "{arguments} {names:?} {writing:?} {ran:?}");
+            let is_noted = [&writing, &ran].iter().any(|ran| ran.out.contains("Note: refused"));
+            assert!(ran.status == 0 && !is_noted, "{arguments} {names:?} {writing:?} {ran:?}");
+            let statuses = folder.shell("find . -name '*.status'").ok().lines().count();
+            assert_eq!(writing.out.matches(" was refused with ").count(), statuses, "{writing:?}");
         }
     }
     assert!(written > 200, "{written}");

@@ -63,7 +63,7 @@ pub fn check(
         runner.prove()?;
         let gathered = intake.gather(runner)?;
         let read_cases = || match folder {
-            Some(folder) => folder::read(folder, &runner.jobs),
+            Some(folder) => folder::read(folder, strictness, &runner.jobs),
             None => Ok((suite::generate(count, seed), Vec::new())),
         };
         let prove_compiler = || {

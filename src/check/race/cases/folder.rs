@@ -11,7 +11,7 @@ use crate::files;
 use crate::text::{self, Mismatch, Strictness};
 use crate::verify::Reference;
 use crate::verify::cases::{CaseFiles, RESULT_EXTENSIONS};
-use crate::verify::layout::{self, LAYOUTS};
+use crate::verify::layout::{self, LAYOUTS, Unreadable};
 
 /// Room for the log of the longest race that the reference plays by default.
 pub const SIZE_LIMIT_MIB: u64 = 400;
@@ -47,8 +47,13 @@ pub fn write(folder: &Path, cases: &[Case]) -> Result<(), Failure> {
 }
 
 /// Returns the cases, and notes on the files that make no case.
-pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Failure> {
-    let found = layout::search(folder).map_err(|cause| Failure::unusable(folder, cause))?;
+pub fn read(
+    folder: &Path,
+    strictness: Strictness,
+    jobs: &Jobs,
+) -> Result<(Vec<Case>, Vec<String>), Failure> {
+    let found = layout::search(folder)
+        .map_err(|Unreadable { folder, cause }| Failure::unusable(&folder, cause))?;
     let (mut cases, mut notes) = (Vec::new(), Vec::new());
     for outcome in jobs.map(&found.cases, read_case)? {
         match outcome {
@@ -61,10 +66,10 @@ pub fn read(folder: &Path, jobs: &Jobs) -> Result<(Vec<Case>, Vec<String>), Fail
             notes.push(format!("looked for {LAYOUTS}"));
         }
         notes.truncate(3);
-        notes.extend(found.notes());
+        notes.extend(found.notes(strictness));
         return Err(Failure::unusable(folder, format!("no cases: {}", notes.join("; "))));
     }
-    notes.extend(found.notes());
+    notes.extend(found.notes(strictness));
     Ok((cases, notes))
 }
 
