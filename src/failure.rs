@@ -45,6 +45,12 @@ impl Failure {
         Self::io(format_args!("{verb} {}", text::path(path)), cause)
     }
 
+    /// Both causes, under the status of the first.
+    pub fn and(self, other: Self) -> Self {
+        let causes = Vec::from_iter([self.message, other.message].into_iter().flatten());
+        Self::new(self.status, causes.join("; "))
+    }
+
     pub fn stdin(cause: io::Error) -> Self {
         Self::io("read the input", cause)
     }

@@ -62,13 +62,13 @@ pub fn followed(path: &Path) -> PathBuf {
 }
 
 /// Something like `/dev/stdout`, which is written to and never replaced.
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     let is_descriptor =
         ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|s| path.starts_with(s));
     is_descriptor || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
-/// Finds out, without changing anything, whether [`write_whole`] can work.
+/// Finds out, without changing anything, whether a file can be written at `path`.
 pub fn ensure_writable(path: &Path) -> io::Result<()> {
     match File::options().append(true).custom_flags(libc::O_NONBLOCK).open(path) {
         _ if is_stream(path) => Ok(()),
@@ -85,14 +85,9 @@ pub fn ensure_writable_folder(folder: &Path) -> io::Result<()> {
     ensure_writable(&existing.join(format!(".probe-{}", std::process::id())))
 }
 
-/// Makes the folders that lead to `path`, and then does what [`write_whole`] does.
+/// Makes the folders that lead to `path`. Then writes all of `contents`, or leaves the old file as it was.
 pub fn write_with_folders(path: &Path, contents: &[u8]) -> io::Result<()> {
     fs::create_dir_all(path.with_file_name(""))?;
-    write_whole(path, contents)
-}
-
-/// Writes all of `contents`, or leaves the old file as it was.
-pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     match is_stream(path) {
         true => File::options().append(true).open(path)?.write_all(contents),
         false => match locked::replace(&followed(path), contents) {

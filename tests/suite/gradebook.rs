@@ -15,6 +15,13 @@ Identifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Grade can be changed\"
 \"Participant 104\",\"Študent Štvrtý\",\"No submission\",,20.00,Yes,-,-,
 ";
 
+const UPLOADED: &str = "\u{feff}\
+Identifier,Full name,Grade,Last modified (grade)
+Participant 101,Študent Prvý,20,-
+Participant 103,Študentka Ďalšia,19,-
+Participant 102,Študentka Ďalšia,20,-
+";
+
 fn upload(download: Vec<u8>, worksheet: impl AsRef<[u8]>, more: &str) -> (Folder, Ran) {
     let folder = Folder::new();
     folder.write("class.zip", download);
@@ -31,7 +38,7 @@ fn cells(text: &str) -> Vec<Vec<String>> {
 }
 
 fn grades(folder: &Folder) -> Vec<String> {
-    cells(&folder.read("out/grades.csv"))[1..].iter().map(|row| row[3].clone()).collect()
+    cells(&folder.read("out/grades.csv"))[1..].iter().map(|row| row[2].clone()).collect()
 }
 
 #[test]
@@ -40,11 +47,7 @@ fn only_our_grades_go_back_and_each_page_lies_where_moodle_looks() {
         return;
     }
     let (folder, ran) = upload(accented_class(), WORKSHEET, "--upload out");
-    let mut expected = Vec::from_iter(cells(WORKSHEET)[..4].iter().map(|row| row[..8].to_vec()));
-    for (row, grade) in expected[1..].iter_mut().zip(["20", "19", "20"]) {
-        row[3] = grade.into();
-    }
-    assert_eq!(cells(&folder.read("out/grades.csv")), expected);
+    assert_eq!(folder.read("out/grades.csv"), UPLOADED);
     assert_eq!(folder.read("grades.csv"), WORKSHEET);
     for remark in [
         "stay as they were: Študent Štvrtý (Participant 104).",
@@ -73,7 +76,7 @@ fn a_sheet_in_another_language_that_a_spreadsheet_has_saved_gives_the_same_grade
         \xda\xe8astn\xedk104;\x8atudent \x8atvrt\xfd;x;2,5;7,50;\xc1no;-;-\r\n";
     let (folder, ran) = upload(accented_class(), windows_1250, "--upload out");
     assert_eq!(grades(&folder), ["7.5", "7.13"]);
-    assert!(folder.read("out/grades.csv").contains("Identifikátor,Meno,Stav,Známka,"));
+    assert!(folder.read("out/grades.csv").contains("Identifikátor,Meno,Známka,Hodnotené\n"));
     let says = r#"has no row in the worksheet; The grades go into the column "Známka""#;
     assert!(Planted::is_said(says, &ran.out), "{}", ran.out);
 }
@@ -91,6 +94,10 @@ fn a_sheet_that_cannot_be_filled_in_is_refused_before_any_grading() {
         (WORKSHEET.replace("12.00,20.00", ",N/A"), "line 3 has \"N/A\" in the column \"Maximum"),
         (format!("{WORKSHEET}Total,,,12,80,,,,"), "line 7 starts with \"Total\""),
         (WORKSHEET.replace(",=1+1", ""), "line 5 has 8 cells"),
+        (
+            WORKSHEET.replace("\"Feedback comments\"", "grade "),
+            "columns 4 and 9 are both headed \"Grade",
+        ),
     ];
     for (sheet, reason) in sheets {
         let (folder, ran) = upload(accented_class(), sheet, "--upload out");
@@ -99,14 +106,21 @@ fn a_sheet_that_cannot_be_filled_in_is_refused_before_any_grading() {
     }
 }
 
-/// `WORKSHEET` with one more column at this `place`.
-fn with_column(place: usize, heading: &str, cell: &str) -> Vec<u8> {
+/// A worksheet after an `edit` of each row. The headings are row 0.
+fn edited(worksheet: &str, edit: impl Fn(usize, &mut Vec<String>)) -> Vec<u8> {
     let mut sheet = csv::Writer::from_writer(Vec::new());
-    for (index, mut row) in cells(WORKSHEET).into_iter().enumerate() {
-        row.insert(place, if index == 0 { heading } else { cell }.into());
+    for (index, mut row) in cells(worksheet).into_iter().enumerate() {
+        edit(index, &mut row);
         sheet.write_record(row).unwrap();
     }
     sheet.into_inner().unwrap()
+}
+
+/// `WORKSHEET` with one more column at this `place`.
+fn with_column(place: usize, heading: &str, cell: &str) -> Vec<u8> {
+    edited(WORKSHEET, |index, row| {
+        row.insert(place, if index == 0 { heading } else { cell }.into())
+    })
 }
 
 #[test]
@@ -117,10 +131,7 @@ fn wherever_the_teacher_adds_a_column_the_english_headings_decide() {
     for (place, cell) in (3..=8).flat_map(|place| [(place, ""), (place, "5")]) {
         let (folder, ran) =
             upload(accented_class(), with_column(place, "Bonus", cell), "--upload out");
-        let rows = csv_rows(&folder.read("out/grades.csv"));
-        let grades = Vec::from_iter(rows.iter().map(|row| row["Grade"].as_str()));
-        assert_eq!(grades, ["20", "19", "20"], "{place}");
-        assert!(rows[0].contains_key("Last modified (grade)"), "{place}");
+        assert_eq!(folder.read("out/grades.csv"), UPLOADED, "{place}");
         let says = r#""Grade can be changed" is "Yes"; !go into the column"#;
         assert!(Planted::is_said(says, &ran.out), "{}", ran.out);
     }
@@ -131,10 +142,50 @@ fn a_markers_own_mark_does_not_go_back() {
     if !has_tool("unzip") {
         return;
     }
-    let (folder, _) = upload(accented_class(), with_column(3, "Marker 1", "10"), "--upload out");
-    let written = cells(&folder.read("out/grades.csv"));
-    assert_eq!(written[0][2..5], ["Status", "Marker 1", "Grade"]);
-    assert_eq!(written[1][2..5], ["Submitted", "", "20"]);
+    for status in ["Status", "Állapot"] {
+        let sheet = String::from_utf8(with_column(3, "Marker 1", "10")).unwrap();
+        let (folder, _) = upload(accented_class(), sheet.replace("Status", status), "--upload out");
+        assert_eq!(folder.read("out/grades.csv"), UPLOADED, "{status}");
+    }
+}
+
+#[test]
+fn the_comments_never_go_back_wherever_they_are_moved() {
+    if !has_tool("unzip") {
+        return;
+    }
+    for place in 2..8 {
+        let sheet = edited(WORKSHEET, |_, row| row[place..].rotate_right(1));
+        let (folder, _) = upload(accented_class(), sheet, "--upload out");
+        assert_eq!(folder.read("out/grades.csv"), UPLOADED, "{place}");
+    }
+}
+
+/// Moodle needs the identifier, the grade and its date, and stores the grade and the comments.
+#[test]
+fn under_slovak_headings_a_deleted_column_lets_moodle_store_nothing_wrong() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let whole = fixture_text("moodle/slovak-imitated/grades.csv");
+    let download = std::fs::read(fixture("moodle/slovak-imitated/download.zip")).unwrap();
+    let mut accepted = 0;
+    for column in 2..cells(&whole)[0].len() {
+        let sheet = edited(&whole, |_, row| drop(row.remove(column)));
+        let (folder, ran) = upload(download.clone(), sheet, "--upload out");
+        if ran.status == 64 {
+            continue;
+        }
+        let first = csv_rows(&folder.read("out/grades.csv")).remove(0);
+        if first.contains_key("Známka") && first.contains_key("Naposledy zmenené (známka)") {
+            assert!(
+                first["Známka"] == "7" && !first.contains_key("Feedback comments"),
+                "{first:?}"
+            );
+            accepted += 1;
+        }
+    }
+    assert!(accepted >= 4, "{accepted}");
 }
 
 #[test]
@@ -227,14 +278,17 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
         assert!(ran.out.lines().filter(names_students).count() <= 1, "{name}: {}", ran.out);
         let [given, written] =
             ["grades.csv", "out/grades.csv"].map(|file| cells(&folder.read(file)));
-        let is_text =
-            |heading: &&String| ["Online text", "Feedback comments"].contains(&&heading[..]);
-        let headings = Vec::from_iter(given[0].iter().filter(|heading| !is_text(heading)).cloned());
+        let identity = given[0].iter().take_while(|heading| !heading.starts_with("Sta"));
+        let needed = given[0].iter().filter(|heading| {
+            ["Grade", "Last modified (grade)", "Známka", "Naposledy zmenené (známka)"]
+                .contains(&&heading[..])
+        });
+        let headings = Vec::from_iter(identity.chain(needed).cloned());
         assert_eq!(written[0], headings, "{name}");
         let numbers = written[1..].iter().map(|row| row[0].rsplit(' ').next().unwrap().parse());
         assert_eq!(numbers.collect::<Result<Vec<u32>, _>>().unwrap(), participants, "{name}");
         // The first student of each download has the correct solution.
-        let grade = headings.iter().position(|heading| heading.starts_with("Maxim")).unwrap() - 1;
+        let grade = headings.len() - 2;
         assert!(participants.len() == 1 || written[1][grade] == maximum.to_string(), "{written:?}");
     }
 }
@@ -261,8 +315,8 @@ fn text_that_looks_like_a_date_or_a_maximum_is_left_out_all_the_same() {
     for text in ["-", "42", "z2.c, 2027   "] {
         let row = format!("Teilnehmer/in101,Študent Prvý\\,x - ,,20,Ja,-,\"{text}\",-,-,,");
         let (folder, _) = upload(accented_class(), format!("{headings}\n{row}"), "--upload out");
-        let expected = "\u{feff}Id,Name,Stav,Note,Max,Änderbar,Geändert (Abgabe),Geändert (Note)\n\
-                        Teilnehmer/in101,Študent Prvý/,x - ,20,20,Ja,-,-\n";
+        let expected = "\u{feff}Id,Name,Note,Geändert (Note)\n\
+                        Teilnehmer/in101,Študent Prvý/,20,-\n";
         assert_eq!(folder.read("out/grades.csv"), expected);
     }
 }
@@ -299,15 +353,11 @@ fn the_teachers_reports_record_how_to_get_the_marks_again_and_a_students_page_do
 }
 
 /// The lines of "Before you upload" for a download from Moodle, after an `edit` of each row of its
-/// worksheet. The headings are row 0.
+/// worksheet.
 fn remarks(name: &str, edit: impl Fn(usize, &mut Vec<String>)) -> Vec<String> {
-    let mut sheet = csv::Writer::from_writer(Vec::new());
-    for (index, mut row) in (0..).zip(cells(&fixture_text(&format!("moodle/{name}/grades.csv")))) {
-        edit(index, &mut row);
-        sheet.write_record(row).unwrap();
-    }
+    let sheet = edited(&fixture_text(&format!("moodle/{name}/grades.csv")), edit);
     let download = std::fs::read(fixture(&format!("moodle/{name}/download.zip"))).unwrap();
-    let (_, ran) = upload(download, sheet.into_inner().unwrap(), "--upload out");
+    let (_, ran) = upload(download, sheet, "--upload out");
     let (_, lines) = ran.out.split_once("\nBefore you upload\n").expect(&ran.err);
     lines.lines().map(|line| line.trim().into()).collect()
 }

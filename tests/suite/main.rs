@@ -25,6 +25,8 @@ mod gradebook;
 #[cfg(target_os = "linux")]
 mod hosts;
 #[cfg(target_os = "linux")]
+mod kept_files;
+#[cfg(target_os = "linux")]
 mod make;
 mod planted;
 #[cfg(target_os = "linux")]

@@ -10,15 +10,18 @@ use crate::text::{quoted, shared_start};
 const LEAST_BEFORE: usize = 3;
 /// After it come whether the grade can be changed, and two dates.
 const LEAST_AFTER: usize = 3;
+/// Where the status is not found, only the identifier and the name are taken to stand before it.
+const SURE_IDENTITY: usize = 2;
 const NO_MAXIMUM: &str = "no column holds one maximum grade in every row. It must be Moodle's grading \
     worksheet, with its columns in their order, for a grade in points and not a scale";
 
 /// The index of each column that we read.
 pub struct Columns {
+    /// So many of the first columns say who the student is.
+    pub identity: usize,
     pub status: usize,
     pub grade: usize,
     pub can_be_changed: usize,
-    pub submission_date: usize,
     pub grade_date: usize,
     /// Whether the grade and its maximum are known by their headings.
     pub are_named: bool,
@@ -27,7 +30,7 @@ pub struct Columns {
 impl Columns {
     /// Returns the maximum grade too.
     pub fn find(headings: &[String], rows: &[Record]) -> Result<(Self, f64), String> {
-        let named = |name| headings.iter().position(|own| own.trim().eq_ignore_ascii_case(name));
+        let named = |name| columns_named(headings, name).next();
         let status = find_status(headings, rows);
         let first = status.map_or(LEAST_BEFORE, |status| status + 2);
         let places = first..headings.len().saturating_sub(LEAST_AFTER);
@@ -44,6 +47,14 @@ impl Columns {
             places.rev().find(|&column| rows.iter().any(|row| may_be_maximum(row, column)));
         let column = named_maximum.or(likely).ok_or(NO_MAXIMUM)?;
         let grade = named("Grade").unwrap_or(column - 1);
+        if let [first, second, ..] = Vec::from_iter(columns_named(headings, &headings[grade]))[..] {
+            return Err(format!(
+                "columns {} and {} are both headed {}, so delete the one that is not Moodle's",
+                first + 1,
+                second + 1,
+                quoted(headings[grade].trim())
+            ));
+        }
         let maximum = read_maximum(column, grade, headings, rows)?;
 
         // The state of a workflow may come before the first date, and online text before the second.
@@ -56,17 +67,25 @@ impl Columns {
             (dates(other), shared.len(), Reverse(other))
         };
         let next_date = (submission_date + 1..headings.len()).take(2).max_by_key(likeness);
+        // Moodle would store the comments, so they stay out even if they were moved to the front.
+        let identity =
+            status.unwrap_or(SURE_IDENTITY).min(named("Feedback comments").unwrap_or(usize::MAX));
         let columns = Self {
+            identity,
             status: status.unwrap_or(grade.saturating_sub(1)),
             grade,
             can_be_changed: named("Grade can be changed")
                 .unwrap_or(submission_date.saturating_sub(1)),
-            submission_date,
             grade_date: named("Last modified (grade)").or(next_date).ok_or(NO_MAXIMUM)?,
             are_named: named_maximum.and(named("Grade")).is_some(),
         };
         Ok((columns, maximum))
     }
+}
+
+fn columns_named(headings: &[String], name: &str) -> impl Iterator<Item = usize> {
+    let is_named = move |&column: &usize| headings[column].trim().eq_ignore_ascii_case(name.trim());
+    (0..headings.len()).filter(is_named)
 }
 
 /// Moodle 4.5 ends each status with a dash, as in "Draft - Graded -  - ", and no institution or group

@@ -10,11 +10,11 @@ use crate::check::{Report, Worksheet, zip};
 pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback.zip";
 
-/// Moodle writes back whatever it is given, so this has only the rows that we graded, and neither
-/// online text, nor comments, nor the marks of several markers.
+/// Moodle stores whatever it is given, so this has only the rows that we graded and the columns that it
+/// needs. If one of those is mistaken, Moodle misses its heading and refuses the file.
 pub fn grades(report: &Report, sheet: &Worksheet) -> String {
-    let Columns { status, grade, submission_date, grade_date, .. } = sheet.columns;
-    let columns = BTreeSet::from_iter((0..=submission_date).chain([grade, grade_date]));
+    let Columns { identity, grade, grade_date, .. } = sheet.columns;
+    let columns = BTreeSet::from_iter((0..identity).chain([grade, grade_date]));
     let line = |cells: &[String]| {
         // A backslash before a quote, even in a name, makes Moodle import nothing.
         let kept = columns.iter().map(|&column| csv::quoted(&cells[column].replace('\\', "/")));
@@ -25,7 +25,6 @@ pub fn grades(report: &Report, sheet: &Worksheet) -> String {
         let own = report.class.iter().find(|graded| row.is_for(&graded.submission));
         let Some(points) = own.and_then(|graded| graded.scaled) else { continue };
         let mut cells = row.cells.clone();
-        (status + 1..grade).for_each(|column| cells[column].clear());
         cells[grade] = points.earned.to_string();
         text += &line(&cells);
     }

@@ -1,5 +1,6 @@
 //! What `race check` and `game check` share: their options, their reports and their status.
 
+mod kept;
 mod pages;
 mod race;
 mod report_files;
@@ -9,6 +10,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
+use self::kept::Kept;
 pub use self::race::{cases, compare, race_check};
 use self::report_files::ReportFiles;
 use super::args::Args;
@@ -73,7 +75,10 @@ fn run(
     let mut report = grade(&intake, &settings, &marking)?;
     files.upload.prepare(&mut report);
     let printed = streams::print_result(&terminal::render(&report));
-    files.write(&report)?;
+    let mut kept = Kept::default();
+    let written = files.write(&report, &mut kept);
+    let printed = printed.and(streams::print_result(&kept.text()));
+    written?;
     printed?;
     for graded in &report.class {
         if let Some(error) = &graded.host_error {

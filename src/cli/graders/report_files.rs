@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::kept::{self, Kept};
 use super::pages::Pages;
 use super::upload::Upload;
 use crate::check::Report;
@@ -21,6 +22,8 @@ struct Format {
     extension: &'static str,
     /// What a report of ours has in its first bytes.
     start: &'static str,
+    /// Up to these words, all reports of one command are alike.
+    end_of_heading: &'static str,
     render: fn(&Report) -> Vec<u8>,
 }
 
@@ -29,38 +32,53 @@ const FORMATS: [Format; 4] = [
         option: Opt::Csv,
         extension: "csv",
         start: "submission,",
+        end_of_heading: "\n",
         render: |r| csv::render(r).into(),
     },
     Format {
         option: Opt::Junit,
         extension: "xml",
         start: "<testsuites name=",
+        end_of_heading: " tests=",
         render: |r| junit::render(r).into(),
     },
     Format {
         option: Opt::Json,
         extension: "json",
         start: "{\"version\"",
+        end_of_heading: "\"setup\"",
         render: |r| json::render(r).into(),
     },
     Format {
         option: Opt::Xlsx,
         extension: "xlsx",
         start: "[Content_Types].xml<?xml",
+        end_of_heading: "<?xml",
         render: xlsx::render,
     },
 ];
 
 impl Format {
     fn is_in(&self, start: &[u8]) -> bool {
-        start.windows(self.start.len()).any(|bytes| bytes == self.start.as_bytes())
+        end_of(self.start, start).is_some()
     }
+
+    /// Whether the command that gives the `new` report has plainly written the `old` one.
+    fn has_same_heading(&self, old: &[u8], new: &[u8]) -> bool {
+        end_of(self.end_of_heading, new).is_some_and(|end| old.starts_with(&new[..end]))
+    }
+}
+
+/// Where these `words` first end in the `bytes`.
+fn end_of(words: &str, bytes: &[u8]) -> Option<usize> {
+    Some(bytes.windows(words.len()).position(|part| part == words.as_bytes())? + words.len())
 }
 
 pub struct ReportFiles {
     files: Vec<(Format, PathBuf)>,
     pages: Option<Pages>,
     pub upload: Upload,
+    is_for_class: bool,
 }
 
 impl ReportFiles {
@@ -103,10 +121,15 @@ impl ReportFiles {
                 text::path(folder)
             )));
         }
-        Ok(Self { files, pages: pages.map(Pages::at).transpose()?, upload })
+        Ok(Self {
+            files,
+            pages: pages.map(Pages::at).transpose()?,
+            upload,
+            is_for_class: args.has(Opt::Class),
+        })
     }
 
-    /// Whether `path` is a report of ours, from this run or from an earlier one.
+    /// Whether `path` is a report of ours, from this run or from an earlier one, or a kept file.
     pub fn is_report(&self, path: &Path) -> bool {
         let own = self
             .files
@@ -117,6 +140,7 @@ impl ReportFiles {
         let start = files::start_of(path);
         let is_table = |format: &Format| format.is_in(&start);
         own.into_iter().any(|own| is_one_file(own, path))
+            || self.is_kept(path)
             || (!is_c(path) && !is_zip(path) && FORMATS.iter().any(is_table))
             || [path, &path.join(FEEDBACK)]
                 .iter()
@@ -124,16 +148,25 @@ impl ReportFiles {
             || Pages(path.into()).is_ours(html::INDEX.as_ref())
     }
 
+    fn is_kept(&self, path: &Path) -> bool {
+        kept::original(path).is_some_and(|original| {
+            original.ends_with(FEEDBACK) || (original.is_file() && self.is_report(&original))
+        })
+    }
+
     /// One that fails does not keep the others from being written.
-    pub fn write(&self, report: &Report) -> Result<(), Failure> {
-        let write = |(format, path): &(Format, PathBuf)| {
-            files::write_whole(path, &(format.render)(report))
-                .map_err(|cause| Failure::file("write", path, cause))
-        };
-        let mut results = Vec::from_iter(self.files.iter().map(write));
+    pub fn write(&self, report: &Report, kept: &mut Kept) -> Result<(), Failure> {
+        // The upload is first, since `--csv` may name the `grades.csv` that it sets aside.
+        let mut results = vec![self.upload.write(report, kept)];
+        for (format, path) in &self.files {
+            let new = (format.render)(report);
+            // A student who checks twenty times wants one file.
+            let is_expendable =
+                |old: &[u8]| !self.is_for_class && format.has_same_heading(old, &new);
+            results.push(kept.replace(path, &new, is_expendable));
+        }
         results.extend(self.pages.iter().map(|pages| pages.write(report)));
-        results.push(self.upload.write(report));
-        results.into_iter().collect()
+        results.into_iter().filter_map(Result::err).reduce(Failure::and).map_or(Ok(()), Err)
     }
 }
 

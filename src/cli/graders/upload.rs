@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::kept::Kept;
 use crate::check::report::upload::{self, FEEDBACK, GRADES};
 use crate::check::{Report, Worksheet, gradebook};
 use crate::cli::args::Args;
@@ -60,16 +61,16 @@ impl Upload {
         }
     }
 
-    pub fn write(&self, report: &Report) -> Result<(), Failure> {
+    pub fn write(&self, report: &Report, kept: &mut Kept) -> Result<(), Failure> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        let write = |name, contents: &[u8]| {
-            let path = folder.join(name);
-            files::write_with_folders(&path, contents)
-                .map_err(|cause| Failure::file("write", &path, cause))
-        };
-        if let Some(sheet) = &self.worksheet {
-            write(GRADES, upload::grades(report, sheet).as_bytes())?;
+        let grades = folder.join(GRADES);
+        match &self.worksheet {
+            Some(sheet) => {
+                kept.replace(&grades, upload::grades(report, sheet).as_bytes(), |_| false)?
+            }
+            // Or old marks would go up with the new pages.
+            None => kept.set_aside(&grades)?,
         }
-        write(FEEDBACK, &upload::feedback(report))
+        kept.replace(&folder.join(FEEDBACK), &upload::feedback(report), |_| false)
     }
 }

@@ -1,0 +1,146 @@
+//! A run destroys nothing that the teacher had.
+
+use crate::support::{Folder, Ran, csv_rows, fixture, fixture_text, has_tool, run};
+
+const QUICK: &str = "check --count 1 --no-memory";
+const REPORTS: &str = "--csv marks.csv --xlsx marks.xlsx --json marks.json --junit marks";
+
+/// Grades a download from Moodle, with a fresh worksheet.
+fn grade(folder: &Folder, download: &str, options: &str) -> Ran {
+    for name in ["download.zip", "grades.csv"] {
+        folder.write(name, std::fs::read(fixture(&format!("moodle/{download}/{name}"))).unwrap());
+    }
+    folder.race(&format!("{QUICK} --class download.zip --upload out {options}"), "")
+}
+
+#[test]
+fn the_same_command_on_a_late_student_loses_no_byte() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let (folder, options) = (Folder::new(), format!("--worksheet grades.csv {REPORTS}"));
+    let names = [
+        ("marks.csv", "marks-1.csv"),
+        ("marks.xlsx", "marks-2.xlsx"),
+        ("marks.json", "marks-1.json"),
+        ("marks", "marks-1"),
+        ("out/grades.csv", "out/grades-1.csv"),
+        ("out/feedback.zip", "out/feedback-1.zip"),
+    ];
+    folder.write("marks.csv", "");
+    folder.write("marks-1.xlsx", "taken");
+    // An empty file and one that does not change need no copy.
+    for _ in 0..2 {
+        assert!(!grade(&folder, "folders", &options).out.contains("is kept as"));
+    }
+    folder.write("marks.xlsx", "changed by hand");
+    folder.shell("chmod 600 marks.xlsx").ok();
+    let before = names.map(|(name, _)| folder.bytes(name));
+
+    let late = grade(&folder, "late-with-comments", &options);
+    assert_eq!(names.map(|(_, kept)| folder.bytes(kept)), before);
+    for ((name, kept), old) in names.iter().zip(before) {
+        assert!(
+            late.out.contains(&format!("\nThe earlier {name} is kept as {kept}\n")),
+            "{late:?}"
+        );
+        assert_ne!(folder.bytes(name), old);
+    }
+    assert_eq!(csv_rows(&folder.read("marks.csv")).len(), 1);
+    assert_eq!(folder.read("marks-1.xlsx"), "taken");
+    assert!(folder.shell("ls -l marks-2.xlsx").ok().starts_with("-rw-------"));
+}
+
+#[test]
+fn an_upload_with_no_worksheet_sets_the_earlier_grades_aside() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("out/grades.csv", "old marks");
+    grade(&folder, "late-with-comments", "");
+    assert_eq!(folder.names_in("out"), ["feedback.zip", "grades-1.csv"]);
+    assert_eq!(folder.read("out/grades-1.csv"), "old marks");
+
+    grade(&folder, "late-with-comments", "--csv out/grades.csv");
+    assert_eq!(csv_rows(&folder.read("out/grades.csv")).len(), 1);
+}
+
+#[test]
+fn a_student_gets_one_file_and_a_file_that_is_not_ours_is_kept() {
+    let folder = Folder::new();
+    for source in ["int main(", &fixture_text("c/race.c")] {
+        folder.write("a.c", source);
+        folder.race(&format!("{QUICK} {REPORTS} a.c"), "");
+    }
+    assert_eq!(folder.names_in(""), ["a.c", "marks", "marks.csv", "marks.json", "marks.xlsx"]);
+
+    for (option, own) in [
+        ("csv", "submission,points,comment\na.c,7,good\n"),
+        ("json", r#"{"version":1,"marks":[]}"#),
+        (
+            "junit",
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"mine\" tests=\"1\"/>",
+        ),
+        ("xlsx", "PK\x03\x04[Content_Types].xml<?xml"),
+    ] {
+        folder.write(&format!("gradebook.{option}"), own);
+        folder.race(&format!("{QUICK} --{option} gradebook.{option} a.c"), "").ok();
+        assert_eq!(folder.read(&format!("gradebook-1.{option}")), own);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_kept_stays_as_it_is() {
+    let folder = Folder::new();
+    folder.write("class/a.txt", "");
+    ["locked/a.csv", "locked/a.json"].iter().for_each(|name| folder.write(name, "mine"));
+    folder.shell(r#"cp "$RACE" race; chmod -R a+rwX .; chmod 555 locked"#).ok();
+    let reports = "--csv locked/a.csv --json locked/a.json --junit j";
+    let mut command = folder.unprivileged("./race", &format!("{QUICK} --class class {reports}"));
+    let ran = run(&mut command, "");
+    folder.shell("chmod 755 locked").ok();
+    for name in ["locked/a.csv", "locked/a.json"] {
+        ran.says(74, &format!("cannot keep a copy of {name}, so it stays as it was: Permission"));
+        assert_eq!(folder.read(name), "mine");
+    }
+    assert!(folder.path("j").exists());
+}
+
+#[test]
+fn a_kept_file_is_never_taken_for_a_student() {
+    let folder = Folder::new();
+    for name in ["a.c", "a-1.c", "marks-7/z2.c", "marks.txt", "marks", "feedback-9.zip"] {
+        folder.write(&format!("class/{name}"), "mine");
+    }
+    for seed in 1..=3 {
+        let reports = "--csv class/marks.txt --json class/marks --upload class";
+        folder.write(&format!("class/late{seed}.c"), "");
+        folder.race(&format!("{QUICK} --seed {seed} --class class {reports}"), "");
+        assert_eq!(csv_rows(&folder.read("class/marks.txt")).len(), 3 + seed);
+    }
+    assert_eq!(folder.read("class/marks-1.txt"), "mine");
+}
+
+#[test]
+fn the_manuals_git_loop_stops_if_the_class_is_already_there() {
+    if !has_tool("git") {
+        return;
+    }
+    let manual = include_str!("../../docs/class.md");
+    let script = manual.split("```").find(|block| block.contains("rev-list")).unwrap();
+    let script = script.trim_start_matches("sh").replace("game check", "echo graded");
+    let folder = Folder::new();
+    folder.write("repos/a/k.c", "");
+    folder
+        .shell(
+            "cd repos/a; git init -q 2>&-; git add k.c; GIT_COMMITTER_DATE='2020-03-01 12:00 +0100' \
+             git -c user.name=a -c user.email=a@example.invalid commit -qm a",
+        )
+        .ok();
+    assert!(
+        folder.shell(&script).ok().starts_with("graded") && folder.path("class/a/k.c").exists()
+    );
+    let again = folder.shell(&script);
+    assert!(again.status != 0 && again.out.is_empty(), "{again:?}");
+}
