@@ -54,6 +54,11 @@ pub fn is_c(path: &Path) -> bool {
     [".c", ".cpp", ".cc"].iter().any(|extension| name.ends_with(extension))
 }
 
+/// Whether it is one of the two sources by which a K project is known.
+pub fn is_k_module(path: &Path) -> bool {
+    path.ends_with("k.c") || path.ends_with("hof.c")
+}
+
 /// Whether a file's name says that it is for people or for a compiler, and so holds no test data.
 pub fn is_readme_or_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_ascii_lowercase();

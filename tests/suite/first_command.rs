@@ -61,11 +61,23 @@ fn a_students_own_zip_is_one_project_even_as_a_class() {
     let students =
         Vec::from_iter(csv_rows(&project.read("c")).iter().map(|row| row["student"].clone()));
     assert!(students == ["mine"] && report.contains(" 0 failed"), "{report}");
+    assert!(report.contains("Note: mine.zip is one project, so it was taken for one student"));
 
     // The teacher's own solution may lie among those of a class.
     project.shell("mkdir -p class/a; cp -R ps2 README class/a; cp -R ps2 class").ok();
     project.game("check --count 1 --csv c --class class", "");
     assert_eq!(csv_rows(&project.read("c")).len(), 2);
+}
+
+#[test]
+fn the_teachers_project_at_the_top_swallows_no_class() {
+    for (program, student) in [("GAME", "a/k.c"), ("RACE", "a/z2.c")] {
+        let class = c_project();
+        class.write(student, "");
+        class.shell(&format!(r#""${program}" check --count 1 --csv .c --class ."#));
+        let rows = csv_rows(&class.read(".c"));
+        assert!(rows.iter().any(|row| row["student"] == "a"), "{rows:?}");
+    }
 }
 
 #[test]

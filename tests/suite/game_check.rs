@@ -74,6 +74,9 @@ fn plant_and_check(is_wanted: fn(&Planted) -> bool, check: Check) {
             .iter()
             .zip(files)
             .for_each(|(name, text)| class.write(&format!("p{index}/{name}"), text));
+        for command in &fault.commands {
+            class.shell(&format!("cd p{index} && {command}")).ok();
+        }
         arguments += &format!(" p{index}");
     }
     let (ran, _) = check(&class, &arguments);
@@ -108,8 +111,8 @@ fn run_every_command(class: &Folder) {
         let evidence = parts.flat_map(|part| part["evidence"].as_array().unwrap());
         for reproduce in evidence.filter(|one| one["kind"] == "reproduce") {
             let command = reproduce["lines"][0].as_str().unwrap();
-            // The command for a warning runs no program, and has its own test.
-            if command.contains("-Werror") {
+            // A command that only builds has its own test, and the correct project has no helper.
+            if command.contains("-o /dev/null") || command.contains("util.c") {
                 continue;
             }
             // A name with no end prints any bytes.
@@ -219,7 +222,10 @@ fn a_helper_in_a_subfolder_counts_and_other_sources_there_do_not() {
     project.write("ps2/Makefile", project.read("ps2/Makefile").replace("all:", "all: lib/util.o"));
     project.write("ps2/Makefile", project.read("ps2/Makefile").replace("*.o", "*.o lib/*.o"));
     let report = check_without_valgrind(&project, ".").0.out;
-    assert!(Planted::is_said(" 0 failed; !blocked; !Needs a look", &report), "{report}");
+    assert!(
+        Planted::is_said(" 0 failed; !blocked; and not ps2/old/k.c; !try.c", &report),
+        "{report}"
+    );
 }
 
 #[test]
@@ -300,7 +306,7 @@ fn sources_in_another_folder_fail_only_structure_and_two_such_folders_are_both_n
     let project = c_project();
     project
         .shell(
-            "mkdir one two; cp -R ps2 one/ps3; cp README one; cp -R ps2 two/k; cp -R ps2 two/2048",
+            "mkdir one two; cp -R ps2 one/ps3; cp README one; cp -R ps2 two/k; cp -R ps2 two/2048; echo >> two/k/k.c",
         )
         .ok();
     let (ran, _) = check_without_valgrind(&project, "one two");

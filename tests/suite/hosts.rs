@@ -48,7 +48,28 @@ fn a_missing_cppcheck_fails_no_makefile_under_any_shell() {
         project.write("ps2/Makefile", format!("SHELL = {shell}\n{makefile}"));
         project.shell(LINK_BUILD_TOOLS).ok();
         let report = project.shell(r#"PATH=$PWD/bin "$GAME" check --count 1"#).ok();
-        assert!(report.contains("make ran without its cppcheck step"), "{report}");
+        assert!(Planted::is_said("pass      structure; !make all", &report), "{report}");
+    }
+}
+
+#[test]
+fn every_linker_blames_only_the_function_that_uses_a_missing_name() {
+    let project = c_project();
+    // To GNU ld, the first is a number and the second a keyword.
+    let calls = "void add(void), MAX(void), počet(void); add(); MAX(); počet(); return moved;";
+    project.write("ps2/k.c", project.read("ps2/k.c").replace("return moved;", calls));
+    let gcc = project.shell("command -v gcc").ok();
+    std::fs::create_dir(project.path("bin")).unwrap();
+    for linker in ["bfd", "gold", "lld", "mold"] {
+        if has_tool(&format!("ld.{linker}")) {
+            let body = format!(r#"exec {} -fuse-ld={linker} "$@""#, gcc.trim());
+            script(&project, "bin/gcc", &body);
+            // The sandbox denies the change of mode that gold and mold insist on.
+            let check = r#"PATH=$PWD/bin:$PATH "$GAME" check --count 1 --no-sandbox ps2"#;
+            let report = project.shell(check).out;
+            let says = "update: uses add,; !load:; !is_game_won:; !could not be linked";
+            assert!(Planted::is_said(says, &report), "{linker}: {report}");
+        }
     }
 }
 

@@ -6,6 +6,8 @@ pub struct Planted {
     /// The fields of the first line: a title, then what a checker should say.
     pub fields: Vec<String>,
     edits: Vec<(String, String)>,
+    /// For a shell in the project's root, after the edits.
+    pub commands: Vec<String>,
 }
 
 impl Planted {
@@ -15,11 +17,13 @@ impl Planted {
     }
 
     fn parse(block: &str) -> Self {
-        let lines: Vec<&str> = block.lines().collect();
+        let (commands, lines): (Vec<&str>, Vec<&str>) =
+            block.lines().partition(|line| line.starts_with('$'));
         let text = |line: &str| line[1..].trim().replace('¶', "\n");
         Self {
             fields: lines[0].split('|').map(|field| field.trim().into()).collect(),
             edits: lines[1..].chunks(2).map(|pair| (text(pair[0]), text(pair[1]))).collect(),
+            commands: commands.into_iter().map(text).collect(),
         }
     }
 

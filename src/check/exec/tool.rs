@@ -48,7 +48,7 @@ impl Tool {
         let path = env::split_paths(&folders).map(|folder| folder.join(name)).find(is_program)?;
         Some(Self {
             words: vec![std::path::absolute(path).ok()?.into()],
-            environment: Vec::from_iter(search_path()),
+            environment: Vec::from_iter(search_path(&[])),
             limits: Limits::new(Duration::from_secs(60), Some(2048), 16 * MIB),
         })
     }
@@ -140,10 +140,12 @@ pub fn excerpt(lines: &[String]) -> Vec<String> {
 }
 
 /// The teacher's `PATH` as a setting, by which a tool finds its helpers and a script its interpreter.
-pub fn search_path() -> Option<OsString> {
+/// The `first` folders are put before it.
+pub fn search_path(first: &[PathBuf]) -> Option<OsString> {
     let folders = env::var_os("PATH")?;
     let absolute = env::split_paths(&folders).filter_map(|folder| std::path::absolute(folder).ok());
-    Some([OsStr::new("PATH"), &env::join_paths(absolute).ok()?].join("=".as_ref()))
+    let all = env::join_paths(first.iter().cloned().chain(absolute)).ok()?;
+    Some([OsStr::new("PATH"), &all].join("=".as_ref()))
 }
 
 /// The advice for a missing tool, by the name of its Debian package.

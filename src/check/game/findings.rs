@@ -228,7 +228,7 @@ fn together(mut found: Vec<Finding>) -> Vec<Fault> {
     let mut leaders: Vec<Finding> = Vec::new();
     for mut finding in found {
         if !finding.message.is_empty() {
-            finding.fault.evidence.push(Evidence::Message(excerpt(&finding.message)));
+            finding.fault.evidence.insert(0, Evidence::Message(excerpt(&finding.message)));
         }
         match leaders.iter_mut().find(|leader| leader.topic == finding.topic) {
             Some(leader) => leader.fault.also.push(finding.fault),

@@ -13,7 +13,7 @@ use super::machine::Machine;
 use super::project::build::Build;
 use super::project::find::Project;
 use super::project::link::Linked;
-use super::project::{analysis, make};
+use super::project::{analysis, make, required};
 use super::repeats;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
@@ -56,6 +56,7 @@ impl Grader<'_> {
             }
             None => {
                 findings.flags = handed_in.without_source("k.c or hof.c")?;
+                findings.flags.extend(required::misnamed_modules(&handed_in));
                 if handed_in.visible().any(|name| is_c(name)) {
                     findings
                         .flags

@@ -1,7 +1,8 @@
 //! The tools that this machine has, each proved on a known good program before any grading.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::calls::driver;
 use crate::check::exec::compiler::{self, Compiler};
@@ -12,8 +13,11 @@ use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::tool::{Output, Tool};
 use crate::check::memory::sanitizers::{self, DEBUG_FLAGS};
 use crate::check::memory::valgrind;
+use crate::sys::sandbox::set_mode;
 
 pub const COURSE_FLAGS: [&str; 4] = ["-std=c11", "-Werror", "-Wall", "-Wconversion"];
+/// A folder beside our driver, with the commands that `make` finds first.
+pub const STAND_INS: &str = "stand-ins";
 
 pub struct Machine {
     gcc: Option<Tool>,
@@ -89,6 +93,7 @@ impl Machine {
                 }
             }
             own.folder.write("ui.h", include_str!("../../capi/ui.h"))?;
+            write_stand_in(&own.folder.join(STAND_INS).join("cppcheck"))?;
             self.obstacle = sanitizers::obstacle(runner, &compiler, &compiler.tool, &own);
             if let Some(nm) = &self.nm {
                 let command =
@@ -130,4 +135,12 @@ impl Machine {
         }
         Ok(())
     }
+}
+
+/// A command that does nothing. What cppcheck finds depends on its version, and has a check of its own.
+fn write_stand_in(path: &Path) -> Result<(), HostError> {
+    fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| fs::write(path, "#!/bin/sh\n"))
+        .and_then(|()| set_mode(path, 0o755))
+        .map_err(|cause| HostError::file("write", path, cause))
 }

@@ -1,6 +1,6 @@
 //! The students in a class's folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -8,7 +8,7 @@ use std::{fs, io};
 use super::moodle::{MoodleEntry, Owner};
 use super::submission::Submission;
 use super::tree::Tree;
-use crate::files::names::{is_c, is_hidden, is_zip};
+use crate::files::names::{is_c, is_hidden, is_k_module, is_zip};
 use crate::text;
 
 /// The names that one student gives to their own files and folders, less any extension.
@@ -81,12 +81,11 @@ fn is_class(entries: &[PathBuf]) -> bool {
 
 /// Whether the `folder` is no class, but the root or the `ps2/` of the only K project in it.
 pub fn is_one_project(folder: &Path) -> bool {
-    let Some(own) = ["hof.c", "ps2/hof.c"].into_iter().find(|own| folder.join(own).is_file())
-    else {
-        return false;
-    };
-    let may_be_classmates = |file: &PathBuf| file.ends_with("hof.c") || is_zip(file);
-    Tree::below(folder).files.iter().all(|file| file == own || !may_be_classmates(file))
+    let files = Tree::below(folder).files;
+    let modules = files.iter().filter(|file| is_k_module(file) && !is_hidden(file));
+    let homes = BTreeSet::from_iter(modules.filter_map(|file| file.parent()));
+    let is_in_place = ["", "ps2"].iter().any(|home| homes == [Path::new(home)].into());
+    is_in_place && !files.iter().any(|file| is_zip(file))
 }
 
 fn has_own_name(path: &Path) -> bool {

@@ -32,6 +32,8 @@ pub enum Intake<'a> {
         path: PathBuf,
         is_report: &'a (dyn Fn(&Path) -> bool + Sync),
         worksheet: Option<&'a Worksheet>,
+        /// Whether a folder that is itself a K project is one student.
+        may_be_one_project: bool,
     },
 }
 
@@ -44,12 +46,14 @@ pub struct Gathered {
 
 impl Intake<'_> {
     pub fn gather(&self, runner: &Runner) -> Result<Gathered, Failure> {
-        let (path, is_report, worksheet) = match self {
+        let (path, is_report, worksheet, may_be_one_project) = match self {
             Self::Operands(paths) => {
                 let submissions = paths.iter().map(|path| operand(path)).collect();
                 return Ok(Gathered { submissions, notes: Vec::new(), _unpacked: None });
             }
-            Self::Class { path, is_report, worksheet } => (path, is_report, worksheet),
+            Self::Class { path, is_report, worksheet, may_be_one_project } => {
+                (path, is_report, worksheet, *may_be_one_project)
+            }
         };
         let unusable = |reason| Failure::unusable(path, reason);
         let cannot_read = |cause| Failure::file("read", path, cause);
@@ -59,7 +63,12 @@ impl Intake<'_> {
         };
         let folder = unpacked.as_ref().map_or(path, |unpacked| &unpacked.folder);
         let mut class = class::read(folder, is_report).map_err(cannot_read)?;
-        if class.students.len() > 1 && class::is_one_project(folder) {
+        let mut notes = Vec::new();
+        if may_be_one_project && class.students.len() > 1 && class::is_one_project(folder) {
+            let name = text::path(path);
+            notes.push(format!(
+                "{name} is one project, so it was taken for one student, and not for a class"
+            ));
             let own = operand(path);
             let student = Some(text::path(own.page_folder.as_ref()));
             class.students = vec![Submission { student, paths: vec![folder.join("")], ..own }];
@@ -76,7 +85,7 @@ impl Intake<'_> {
                 "none of its students has a row in the worksheet, with the same number and name. Both must come from one assignment in Moodle. For teams, leave --worksheet out, and enter the grades by hand".into(),
             ));
         }
-        let mut notes = Vec::from_iter(
+        notes.extend(
             excerpt(skipped).iter().map(|why| format!("a part of the download was skipped: {why}")),
         );
         if !class.reports.is_empty() {

@@ -110,6 +110,21 @@ impl fmt::Display for Module {
     }
 }
 
+/// Parts of a project that are not there, such as `ui.c`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lacks(pub Vec<&'static str>);
+
+impl fmt::Display for Lacks {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0[..] {
+            [others @ .., last] if !others.is_empty() => {
+                write!(f, "{} and {last}", others.join(", "))
+            }
+            one => f.write_str(&one.concat()),
+        }
+    }
+}
+
 macro_rules! clauses {
     ($($name:ident $(($($field:ident: $kind:ty),*))?: $title:literal;)*) => {
         /// One way to fail a check.
@@ -128,10 +143,11 @@ clauses! {
     NoSources: "k.c and hof.c are missing";
     WrongFolder(folder: String): "the sources are in {folder}, and not in ps2/";
     SeveralFolders(all: String, graded: String): "there are sources in {all}, and none in ps2/ at the root; {graded} was graded";
-    Incomplete: "the project is incomplete";
+    Incomplete(lacks: Lacks): "the project lacks {lacks}";
     Changed(module: Module, name: &'static str): "{module}.h changes the course's {name}";
     MakeFails(target: &'static str): "make {target} fails";
     NotMade(target: &'static str, file: &'static str): "make {target} leaves no file named {file}";
+    GameIsNoProgram: "make all leaves a file named game, but it is not linked into a program";
     CleanLeaves(files: String): "make clean leaves {files}";
     CleanRemoves(file: &'static str): "make clean removes {file}";
     DoesNotCompile(file: String): "{file} does not compile";

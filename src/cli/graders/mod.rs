@@ -69,7 +69,12 @@ fn run(
     let worksheet = files.upload.worksheet.as_ref();
     let is_report = |path: &Path| files.is_report(path);
     let intake = match args.path(Opt::Class) {
-        Some(path) => Intake::Class { path, is_report: &is_report, worksheet },
+        Some(path) => Intake::Class {
+            path,
+            is_report: &is_report,
+            worksheet,
+            may_be_one_project: assignment == Assignment::Game,
+        },
         None => Intake::Operands(operands),
     };
     let mut report = grade(&intake, &settings, &marking)?;

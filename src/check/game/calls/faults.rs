@@ -194,6 +194,9 @@ fn left(
     let mut evidence = shown(remarks, &example, is_mended);
     if clause == Clause::TiesByName {
         evidence.push(Evidence::Remark(Remark::OutdatedComment));
+        let reason =
+            "orders equal scores by name, as an outdated comment in the course's hof.h asks";
+        findings.flag(&[tested.function], format!("{} {reason}", tested.function));
     }
     if endings.iter().any(|(_, own)| own.len() > 1) {
         evidence.push(Evidence::Remark(Remark::Candidates));

@@ -2,16 +2,18 @@
 
 use std::ffi::OsString;
 
-use super::find::{Project, SOURCES};
+use super::find::Project;
+use super::further;
 use super::messages::{
     has_only_warnings, is_not_found, linker_errors, not_found_here, undefined_name,
 };
+use super::required::SOURCES;
 use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first};
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::tool::{Output, Tool};
-use crate::check::game::findings::Findings;
+use crate::check::game::findings::{Finding, Findings};
 use crate::check::game::machine::{COURSE_FLAGS, Machine};
 use crate::check::intake::source::{SourceFile, argument};
 use crate::check::memory::sanitizers::DEBUG_FLAGS;
@@ -76,6 +78,11 @@ impl Unit {
     pub fn has(&self, name: &str, kind: char) -> bool {
         self.symbols().any(|symbol| symbol == (name, kind))
     }
+
+    /// Whether other sources can use this function or variable of it.
+    pub fn defines(&self, name: &str) -> bool {
+        self.symbols().any(|(own, kind)| own == name && "BDRT".contains(kind))
+    }
 }
 
 impl<'a> Build<'a> {
@@ -109,12 +116,9 @@ impl<'a> Build<'a> {
         let (named, extra): (Vec<_>, Vec<_>) =
             project.sources.unit_files().iter().partition(is_named);
         build.units = runner.jobs.map(&named, |file| build.compile(file))?;
-        let mut linked = build.link_game()?;
-        // Further files may be old copies or tests, so they join only to supply what is lacking.
-        if !linked.succeeded() && !extra.is_empty() {
-            let extra = runner.jobs.map(&extra, |file| build.compile(file))?;
-            linked = build.add_helpers(extra)?;
-        }
+        let mut spare = runner.jobs.map(&extra, |file| build.compile(file))?;
+        let linked = further::add_helpers(&mut build, &mut spare)?;
+        further::flag_other_versions(&build, spare, findings)?;
 
         build.report(findings);
         build.failed_link = Some(linked).filter(|output| !output.succeeded());
@@ -125,50 +129,17 @@ impl<'a> Build<'a> {
         Ok(build)
     }
 
-    fn add_helpers(&mut self, mut extra: Vec<Unit>) -> Result<Output, HostError> {
-        let is_needed = |units: &[Unit], helper: &Unit| {
-            let is_lacking = |name| {
-                units.iter().any(|unit| unit.has(name, 'U'))
-                    && !units.iter().any(|unit| unit.has(name, 'T'))
-            };
-            let supplies = helper
-                .symbols()
-                .any(|(name, kind)| kind != 'U' && kind.is_uppercase() && is_lacking(name));
-            let is_unknown = helper.object.as_ref().is_some_and(|object| object.symbols.is_none());
-            (supplies || is_unknown) && !helper.has("main", 'T')
-        };
-        while let Some(index) = extra.iter().position(|helper| is_needed(&self.units, helper)) {
-            self.units.push(extra.remove(index));
-        }
-        let linked = self.link_game()?;
-        // What is still lacking may be in a file that does not compile.
-        let names = Vec::from_iter(linked.lines.iter().filter_map(|line| undefined_name(line)));
-        let mentions = |unit: &Unit| {
-            self.project
-                .file(&unit.name)
-                .is_some_and(|file| names.iter().any(|name| file.text.contains(name)))
-        };
-        self.units.extend(
-            extra
-                .into_iter()
-                .filter(|unit| unit.object.is_none() && mentions(unit))
-                .collect::<Vec<_>>(),
-        );
-        Ok(linked)
-    }
-
     /// A helper may be named like one in another module, or like a function of the system that our
     /// driver calls, such as `fork`. For the tests, each gets a name of its own.
     fn rename_namesakes(&mut self) -> Result<(), HostError> {
-        let defines = |unit: &Unit, name: &str| "BDRT".chars().any(|kind| unit.has(name, kind));
-        let is_own = |name: &str| self.units.iter().any(|unit| defines(unit, name));
+        let is_own = |name: &str| self.units.iter().any(|unit| unit.defines(name));
         let renamings = |(index, unit): (usize, &Unit)| {
             let new_name = |(name, _): (&str, char)| {
                 let is_helper =
                     name != "main" && Check::ALL.iter().all(|check| check.name() != name);
                 if is_helper
-                    && defines(unit, name)
-                    && self.units[..index].iter().any(|other| defines(other, name))
+                    && unit.defines(name)
+                    && self.units[..index].iter().any(|other| other.defines(name))
                 {
                     Some(format!("-D{name}={name}_{index}"))
                 } else {
@@ -219,24 +190,43 @@ impl<'a> Build<'a> {
                 let reason = format!("{} does not compile, since {reason}", unit.name);
                 findings.flag(&[Check::Structure, Check::Compile, Check::Globals], reason);
             }
-            if unit.object.is_some() && has_only_warnings(complaint) {
-                let message = Evidence::Message(errors_first(complaint));
-                let evidence = vec![message, Evidence::Reproduce(self.strict_for_student(unit))];
-                findings.fail(Check::Compile, Clause::HasWarnings(unit.name.clone()), evidence);
+            let clause = if unit.object.is_some() && has_only_warnings(complaint) {
+                Clause::HasWarnings(unit.name.clone())
             } else {
-                let clause = Clause::DoesNotCompile(unit.name.clone());
-                findings.list(Check::Compile, clause, errors_first(complaint));
-            }
+                Clause::DoesNotCompile(unit.name.clone())
+            };
+            let message = Evidence::Message(errors_first(complaint));
+            findings.fail(Check::Compile, clause, vec![message, self.compile_for_student(unit)]);
         }
     }
 
     /// The student's own Makefile may lack some of the course's flags.
-    fn strict_for_student(&self, unit: &Unit) -> Reproduce {
+    fn compile_for_student(&self, unit: &Unit) -> Evidence {
         let mut words = Vec::from_iter(COURSE_FLAGS.map(String::from));
         words.extend(self.project.sources.header_flags().iter().map(|flag| shell_word(flag)));
         let (source, flags) = (shell_word(&unit.source), words.join(" "));
         let enter = self.project.cd_to(&source);
-        Reproduce::command(format!("({enter}; gcc {flags} -c {source} -o /dev/null)"))
+        Evidence::Reproduce(Reproduce::command(format!(
+            "({enter}; gcc {flags} -c {source} -o /dev/null)"
+        )))
+    }
+
+    fn link_for_student(&self) -> Evidence {
+        let enter = self.project.cd_to(&shell_word(&self.units[0].source));
+        let arguments = self.arguments_for_student(&Vec::from_iter(&self.units));
+        Evidence::Reproduce(Reproduce::command(format!(
+            "({enter}; gcc -w {arguments} -o /dev/null)"
+        )))
+    }
+
+    /// What a student gives to gcc to build these `units` together.
+    pub fn arguments_for_student(&self, units: &[&Unit]) -> String {
+        let dialect = units.iter().filter_map(|unit| Some(unit.object.as_ref()?.dialect)).max();
+        let mut words = Vec::from_iter(dialect.map(OsString::from));
+        words.extend(self.project.sources.header_flags());
+        words.extend(units.iter().map(|unit| unit.source.clone()));
+        words.extend(self.libraries.iter().map(OsString::from));
+        Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
     }
 
     /// If the project's own `make all` has linked the game, it has found every name that we lack.
@@ -260,10 +250,14 @@ impl<'a> Build<'a> {
                 };
                 errors.retain(|line| !is_its_own(line));
                 let clause = Clause::IncludesSource(unit.name.clone(), other.name.clone());
-                findings.fail(Check::Compile, clause, Vec::new());
+                findings.fail(Check::Compile, clause, vec![self.link_for_student()]);
             }
         }
-        findings.list(Check::Compile, Clause::DoesNotLink, errors);
+        if !errors.is_empty() {
+            let finding =
+                Finding::new(Check::Compile, Clause::DoesNotLink, vec![self.link_for_student()], 0);
+            findings.add(Finding { message: errors, ..finding });
+        }
     }
 
     pub fn run(&self, command: &Tool) -> Result<Output, HostError> {
@@ -289,11 +283,12 @@ impl<'a> Build<'a> {
         flags.with(["-iquote".as_ref(), self.own.folder.path()])
     }
 
-    fn compile(&self, file: &SourceFile) -> Result<Unit, HostError> {
+    pub fn compile(&self, file: &SourceFile) -> Result<Unit, HostError> {
         let (name, source) = (file.path.to_string_lossy().into_owned(), argument(&file.path));
         let object = format!(".{}.o", name.replace('/', "-"));
-        let attempt =
-            |command: &Tool| self.run(&command.with(["-o", &object, "-c"]).with([&source]));
+        let attempt = |command: &Tool| {
+            self.run(&command.with(["-o", &object, "-x", "c", "-c"]).with([&source]))
+        };
         let complaint = Some(attempt(&self.strict())?).filter(|output| !output.succeeded());
         let mut way = complaint.is_none().then(|| (COURSE_FLAGS[0], self.strict()));
         for dialect in LENIENT_DIALECTS {
@@ -347,7 +342,7 @@ impl<'a> Build<'a> {
         self.units.iter().filter_map(|unit| unit.object.as_ref())
     }
 
-    fn link_game(&self) -> Result<Output, HostError> {
+    pub fn link_game(&self) -> Result<Output, HostError> {
         let objects = self.objects().map(|object| &object.name);
         self.run(
             &self

@@ -1,6 +1,5 @@
 //! Links a project's objects to our driver, and says which functions can then be called.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::build::{Build, Unit};
@@ -13,11 +12,11 @@ use crate::check::exec::tool::Output;
 use crate::check::game::findings::Findings;
 use crate::check::memory::sanitizers;
 use crate::check::results::game_rubric::{Check, Clause, Module};
-use crate::text::shell_word;
 
 /// The first definition wins, so the driver keeps its `main`. With `now`, no lookup leaves its
 /// traces on the stack.
 const LINKER_FLAGS: &str = "-Wl,--allow-multiple-definition,--wrap=fopen,--wrap=time,-z,now";
+const MISSING_NAMES: &str = ".missing.s";
 
 pub struct Linked<'a> {
     pub build: &'a Build<'a>,
@@ -74,6 +73,7 @@ impl<'a> Linked<'a> {
         let mut output = linked.link(&[], &[], ".plain")?;
         // A linker may stop after its first few errors.
         while linked.missing.add_from(&output) {
+            build.sandbox.folder.write(MISSING_NAMES, linked.missing.assembly())?;
             output = linked.link(&[], &[], ".plain")?;
         }
         if output.succeeded() {
@@ -119,29 +119,21 @@ impl<'a> Linked<'a> {
 
     /// What a student gives to gcc to get a module's functions, with all that they call.
     pub fn arguments_for(&self, module: Module) -> String {
-        let Build { units, project, libraries, failed_link, .. } = self.build;
+        let Build { units, failed_link, .. } = self.build;
         let mut needed = Vec::from_iter(self.build.unit(&module.file("c")));
         let supplies = |unit: &Unit, needed: &[&Unit]| {
-            let is_called = |(name, kind)| {
-                "BDRT".contains(kind) && needed.iter().any(|caller| caller.has(name, 'U'))
-            };
+            let is_called =
+                |(name, _)| unit.defines(name) && needed.iter().any(|caller| caller.has(name, 'U'));
             needed.iter().all(|other| other.name != unit.name) && unit.symbols().any(is_called)
         };
         while let Some(unit) = units.iter().find(|unit| supplies(unit, &needed)) {
             needed.push(unit);
         }
-        let dialect = needed.iter().filter_map(|unit| Some(unit.object.as_ref()?.dialect)).max();
-        let mut words = Vec::from_iter(dialect.map(OsString::from));
-        words.extend(project.sources.header_flags());
-        words.extend(needed.iter().map(|unit| unit.source.clone()));
-        words.extend(libraries.iter().map(OsString::from));
+        let mut arguments = self.build.arguments_for_student(&needed);
         if failed_link.is_some() || needed.iter().any(|unit| unit.has("main", 'T')) {
-            words.extend(
-                ["-no-pie", "-Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all"]
-                    .map(OsString::from),
-            );
+            arguments += " -no-pie -Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all";
         }
-        Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
+        arguments
     }
 
     /// The `replacements` take the place of the plain objects.
@@ -159,7 +151,8 @@ impl<'a> Linked<'a> {
         let objects = plain
             .map(|name| replacements.iter().find(|other| other.ends_with(name)).unwrap_or(name));
         let command = build.compiler.tool.with(["-no-pie", LINKER_FLAGS]).with(flags);
-        let command = command.with(self.missing.linker_flags()).with(&self.own_objects);
+        let missing = (!self.missing.is_empty()).then_some(MISSING_NAMES);
+        let command = command.with(&self.own_objects).with(missing);
         compiler::link(
             build.runner,
             &build.sandbox,

@@ -1,21 +1,23 @@
 //! The Makefile's part of `structure`: the real `make` answers, on a copy of the project.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::build::Build;
-use super::find::{OTHER_FILES, Project, SOURCES};
+use super::find::Project;
 use super::messages::{Stop, is_in_source, is_not_found, not_found_here, symbol_error};
+use super::required::{OTHER_FILES, SOURCES};
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::{End, MIB};
 use crate::check::exec::runner::Runner;
 use crate::check::exec::sandbox::Sandbox;
 use crate::check::exec::scratch::Scratch;
-use crate::check::exec::tool::{Output, PROC, Tool};
+use crate::check::exec::tool::{Output, PROC, Tool, search_path};
 use crate::check::game::findings::Findings;
+use crate::check::game::machine::STAND_INS;
 use crate::check::intake::source::SourceFile;
 use crate::check::intake::tree::Tree;
 use crate::check::results::evidence::Evidence;
@@ -49,7 +51,8 @@ pub struct Made {
 
 pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, HostError> {
     let runner = build.runner;
-    let mut sandbox = runner.sandbox(&[PROC.as_ref()])?;
+    let stand_ins = build.own.folder.join(STAND_INS);
+    let mut sandbox = runner.sandbox(&[PROC.as_ref(), &stand_ins])?;
     sandbox.folder.enter(&project.sources.home)?;
     let original = copy_files(project, &sandbox.folder)?;
     if !["Makefile", "makefile", "GNUmakefile"]
@@ -60,6 +63,7 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, Host
     }
     let mut make = make.with(["--no-print-directory", "--silent"]);
     make.limits.time = TIMEOUT;
+    make.environment = Vec::from_iter(search_path(&[stand_ins]));
     if build.compiler.is_clang {
         // Its warnings are not the course's, so a Makefile's -Werror must not stop at them.
         // Clang adds each word after a "+" to its arguments, and "#" keeps it from saying so.
@@ -78,15 +82,18 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, Host
     };
 
     let is_built = makefile.make("all")?;
-    let has_game = is_built && makefile.path("game").is_file();
+    let game = makefile.path("game");
+    let has_game = is_built && game.is_file();
     let mut programs = makefile.products();
-    programs.retain(|name| !name.ends_with(".o"));
+    programs.retain(|name| is_program(&makefile.path(name)));
     // A later step may fail after the game is linked.
     let has_linked = (is_built && !programs.is_empty()) || programs.contains(&"game".into());
     if is_built && !has_game {
         let others = Vec::from_iter(programs.iter().map(|name| format!("It builds {name}.")));
         let evidence = Vec::from_iter((!others.is_empty()).then_some(Evidence::Message(others)));
         makefile.findings.fail(Check::Structure, Clause::NotMade("all", "game"), evidence);
+    } else if has_game && files::is_compiled(&game) && !is_program(&game) {
+        makefile.findings.fail(Check::Structure, Clause::GameIsNoProgram, Vec::new());
     }
     makefile.clean(has_game)?;
     // One slip in a rule may fail several targets, so only the first failure is told.
@@ -106,7 +113,7 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, Host
 /// Copies the student's whole tree, the project's own folder first, and returns the paths from there.
 /// It leaves out what an earlier build left, which would make a broken rule look done.
 fn copy_files(project: &Project, to: &Scratch) -> Result<BTreeSet<PathBuf>, HostError> {
-    let Project { handed_in, sources } = project;
+    let Project { handed_in, sources, .. } = project;
     for folder in &handed_in.folders {
         let path = to.root().join(folder);
         fs::create_dir_all(&path).map_err(|cause| HostError::file("create", &path, cause))?;
@@ -143,6 +150,13 @@ fn is_product(path: &Path) -> bool {
     files::is_compiled(path) || path.extension().is_some_and(|extension| extension == "o")
 }
 
+/// Whether the linker has made it ready to run. An object or a library has no address to start at.
+fn is_program(path: &Path) -> bool {
+    const ENTRY_POINT: Range<usize> = 24..28;
+    let start = files::start_of(path);
+    files::is_compiled(path) && start.get(ENTRY_POINT).is_some_and(|address| address != [0; 4])
+}
+
 impl Makefile<'_> {
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.sandbox.folder.path().join(name)
@@ -166,27 +180,6 @@ impl Makefile<'_> {
         if says(&output, ": Permission denied") {
             self.product_paths().iter().for_each(|path| _ = set_mode(&self.path(path), 0o755));
             output = self.make.with([target]).run(self.runner, &self.sandbox)?;
-        }
-        // Whether this machine's cppcheck is there, or knows an option, is not the student's doing.
-        // Each shell has its own words for a command that is missing.
-        let cannot_analyse = |line: &String| {
-            line.contains("cppcheck")
-                && ["not found", "No such file", "error: unrecognized"]
-                    .iter()
-                    .any(|words| line.contains(words))
-        };
-        if !output.succeeded() && output.lines.iter().any(cannot_analyse) {
-            let tools = self.path(".tools");
-            let stand_in = fs::create_dir_all(&tools)
-                .and_then(|()| std::os::unix::fs::symlink("/bin/true", tools.join("cppcheck")));
-            if let (Ok(()), Some(path)) = (stand_in, self.make.environment.first_mut()) {
-                let folders = path.to_string_lossy().replacen("PATH=", "", 1);
-                *path = OsString::from(format!("PATH={}:{folders}", tools.display()));
-                self.findings.notes.push(
-                    "make ran without its cppcheck step, which this machine cannot run".into(),
-                );
-                return self.run(target);
-            }
         }
         self.is_stuck |= matches!(output.end, End::TimedOut(_));
         Ok(output)
@@ -227,44 +220,29 @@ impl Makefile<'_> {
             End::Exited(_) => lines.last(),
             _ => lines.first(),
         };
-        let recipe = last.and_then(|line| self.recipe(line));
         let stop = match not_found {
             Some(line) => Stop::Build(line),
-            None => Stop::of(output, recipe.as_deref()),
+            None => Stop::of(output),
         };
         let cause = match stop {
             Stop::Build(line) => Some(line),
-            Stop::Analysis(line) => {
-                self.findings.forfeit(Check::Structure, "the Makefile's own cppcheck stopped make");
-                Some(line)
-            }
             Stop::Rule => None,
             Stop::Other(line) => {
-                let said = line.or(recipe.as_ref()).or(last).map_or("", String::as_str);
+                let said = line.or(last).map_or("", String::as_str);
                 let reason =
                     format!("make {target} stops at a step that may work elsewhere ({said:.200})");
                 self.findings.flag(&[Check::Structure], reason);
                 line
             }
         };
-        // The first line that names a cause, the line of the Makefile, and make's own last word.
+        // The first line that names a cause, and make's own last word.
         let cause = cause.map(|line| symbol_error(line).unwrap_or_else(|| line.clone()));
-        let mut message = Vec::from_iter([cause, recipe, last.cloned()].into_iter().flatten());
+        let mut message = Vec::from_iter([cause, last.cloned()].into_iter().flatten());
         message.dedup();
         if self.told.as_ref() != message.first() || message.is_empty() {
             self.told = message.first().cloned();
             self.findings.list(Check::Structure, Clause::MakeFails(target), message);
         }
-    }
-
-    /// The line that make names in "*** [Makefile:5: all] Error 1".
-    fn recipe(&self, last_word: &str) -> Option<String> {
-        let mut place = last_word.split_once("*** [")?.1.split(':');
-        let (name, number) = (place.next()?, place.next()?.parse::<usize>().ok()?);
-        let real =
-            self.build.project.handed_in.find(&self.build.project.sources.home.join(name))?;
-        let file = SourceFile::read(&real, name.as_ref()).ok()??;
-        Some(format!("{name}:{number}: {}", file.text.lines().nth(number.checked_sub(1)?)?.trim()))
     }
 
     /// A `clean` may fail on the files that a failed `all` did not leave.

@@ -51,13 +51,26 @@ pub fn has_only_warnings(output: &Output) -> bool {
     errors.peek().is_some() && errors.all(|line| line.contains("[-Werror"))
 }
 
-/// Whether it is an error of the compiler, of its linker or of cppcheck.
-fn is_build_error(line: &str) -> bool {
-    let is_from_tool = line.split_once(": ").is_some_and(|(tool, rest)| {
-        ["cc", "clang", "collect2", "cppcheck"].iter().any(|name| tool.contains(name))
-            && rest.contains("error: ")
-    });
-    is_from_tool || is_in_source(line) || symbol_error(line).is_some()
+/// Whether the compiler or its linker says, in its own name, why it has stopped.
+fn is_from_compiler(line: &str) -> bool {
+    const TOOLS: [&str; 7] = ["cc", "cc1", "clang", "collect2", "gcc", "ld", "mold"];
+    let Some((path, rest)) = line.split_once(": ") else { return false };
+    let mut words = path.rsplit('/').take(1).flat_map(|name| name.split(['-', '.']));
+    words.any(|word| TOOLS.contains(&word))
+        && !rest.starts_with("warning: ")
+        && !rest.starts_with("note: ")
+}
+
+/// Whether it is an error of the compiler or its linker that every machine would give.
+fn is_students_error(line: &str) -> bool {
+    const WRONG_FILES: [&str; 4] =
+        ["o such file", "no input files", "cannot specify", "same as output"];
+    // A file with a full path belongs to this machine.
+    let has_wrong_files =
+        WRONG_FILES.iter().any(|words| line.contains(words)) && !line.contains(" /");
+    is_in_source(line)
+        || symbol_error(line).is_some()
+        || (is_from_compiler(line) && has_wrong_files)
 }
 
 /// Whether it says that a header, a library or a command is not there.
@@ -83,36 +96,29 @@ pub fn not_found_here(line: &str) -> String {
 
 /// What stopped `make`, with the line that says why.
 pub enum Stop<'a> {
-    /// The compiler, the linker, or something that was not found.
+    /// An error in the sources or in the list of files, or something that was not found.
     Build(&'a String),
-    Analysis(&'a String),
     /// The text of the Makefile, so that no recipe failed.
     Rule,
-    /// Any other command, or our limits. It may work on the student's machine.
+    /// An option, a linker, any other command, or our limits. It may work on the student's machine.
     Other(Option<&'a String>),
 }
 
 impl<'a> Stop<'a> {
-    /// `recipe` is the line of the Makefile at which it stopped.
-    pub fn of(output: &'a Output, recipe: Option<&str>) -> Self {
+    pub fn of(output: &'a Output) -> Self {
+        // An indented line is source that a tool quotes. An analyser's finding ends with its id.
         let is_finding =
-            |line: &&String| place(line).is_some() && line.ends_with(']') && !line.contains("[-W");
-        // An indented line is source that a tool quotes.
-        let lines = output.lines.iter().filter(|line| !line.starts_with(' '));
-        let (findings, others): (Vec<_>, Vec<_>) = lines.partition(is_finding);
-        // What cppcheck prints is the cause if it was cppcheck that failed, and only then.
-        let is_analysis = recipe.is_some_and(|line| line.to_lowercase().contains("cppcheck"));
-        if let Some(line) = findings.first().filter(|_| is_analysis) {
-            Self::Analysis(line)
-        } else if let Some(line) = others.iter().copied().find(|line| is_build_error(line)) {
-            let no_file = others.iter().find(|line| line.contains("No such file"));
-            Self::Build(no_file.unwrap_or(&line))
-        } else if others.last().is_some_and(|line| line.ends_with("Stop.")) {
+            |line: &str| place(line).is_some() && line.ends_with(']') && !line.contains("[-W");
+        let lines = output.lines.iter().filter(|line| !line.starts_with(' ') && !is_finding(line));
+        if let Some(line) = lines.clone().find(|line| is_students_error(line)) {
+            Self::Build(line)
+        } else if output.lines.last().is_some_and(|line| line.ends_with("Stop.")) {
             Self::Rule
         } else {
             let is_from_command =
                 |line: &&String| !line.contains(": *** ") && !line.contains(".c:");
-            Self::Other(others.into_iter().rfind(is_from_command))
+            let refusal = lines.clone().find(|line| is_from_compiler(line));
+            Self::Other(refusal.or(lines.clone().rfind(is_from_command)))
         }
     }
 }

@@ -28,10 +28,18 @@ impl Missing {
         self.names.len() > known
     }
 
-    pub fn linker_flags(&self) -> impl Iterator<Item = String> {
-        let addresses = (FIRST_ADDRESS..).step_by(BYTES_EACH);
-        let flag = |(name, address)| format!("-Wl,--defsym=\"{name}\"={address}");
-        self.names.iter().zip(addresses).map(flag)
+    /// Linkers read a name in `--defsym` in different ways: some need quotes around `add` or `MAX`, and
+    /// others keep the quotes. They all read an object alike.
+    pub fn assembly(&self) -> String {
+        let mut text = String::from(".section .note.GNU-stack, \"\", %progbits\n");
+        for (name, address) in self.names.iter().zip((FIRST_ADDRESS..).step_by(BYTES_EACH)) {
+            text += &format!(".globl \"{name}\"\n.set \"{name}\", {address}\n");
+        }
+        text
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
     }
 
     pub fn at(&self, address: usize) -> Option<&String> {

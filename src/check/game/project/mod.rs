@@ -4,8 +4,10 @@
 pub mod analysis;
 pub mod build;
 pub mod find;
+mod further;
 pub mod interface;
 pub mod link;
 pub mod make;
 pub mod messages;
 pub mod missing;
+pub mod required;

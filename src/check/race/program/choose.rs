@@ -7,7 +7,7 @@ use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::source::{SourceFile, Sources};
-use crate::files::names::is_c;
+use crate::files::names::{is_c, is_k_module};
 use crate::text;
 
 /// No more files than this are read to find the source, and no more are put to the compiler.
@@ -69,7 +69,7 @@ pub fn choose(
             "several files could be meant: {name} was graded, and not {named}{more}"
         ));
     }
-    let of_k = files.iter().find(|file| file.path.ends_with("k.c") || file.path.ends_with("hof.c"));
+    let of_k = files.iter().find(|file| is_k_module(&file.path));
     if let Some(file) = of_k.filter(|_| files.iter().all(|file| !file.text.contains("TUNNELS"))) {
         doubts.push(format!(
             "no source has the race's word TUNNELS, and there is {}. If this is K, grade it with \"game check\"",

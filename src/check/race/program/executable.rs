@@ -68,7 +68,7 @@ impl<'a> Program<'a> {
     pub fn ready_made(runner: &'a Runner, terms: Terms, path: &Path) -> Self {
         // It may need an interpreter, from anywhere.
         let mut program = Self::new(runner, terms, path.into(), "/".into());
-        program.environment.extend(tool::search_path());
+        program.environment.extend(tool::search_path(&[]));
         program
     }
 
