@@ -38,7 +38,7 @@ pub fn cppcheck(
     let command = cppcheck.with(["--quiet", "--enable=performance", "--std=c11", template]);
     // A source in a subfolder counts only if the game needs it.
     let counts = |source: &OsString| {
-        Path::new(source).parent().is_some_and(|folder| folder == "" || folder == ".")
+        Path::new(source).parent().is_some_and(|folder| ["", "."].map(Path::new).contains(&folder))
             || units.iter().any(|unit| unit.source == *source)
     };
     let sources = project.sources.arguments().into_iter().filter(counts);
