@@ -39,6 +39,11 @@ struct RowRemarks {
     overview: Vec<String>,
 }
 
+struct GradedRow<'a> {
+    participant: &'a Participant,
+    grade: f64,
+}
+
 fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
     let Worksheet { columns, maximum, .. } = sheet;
     let mut remarks = RowRemarks::default();
@@ -61,7 +66,7 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
             }
             Ok(new) => {
                 own[0].scaled = Some(Points { earned: new, possible: *maximum });
-                graded_rows.push(row);
+                graded_rows.push(GradedRow { participant: row, grade: new });
                 if new == 0.0 {
                     zeros.push(title);
                 }
@@ -82,9 +87,12 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
             zeros.join(", ")
         ));
     }
-    for column in [columns.can_be_changed, columns.status] {
-        remarks.overview.extend(count_values(&sheet.headings[column], &graded_rows, column));
-    }
+    // The grade of a row that cannot be changed must be entered by hand.
+    let with_grade =
+        |row: &GradedRow| format!("{} should get {}", row.participant.title, row.grade);
+    remarks.overview.extend(count_values(sheet, &graded_rows, columns.can_be_changed, with_grade));
+    let by_name = |row: &GradedRow| row.participant.title.clone();
+    remarks.overview.extend(count_values(sheet, &graded_rows, columns.status, by_name));
     if graded_rows.is_empty() {
         remarks.overview.push("No row was graded, so there is no grade to upload".into());
     } else {
@@ -102,7 +110,7 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
 /// What holds for all the grades that were filled in.
 fn advice(Worksheet { headings, columns, maximum, .. }: &Worksheet) -> Vec<String> {
     let mut lines = vec![
-        "Moodle skips the rows that cannot be changed, and drafts are graded too".into(),
+        "Moodle skips the rows that cannot be changed, so enter their grades by hand. Drafts are graded too".into(),
         format!("The marks are scaled to the worksheet's maximum, which is {maximum}"),
     ];
     if !columns.are_named {
@@ -125,21 +133,29 @@ fn scaled(graded: &Graded, maximum: f64) -> Result<f64, &'static str> {
 }
 
 /// We cannot read the teacher's language, so each value of the column is quoted, with its count. Only
-/// the commonest has no names.
-fn count_values(heading: &str, rows: &[&Participant], column: usize) -> Vec<String> {
-    let mut students: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+/// the commonest has no names, unless it is a "No" in English or in Slovak.
+fn count_values(
+    sheet: &Worksheet,
+    rows: &[GradedRow],
+    column: usize,
+    named: fn(&GradedRow) -> String,
+) -> Vec<String> {
+    let heading = quoted(sheet.headings[column].trim());
+    let mut students: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for row in rows {
         // The later parts of a status say whether it is graded or late.
-        let first_part = row.cells[column].split(" - ").next().unwrap_or_default().trim();
-        students.entry(first_part).or_default().push(&row.title);
+        let first_part =
+            row.participant.cells[column].split(" - ").next().unwrap_or_default().trim();
+        students.entry(first_part).or_default().push(named(row));
     }
     let mut values = Vec::from_iter(students);
     values.sort_by_key(|(_, names)| Reverse(names.len()));
     let second_most = values.get(1).map_or(0, |(_, names)| names.len());
-    let line = |(value, names): &(&str, Vec<&str>)| {
+    let line = |(value, names): &(&str, Vec<String>)| {
         let rows = counted(names.len(), "graded row");
-        let count = format!("{} is {} in {rows}", quoted(heading.trim()), quoted(value));
-        if names.len() > second_most { count } else { format!("{count}: {}", names.join(", ")) }
+        let count = format!("{heading} is {} in {rows}", quoted(value));
+        let is_usual = names.len() > second_most && !["No", "Nie"].contains(value);
+        if is_usual { count } else { format!("{count}: {}", names.join(", ")) }
     };
     values.iter().map(line).collect()
 }

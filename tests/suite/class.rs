@@ -4,9 +4,11 @@ use std::io::{Cursor, Read};
 
 use serde_json::Value;
 
+use crate::planted::Planted;
 use crate::race_planted::source_with;
 use crate::support::{
-    C_PROJECT_FILES, Folder, GAME, RACE, Ran, csv_rows, fixture_text, has_tool, run, saved_forms,
+    C_PROJECT_FILES, Folder, GAME, RACE, Ran, c_project, csv_rows, fixture_text, has_tool, run,
+    saved_forms,
 };
 use crate::zips::UNIX;
 
@@ -139,6 +141,14 @@ fn a_download_gives_every_student_a_row_and_all_reports_agree() {
     );
 }
 
+/// A kept index without its first line, which must lead to the new one.
+fn without_notice(index: &str) -> String {
+    let (head, body) = index.split_once("<body class=\"wide\">\n").unwrap();
+    let (notice, rest) = body.split_once('\n').unwrap();
+    assert!(notice.contains("earlier run") && notice.contains("href=\"index.html\""), "{notice}");
+    format!("{head}<body class=\"wide\">\n{rest}")
+}
+
 #[test]
 fn writing_the_pages_again_keeps_those_of_students_from_an_earlier_run() {
     let folder = Folder::new();
@@ -159,7 +169,7 @@ fn writing_the_pages_again_keeps_those_of_students_from_an_earlier_run() {
         let names = ["a", "b", "c", "copy", "index-1.html", "index.html"];
         assert_eq!(folder.names_in("class/pages"), names);
         assert_eq!(folder.read("class/pages/b/feedback.html"), kept[0]);
-        assert_eq!(folder.read("class/pages/index-1.html"), kept[1]);
+        assert_eq!(without_notice(&folder.read("class/pages/index-1.html")), kept[1]);
         let index = folder.read("class/pages/index.html");
         assert!(index.split("<a href=").nth(1).unwrap().starts_with("\"index-1.html\""), "{index}");
     }
@@ -261,7 +271,10 @@ fn the_other_assignments_pages_and_index_are_kept() {
         let of_race = [folder.read(&page), folder.read("pages/index.html")];
         for _ in 0..2 {
             write_pages(&folder, GAME, &[student]);
-            assert_eq!([folder.read(&page), folder.read("pages/index-1.html")], of_race);
+            assert_eq!(
+                [folder.read(&page), without_notice(&folder.read("pages/index-1.html"))],
+                of_race
+            );
             assert!(
                 folder.read(&format!("pages/{student} (2)/feedback.html")).contains("<title>K:")
             );
@@ -270,7 +283,7 @@ fn the_other_assignments_pages_and_index_are_kept() {
         assert!(
             folder
                 .read("pages/index.html")
-                .contains("Racing: the class) has that run's marks for 1 ")
+                .contains("Racing: the class) has that run's marks for ")
         );
     }
 }
@@ -294,7 +307,7 @@ fn one_path_that_cannot_be_written_leaves_every_page_as_it_was() {
 #[test]
 fn each_kept_index_is_linked_with_its_size_even_after_another_is_deleted() {
     let folder = Folder::new();
-    for students in [&["a"][..], &["b", "c"], &["d"]] {
+    for students in [&["a"][..], &["b", "c", "f", "g", "h", "i"], &["d", "x & y"]] {
         write_pages(&folder, RACE, students);
     }
     std::fs::remove_file(folder.path("pages/index-1.html")).unwrap();
@@ -302,8 +315,36 @@ fn each_kept_index_is_linked_with_its_size_even_after_another_is_deleted() {
     let index = folder.read("pages/index.html");
     let links = Vec::from_iter(index.lines().filter(|line| line.contains("href=\"index-")));
     let [second, third] = links[..] else { panic!("{index}") };
-    assert!(second.contains("index-2.html") && second.contains("for 2 students."), "{second}");
-    assert!(third.contains("index-3.html") && third.contains("Its links open the newest pages"));
+    assert!(second.contains("index-2.html") && second.contains("for 6 students."), "{second}");
+    assert!(third.contains("index-3.html") && third.contains("for d, x &amp; y."), "{third}");
+}
+
+#[test]
+fn a_late_run_with_other_options_shows_both() {
+    let folder = Folder::new();
+    write_pages(&folder, RACE, &["a", "b"]);
+    let same = write_pages(&folder, RACE, &["b"]).out;
+    assert!(Planted::is_said("kept as pages/index-1.html; !That run", &same), "{same}");
+    let other = folder.race("check --class class --count 1 --html pages --seed 7", "").out;
+    let says = "index-1.html was graded in another way; That run: Grader: race check --seed 1 ; \
+                This run: Grader: race check --seed 7 ";
+    for report in [other, folder.read("pages/index.html")] {
+        assert!(Planted::is_said(says, &report), "{report}");
+    }
+    assert!(!write_pages(&folder, GAME, &["b"]).out.contains("That run"));
+}
+
+#[test]
+fn the_index_says_what_the_projects_lack_and_which_function_fails() {
+    let class = c_project();
+    let script = "for name in a b; do mkdir -p class/$name; cp -R ps2 class/$name; done
+        rm class/a/ps2/ui.h; sed -i 's/^bool add_player/bool other/' class/b/ps2/hof.c";
+    class.shell(script).ok();
+    class.game("check --class class --count 1 --html pages", "");
+    let index = class.read("pages/index.html");
+    let says =
+        "lacks a file named README <b>(2); lacks ui.h <b>(1); add_player: not defined in hof.c";
+    assert!(Planted::is_said(says, &index), "{index}");
 }
 
 #[test]

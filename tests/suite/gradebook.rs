@@ -265,7 +265,7 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
             "overridden-reopened",
             &[107, 98, 109],
             20.0,
-            "\"No\" in 1 graded row: Ján; has the grade 3, and",
+            "\"No\" in 1 graded row: Ján Rovnaký (Participant 109) should get 18.; has the grade 3, and",
         ),
         ("numeric-department", &[134, 135], 20.0, "\"Submitted for grading\" in 2 graded rows."),
         ("slovak-imitated", &[58, 59, 57], 7.0, "has the grade 1.5; \"Áno\" in 3 graded rows."),
@@ -377,10 +377,14 @@ fn each_value_is_quoted_with_its_count_whatever_most_rows_say() {
     });
     let expected = [
         "Ján Rovnaký (Participant 109) has the grade 3, and gets 18 unless Moodle skips the row.",
-        r#""Grade can be changed" is "No" in 3 graded rows."#,
+        concat!(
+            r#""Grade can be changed" is "No" in 3 graded rows: Študent Prvý (Participant 107) "#,
+            "should get 20, Ján Rovnaký (Participant 98) should get 19, ",
+            "Ján Rovnaký (Participant 109) should get 18."
+        ),
         r#""Status" is "Draft (not submitted)" in 2 graded rows."#,
         r#""Status" is "Submitted for grading" in 1 graded row: Ján Rovnaký (Participant 109)."#,
-        "Moodle skips the rows that cannot be changed, and drafts are graded too.",
+        "Moodle skips the rows that cannot be changed, so enter their grades by hand. Drafts are graded too.",
         "The marks are scaled to the worksheet's maximum, which is 20.",
     ];
     assert_eq!(locked_with_two_drafts[..6], expected);

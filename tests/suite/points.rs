@@ -117,9 +117,9 @@ fn each_partial_mark_follows_from_the_counts_on_the_page() {
         (
             "k/ps2/feedback.html",
             2,
-            "of the 41 boards with a move.; A check that is right; !scenario",
+            "of the 41 counted boards with a move.; A failed check earns; !scenario",
         ),
-        ("race/a/feedback.html", 6, "races that count.; A scenario that is right; !check"),
+        ("race/a/feedback.html", 6, "counted races.; A failed scenario earns; !check"),
     ] {
         let page = project.read(page);
         assert!(Planted::is_said(says, &page), "{page}");

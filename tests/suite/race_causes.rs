@@ -73,7 +73,7 @@ fn run_every_command(folder: &Folder) {
         let shown =
             Vec::from_iter(of_kind("error").filter(|error| !is_unset(error)).map(times_shown));
         let is_shown = if fault["rule"] == "timeout" {
-            !printed.contains(" ended ")
+            printed.contains(" ended 124")
         } else if fault["rule"] == "compile" {
             printed.contains("error: ")
         } else if command.contains("-Wall") {

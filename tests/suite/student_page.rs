@@ -37,8 +37,8 @@ fn a_full_count_says_where_the_check_did_fail() {
     folder.write("cases/s01-good.in", "5 0 10");
     folder.write("cases/s04-refused.in", "424242 0 20");
     folder.race("check --partial --no-memory --cases cases --html . a.c", "");
-    let says = "it is wrong on 1 good input, so it earns no more than 95%; !Since some case failed; \
-                Not every case counts; the worst group decides";
+    let says = "not counted, it is wrong on 1 good input, so it earns no more than 95%; \
+                !Since some case failed; Random cases are not counted; the kind that went worst";
     assert_says(&folder, says);
 }
 
@@ -76,4 +76,64 @@ fn a_warning_is_called_one_and_its_command_shows_it_from_either_folder() {
         let ran = project.shell(&format!("cd {start}; {}", command(&project)));
         assert!(ran.status == 1 && ran.err.contains("-Werror=conversion"), "{ran:?}");
     }
+}
+
+#[test]
+fn a_count_of_some_calls_does_not_pass_for_all_of_them() {
+    let project = c_project();
+    project.shell("sed -i 's/2 <</1 <</' ps2/k.c").ok();
+    project.game("check --partial --count 50 --html pages ps2", "");
+    let page = project.read("pages/ps2/feedback.html");
+    let says =
+        "counted calls that must return true; Random cases are not counted; holds the check to 95%";
+    assert!(Planted::is_said(says, &page), "{page}");
+
+    let race = Folder::new();
+    race.write("a.c", fixture_text("c/race.c").replace("sum - 7", "sum - 6"));
+    race.race("check --partial --count 77 --no-memory --html . a.c", "");
+    assert_says(&race, "run's random cases; !fixed");
+}
+
+#[test]
+fn the_command_of_a_race_that_hangs_ends() {
+    let folder = graded_race("if (swap) {", "if (swap) { for (;;) {}");
+    folder.write("command", format!("{}\necho ended $?\n", command(&folder)));
+    assert!(folder.shell("timeout 20 sh command").ok().ends_with("ended 124\n"));
+}
+
+#[test]
+fn a_source_that_does_not_compile_and_a_game_that_does_not_link_get_their_command() {
+    for (addition, fault, error) in [
+        ("int broken(void) { return nothing; }", "ui.c does not compile", "nothing"),
+        ("void absent(void); void draw(void) { absent(); }", "does not link", "absent"),
+        ("#include \"k.c\"", "ui.c includes k.c", "multiple definition"),
+    ] {
+        let project = c_project();
+        project.write("ps2/ui.c", format!("{}{addition}\n", project.read("ps2/ui.c")));
+        let report = project.game("check --count 1 --json j .", "").out;
+        assert!(report.contains(fault), "{report}");
+        for start in [".", "ps2"] {
+            let ran = project.shell(&format!("cd {start}; {}", command(&project)));
+            assert!(ran.status == 1 && ran.err.contains(error), "{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_box_of_source_loses_the_indentation_that_its_lines_share() {
+    let deep = " ".repeat(40);
+    let lines = ["int a[2] = {0};", "", "  a[n] = 1;", "if (a[0]) return 9;", "state = s;"];
+    let lines = String::from_iter(lines.map(|line| format!("\n{deep}{line}")));
+    let folder = graded_race("state = s;", &lines);
+    assert_says(&folder, &format!("    a[n] = 1;; !{deep}"));
+
+    let project = c_project();
+    let broken = format!("int broken(void) {{\n{deep}return nothing;\n}}\n");
+    project.write("ps2/ui.c", project.read("ps2/ui.c") + &broken);
+    project.game("check --count 1 --html pages ps2", "");
+    let page = project.read("pages/ps2/feedback.html");
+    assert!(
+        Planted::is_said(&format!("| return nothing; |        ^~~~~~~; !{deep}"), &page),
+        "{page}"
+    );
 }

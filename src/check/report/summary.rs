@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::wording;
 use crate::check::Report;
-use crate::check::results::graded::{Fault, Graded};
+use crate::check::results::game_rubric::{Clause, Lacks};
+use crate::check::results::graded::{Fault, FaultId, Graded};
 
 /// Students, each by their index in the class.
 pub type Students = BTreeSet<usize>;
@@ -34,12 +36,9 @@ fn by_rule(report: &Report, counts: fn(&Fault) -> bool) -> Vec<BrokenRule> {
     for (student, graded) in report.class.iter().enumerate() {
         for fault in graded.parts().filter(|fault| counts(fault)) {
             for rule in fault.rules() {
-                rules
-                    .entry(rule)
-                    .or_default()
-                    .entry(fault.id.sentence())
-                    .or_default()
-                    .insert(student);
+                for sentence in sentences(rule, &fault.id) {
+                    rules.entry(rule).or_default().entry(sentence).or_default().insert(student);
+                }
             }
         }
     }
@@ -52,6 +51,16 @@ fn by_rule(report: &Report, counts: fn(&Fault) -> bool) -> Vec<BrokenRule> {
     let mut all = Vec::from_iter(rules.into_iter().map(broken));
     all.sort_by_key(|rule| Reverse(rule.students.len()));
     all
+}
+
+/// Each thing that a project lacks is counted apart.
+fn sentences(rule: &str, id: &FaultId) -> Vec<String> {
+    match id {
+        FaultId::Game(_, Clause::Incomplete(Lacks(parts))) => {
+            parts.iter().map(|&part| Clause::Incomplete(Lacks(vec![part])).to_string()).collect()
+        }
+        _ => vec![wording::cause(rule, id)],
+    }
 }
 
 /// Why the teacher should look at a submission before signing its mark.

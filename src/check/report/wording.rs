@@ -17,7 +17,12 @@ use crate::text::{first_few, shell_word};
 pub const GRADER_VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What it takes to get the same marks again. For the teacher alone, since it names the seed.
-pub fn setup(Report { setup, marking, .. }: &Report) -> Vec<String> {
+pub fn setup(report: &Report) -> Vec<String> {
+    [&report.setup.lines[..], &[grader(report)]].concat()
+}
+
+/// The last line of the setup, with the options and the version.
+pub fn grader(Report { setup, marking, .. }: &Report) -> String {
     let options = [
         setup.seed.map(|seed| format!("--seed {seed}")),
         setup.count.map(|count| format!("--count {count}")),
@@ -26,9 +31,7 @@ pub fn setup(Report { setup, marking, .. }: &Report) -> Vec<String> {
         marking.is_partial.then(|| "--partial".into()),
     ];
     let options = Vec::from_iter(options.into_iter().flatten()).join(" ");
-    let last =
-        format!("Grader: {} {options} (version {GRADER_VERSION})", marking.assignment.command());
-    [&setup.lines[..], &[last]].concat()
+    format!("Grader: {} {options} (version {GRADER_VERSION})", marking.assignment.command())
 }
 
 pub fn headline(graded: &Graded) -> String {
@@ -55,24 +58,31 @@ pub fn left_out(graded: &Graded) -> Option<String> {
         .then(|| format!("the total leaves out what the grading machine could not run: {names}"))
 }
 
-/// How the counts beside the failed ones of these `marks` become points. None if there is no such count.
-pub fn marking<'a>(
-    assignment: Assignment,
-    marks: impl Iterator<Item = &'a Mark>,
-) -> Option<String> {
+/// How the counts beside the failed ones of these `marks` become points, in paragraphs.
+pub fn marking<'a>(assignment: Assignment, marks: impl Iterator<Item = &'a Mark>) -> Vec<String> {
     let failed = Vec::from_iter(marks.filter(|mark| mark.outcome == Outcome::Fail));
     let noun = assignment.check_noun();
-    if failed.iter().any(|mark| !mark.shares.is_empty()) {
-        Some(format!(
-            "A {noun} that is right in only some cases earns that fraction of its points, rounded \
-             down to hundredths. Not every case counts towards it, so a fault may give other \
-             numbers. Where the cases are in groups, the worst group decides."
-        ))
-    } else if failed.iter().any(|mark| mark.tally.is_some()) {
-        Some(format!("One failed case loses all the points of its {noun}."))
+    let Some(share) = failed.iter().find_map(|mark| mark.shares.first()) else {
+        let has_cases = failed.iter().any(|mark| mark.tally.is_some());
+        return Vec::from_iter(
+            has_cases.then(|| format!("One failed case loses all the points of its {noun}.")),
+        );
+    };
+    let percent = LARGEST_SHARE * 100.0;
+    let start = if share.counts_random {
+        "Of this run's random cases"
     } else {
-        None
-    }
+        "Random cases are not counted. Of the fixed ones"
+    };
+    vec![
+        format!(
+            "A failed {noun} earns the fraction of its points that its count gives, rounded down to hundredths."
+        ),
+        format!(
+            "{start}, a count takes the kind that went worst, or else all of them less one success. A \
+             failure in an uncounted case only holds the {noun} to {percent}% of its points."
+        ),
+    ]
 }
 
 /// The counts that a check's points come from.
@@ -81,7 +91,7 @@ pub fn counts(mark: &Mark) -> Vec<String> {
         return vec![format!("{passed:>3} of {cases:>3} cases passed")];
     }
     let line = |Share { aspect, tally: Tally { passed, cases }, group, .. }: &Share| {
-        let count = format!("in {passed} of the {cases} {group}.");
+        let count = format!("in {passed} of the {cases} counted {group}.");
         match aspect {
             Some((name, percent)) => {
                 format!("{name}, for {percent}% of the points, is right {count}")
@@ -105,8 +115,8 @@ pub fn counts(mark: &Mark) -> Vec<String> {
             Vec::from_iter(mark.failures.iter().map(|&(count, kind)| counted(count, kind)));
         lines.push(if mark.shares.iter().all(|share| share.tally.passed == share.tally.cases) {
             format!(
-                "But outside that count it is wrong on {}, so it earns no more than {percent}% of \
-                 its points.",
+                "Among the cases that are not counted, it is wrong on {}, so it earns no more than \
+                 {percent}% of its points.",
                 failures.join(" and ")
             )
         } else {
@@ -127,15 +137,7 @@ pub fn remark(graded: &Graded, check: &Mark) -> String {
             Some(rules.join(", "))
         }
         (CheckId::Game(own), [first, rest @ ..]) => {
-            let sentence = match &first.id {
-                // "Crashes" alone would not say which function does.
-                FaultId::Game(other, clause)
-                    if *other != own && other.is_function() && !clause.is_shared() =>
-                {
-                    title(&first.id)
-                }
-                id => id.sentence(),
-            };
+            let sentence = cause(own.name(), &first.id);
             Some(match rest.len() {
                 0 => sentence,
                 more => format!("{sentence}, and {}", counted(more, "more fault")),
@@ -154,6 +156,19 @@ pub fn remark(graded: &Graded, check: &Mark) -> String {
         _ => skip.reason().into(),
     });
     Vec::from_iter(cause.into_iter().chain(skip)).join("; ")
+}
+
+/// What is wrong, for a place that is headed with this `rule`.
+pub fn cause(rule: &str, id: &FaultId) -> String {
+    match id {
+        // "Crashes" alone would not say which function does.
+        FaultId::Game(own, clause)
+            if own.name() != rule && own.is_function() && !clause.is_shared() =>
+        {
+            title(id)
+        }
+        _ => id.sentence(),
+    }
 }
 
 pub fn title(id: &FaultId) -> String {
@@ -176,9 +191,11 @@ pub fn returned(Boards { call, results, .. }: &Boards) -> String {
 
 /// The result, then as much of the rows as fits a column.
 pub fn list(list: &List) -> Vec<String> {
+    const NAME_COLUMNS: usize = 32;
+    const LINE_COLUMNS: usize = 48;
     let rows = list.rows.iter().take(CAPACITY + 2).map(|row| match row {
-        Row::Player { .. } => format!("{:.48}", row.text()),
-        Row::Other(_) => format!("\"{:.48}\"", row.text()),
+        Row::Player { .. } => row.text_within(NAME_COLUMNS),
+        Row::Other(_) => format!("\"{}\"", row.text_within(LINE_COLUMNS)),
     });
     [format!("returns {}, size {}", list.result, list.size)].into_iter().chain(rows).collect()
 }

@@ -110,6 +110,12 @@ impl Row {
     }
 
     pub fn text(&self) -> String {
+        self.text_within(usize::MAX)
+    }
+
+    /// A name or a line that is longer than so many `columns` is cut. A score never is.
+    pub fn text_within(&self, columns: usize) -> String {
+        let shown = |bytes| text::cut(&text::visible(bytes), columns);
         match self {
             Self::Player { name, runs_on, score } => {
                 let score = score.map_or("(unset)".into(), |score| score.to_string());
@@ -118,9 +124,9 @@ impl Row {
                     (true, true) => "(unset)",
                     (true, false) => "(no terminating zero)",
                 };
-                format!("{}{end} {score}", text::visible(name))
+                format!("{}{end} {score}", shown(name))
             }
-            Self::Other(line) => text::visible(line),
+            Self::Other(line) => shown(line),
         }
     }
 
@@ -136,5 +142,16 @@ impl Row {
             Self::Player { score, .. } => *score,
             Self::Other(_) => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_name_of_a_row_is_cut() {
+        let row = Row::player(b"abcdefghijklmnopqrstuvwxyz???", 12345);
+        assert_eq!(row.text_within(10), "abcdefg...(no terminating zero) 12345");
     }
 }

@@ -30,6 +30,8 @@ pub struct Share {
     pub group: String,
     /// Whether cases were not tried after a hang. They count as wrong.
     pub is_cut_short: bool,
+    /// Whether the seed chose its cases, since there are no others.
+    pub counts_random: bool,
 }
 
 /// The right answer to a case. A program that always gives one answer passes the cases that have it.
@@ -48,6 +50,7 @@ impl Share {
             tally,
             group,
             is_cut_short: false,
+            counts_random: false,
         });
         shares.min_by(|one, other| one.value().total_cmp(&other.value()))
     }
@@ -62,10 +65,10 @@ impl Share {
         Self::worst(by_answer.into_iter().map(|(answer, own)| {
             let Tally { passed, cases } = Tally::of(own);
             let name = match answer {
-                Answer::Common(others) => others.into(),
-                Answer::Rare(_) => format!("{noun} that count"),
+                Answer::Common(others) => others,
+                Answer::Rare(_) => noun,
             };
-            (name, Tally { passed: all.passed - passed, cases: all.cases - cases })
+            (name.into(), Tally { passed: all.passed - passed, cases: all.cases - cases })
         }))
     }
 

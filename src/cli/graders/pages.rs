@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::kept::Kept;
 use crate::check::Report;
 use crate::check::report::html::{self, EarlierPage, INDEX, STUDENT_PAGE};
 use crate::failure::Failure;
@@ -21,21 +22,23 @@ impl Pages {
     }
 
     /// Writes nothing unless every path can be written.
-    pub fn write(&self, report: &Report) -> Result<(), Failure> {
+    pub fn write(&self, report: &Report, kept: &mut Kept) -> Result<(), Failure> {
         let paths = html::student_paths(report, &self.earlier_pages());
         for path in paths.iter().chain([&INDEX.into()]) {
             self.ensure_writable(path)?;
         }
-        let mut kept = self.kept_indexes();
-        let mut index = html::index_page(report, &paths, &kept);
+        let mut earlier = self.kept_indexes();
+        let mut index = html::index_page(report, &paths, &earlier);
         if let Some(old) = self.read(INDEX.as_ref(), INDEX.as_ref())
             && html::drops_marks(&old, &index)
         {
             let number = self.kept_numbers().last().map_or(1, |&last| u64::from(last) + 1);
-            self.write_page(&kept_name(number), &old)?;
-            kept.push(EarlierPage::new(kept_name(number), &old));
-            index = html::index_page(report, &paths, &kept);
+            self.write_page(&kept_name(number), &html::as_kept(&old))?;
+            kept.note(&self.0.join(INDEX), &self.0.join(kept_name(number)));
+            earlier.push(EarlierPage::new(kept_name(number), &old));
+            index = html::index_page(report, &paths, &earlier);
         }
+        kept.lines.extend(earlier.iter().flat_map(|index| index.other_grading(report)));
         for (graded, path) in report.class.iter().zip(&paths) {
             self.write_page(path, &html::student_page(report, graded, path))?;
         }

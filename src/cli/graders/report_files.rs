@@ -165,7 +165,7 @@ impl ReportFiles {
                 |old: &[u8]| !self.is_for_class && format.has_same_heading(old, &new);
             results.push(kept.replace(path, &new, is_expendable));
         }
-        results.extend(self.pages.iter().map(|pages| pages.write(report)));
+        results.extend(self.pages.iter().map(|pages| pages.write(report, kept)));
         results.into_iter().filter_map(Result::err).reduce(Failure::and).map_or(Ok(()), Err)
     }
 }

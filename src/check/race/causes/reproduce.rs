@@ -31,6 +31,10 @@ pub fn symptoms(version: &Version, clause: Clause, examples: &[&Example]) -> Opt
     let cut = |example: &&Example| cut_at(&example.case, example.symptom.end.as_ref()?);
     let command = Command {
         shown_bytes: examples.iter().filter_map(cut).max(),
+        seconds: examples
+            .iter()
+            .filter_map(|example| stop_after(example.symptom.end.as_ref()?))
+            .max(),
         is_memory_limited: clause == Clause::MemoryLimit,
         shows_status: examples.iter().any(|example| example.symptom.status.is_some()),
         ..Command::default()
@@ -44,6 +48,7 @@ pub fn errors(version: &Version, attempts: &[&Attempt]) -> Option<Reproduce> {
     let command = Command {
         flags: FLAGS_FOR_STUDENT.into(),
         environment: Some(GO_ON),
+        seconds: attempts.iter().filter_map(|attempt| stop_after(&attempt.run.end)).max(),
         drops_output: attempts.iter().any(|attempt| attempt.run.end == End::Flooded),
         ..Command::default()
     };
@@ -55,8 +60,8 @@ pub fn errors(version: &Version, attempts: &[&Attempt]) -> Option<Reproduce> {
 /// A run in which the memory that the `error` tells of is not zero by luck.
 pub fn unset(version: &Version, error: &RuntimeError, attempt: &Attempt) -> Option<Reproduce> {
     let Attempt { case, run, .. } = attempt;
-    let shown_bytes = cut_at(case, &run.end);
-    let mut command = Command { shows_status: true, shown_bytes, ..Command::default() };
+    let (shown_bytes, seconds) = (cut_at(case, &run.end), stop_after(&run.end));
+    let mut command = Command { shows_status: true, shown_bytes, seconds, ..Command::default() };
     let compiler = &version.program.compilation?.recipe.compiler;
     match error.kind {
         ErrorKind::UnsetBlock => command.environment = Some(FILL_HEAP),
@@ -76,12 +81,20 @@ fn cut_at(case: &Case, end: &End) -> Option<usize> {
     (*end == End::Flooded).then(|| case.output().len() + SPARE_BYTES)
 }
 
+/// After how many seconds to stop it, if a run with this `end` hung.
+fn stop_after(end: &End) -> Option<u64> {
+    let End::TimedOut(limit) = end else { return None };
+    Some(limit.as_secs_f64().ceil() as u64)
+}
+
 #[derive(Default)]
 struct Command {
     flags: Vec<&'static str>,
     environment: Option<&'static str>,
     is_memory_limited: bool,
     shows_status: bool,
+    /// When to stop a program that hangs.
+    seconds: Option<u64>,
     /// Where to cut the output of a program that prints without end.
     shown_bytes: Option<usize>,
     /// The same where only the sanitizers' words matter. They may come late in the output.
@@ -94,12 +107,14 @@ impl Command {
             return None;
         }
         let (compile, program) = match version.program.compilation {
-            Some(Compilation { recipe, sources }) => (
-                recipe.for_student(&self.flags, sources) + " && ",
-                Vec::from_iter(self.environment.into_iter().chain(["./a.out"])).join(" "),
-            ),
+            Some(Compilation { recipe, sources }) => {
+                (recipe.for_student(&self.flags, sources) + " && ", "./a.out".into())
+            }
             None => (String::new(), version.program.as_typed()),
         };
+        let timeout = self.seconds.map(|seconds| format!("timeout {seconds}"));
+        let words = [self.environment.map(String::from), timeout, Some(program)];
+        let program = Vec::from_iter(words.into_iter().flatten()).join(" ");
         let typed = |case: &&Case| changes.typed(&case.input).trim_end().replace('\n', " ");
         let run = |input: &str| {
             let mut run = format!("echo {input} | {program}");

@@ -1,26 +1,17 @@
 //! The teacher's page.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{EarlierPage, element, elements};
+use super::earlier::{self, EarlierPage};
+use super::{element, elements};
 use crate::check::report::summary::{self, BrokenRule, Students};
 use crate::check::report::wording;
 use crate::check::results::graded::{Assignment, CheckId, Graded, Mark, Outcome, Points};
 use crate::check::{Report, counted};
 use crate::text::{self, markup};
 
-const EARLIER: &str = "From an earlier run";
-
-/// The pages of the students whom an index has marks for, as its links spell them.
-pub fn students(html: &str) -> BTreeSet<&str> {
-    let own = html.split("<h2>").filter(|section| !section.starts_with(EARLIER));
-    let links = own.flat_map(|section| section.split("<a href=\"").skip(1));
-    links.filter_map(|rest| rest.split('"').next()).collect()
-}
-
-/// `pages` has the path of each student's page, and `earlier` the indexes that were kept.
-pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> String {
+/// `pages` has the path of each student's page, and `kept` the indexes of earlier runs.
+pub fn body(report: &Report, pages: &[PathBuf], kept: &[EarlierPage]) -> String {
     let links = Vec::from_iter(
         report.class.iter().zip(pages).map(|(graded, page)| link(&graded.submission.title, page)),
     );
@@ -34,7 +25,7 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> Stri
         |all: Vec<BrokenRule>| all.iter().map(|broken| rule(report, broken, &links)).collect();
     [
         element("h1", &heading),
-        titled(EARLIER, list(earlier.iter().map(kept_index))),
+        titled(earlier::HEADING, list(kept.iter().map(|index| kept_index(report, index)))),
         titled("Rows that need a look", list(report.class.iter().zip(&links).filter_map(doubt))),
         titled("Before you upload", list(report.gradebook.iter().map(|line| markup(line)))),
         titled("Class", table(report, &links)),
@@ -51,12 +42,16 @@ pub fn body(report: &Report, pages: &[PathBuf], earlier: &[EarlierPage]) -> Stri
     .concat()
 }
 
-fn kept_index(EarlierPage { path, title, students }: &EarlierPage) -> String {
-    let (link, students) = (link(&text::path(path), path), counted(*students, "student"));
-    let title = markup(title);
-    format!(
-        "{link} ({title}) has that run's marks for {students}. Its links open the newest pages."
-    )
+fn kept_index(report: &Report, index: &EarlierPage) -> String {
+    const MOST_NAMES: usize = 5;
+    let EarlierPage { path, title, students, .. } = index;
+    let whom = match students.len() {
+        1..=MOST_NAMES => students.join(", "),
+        count => counted(count, "student"),
+    };
+    let (link, title) = (link(&text::path(path), path), markup(title));
+    let warning = elements("div class=\"warning\"", index.other_grading(report));
+    format!("{link} ({title}) has that run's marks for {whom}.{warning}")
 }
 
 /// Nothing if there is no `html`.

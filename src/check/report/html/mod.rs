@@ -3,6 +3,7 @@
 //! A page is one file with no script. All text from a submission goes through [`markup`].
 
 mod drawings;
+mod earlier;
 mod index;
 mod student;
 
@@ -10,9 +11,10 @@ use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+pub use self::earlier::{EarlierPage, as_kept, drops_marks};
 use crate::check::Report;
 use crate::check::intake::submission::Submission;
-use crate::check::results::graded::{Assignment, Graded};
+use crate::check::results::graded::Graded;
 use crate::text::{self, markup};
 
 pub const INDEX: &str = "index.html";
@@ -26,42 +28,13 @@ pub fn signature(path: &Path) -> String {
     )
 }
 
-/// A student's page or an index that an earlier run wrote.
-pub struct EarlierPage {
-    path: PathBuf,
-    /// As markup. It names the assignment, and then the student or the class.
-    title: String,
-    /// How many students an index has.
-    students: usize,
-}
-
-impl EarlierPage {
-    pub fn new(path: PathBuf, html: &str) -> Self {
-        Self { path, title: title_of(html).into(), students: index::students(html).len() }
-    }
-
-    /// The name of a folder from Moodle says whose it is. Many students may have a `z2`.
-    fn is_for(&self, assignment: Assignment, submission: &Submission) -> bool {
-        let student = self.title.strip_prefix(&format!("{}: ", assignment.title()));
-        student.is_some_and(|name| submission.owner.is_some() || name == markup(&submission.title))
-    }
-}
-
-fn title_of(html: &str) -> &str {
-    let title =
-        html.lines().find_map(|line| line.strip_prefix("<title>")?.strip_suffix("</title>"));
-    title.unwrap_or_default()
-}
-
 /// `pages` is from [`student_paths`], and `kept` has the indexes of earlier runs.
 pub fn index_page(report: &Report, pages: &[PathBuf], kept: &[EarlierPage]) -> String {
-    let title = format!("{}: the class", report.marking.assignment.title());
-    page(INDEX.as_ref(), &title, "wide", &index::body(report, pages, kept))
+    page(INDEX.as_ref(), &index_title(report), "wide", &index::body(report, pages, kept))
 }
 
-/// Whether the `new` index is for another assignment than the `old` one, or lacks one of its students.
-pub fn drops_marks(old: &str, new: &str) -> bool {
-    title_of(old) != title_of(new) || !index::students(old).is_subset(&index::students(new))
+fn index_title(report: &Report) -> String {
+    format!("{}: the class", report.marking.assignment.title())
 }
 
 pub fn student_page(report: &Report, graded: &Graded, path: &Path) -> String {

@@ -119,13 +119,7 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
             let theirs = theirs.as_deref().unwrap_or(wording::NO_DECLARATION);
             beside([("The course's", element("pre", course)), ("Yours", element("pre", theirs))])
         }
-        Evidence::Message(lines) => {
-            // A compiler indents a line of source and the caret below it, which must not wrap.
-            let tag =
-                |line: &str| if line.starts_with(' ') { "span class=\"code\"" } else { "span" };
-            let lines = String::from_iter(lines.iter().map(|line| element(tag(line), line)));
-            format!("<pre>{lines}</pre>\n")
-        }
+        Evidence::Message(lines) => message(lines),
         Evidence::Reproduce(reproduce) => {
             // Wrapped, a command that holds a whole program would fill a phone's screen.
             let (label, tag) = if reproduce.builds_example {
@@ -141,6 +135,34 @@ fn evidence(evidence: &Evidence, input: Option<&Input>) -> String {
         Evidence::Cases(names) => element("p", &wording::cases(names)),
         Evidence::Remark(remark) => element("p", &remark.to_string()),
     }
+}
+
+/// A compiler indents a line of source and the caret below it, which must not wrap.
+fn message(lines: &[String]) -> String {
+    let is_quoted = |line: &String| line.starts_with(' ');
+    let mut html = String::new();
+    for run in lines.chunk_by(|line, next| is_quoted(line) && is_quoted(next)) {
+        if is_quoted(&run[0]) {
+            // gcc puts a margin with the line's number before the source.
+            let (margins, code): (Vec<_>, Vec<_>) = run
+                .iter()
+                .map(|line| line.split_at(line.find(" | ").map_or(0, |bar| bar + 3)))
+                .unzip();
+            let lines =
+                margins.iter().zip(dedented(&code)).map(|(margin, code)| format!("{margin}{code}"));
+            html += &elements("span class=\"code\"", lines);
+        } else {
+            html += &elements("span", run);
+        }
+    }
+    format!("<pre>{html}</pre>\n")
+}
+
+/// Without the indentation that they share, which would push them off a phone's screen.
+fn dedented<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let indentation = |line: &&str| line.find(|c| c != ' ');
+    let shared = lines.iter().filter_map(indentation).min().unwrap_or(0);
+    lines.iter().map(|line| line.get(shared..).unwrap_or_default()).collect()
 }
 
 fn labelled(label: &str, html: &str) -> String {
@@ -187,11 +209,12 @@ fn lists(expected: &List, actual: &List, is_mended: bool) -> String {
 
 fn runtime_error(error: &RuntimeError) -> String {
     let source = |place: &SourceLine| {
-        let line = |(number, text): &(usize, String)| {
+        let texts = dedented(&Vec::from_iter(place.context.iter().map(|(_, text)| text.as_str())));
+        let line = |((number, _), text): (&(usize, String), &str)| {
             let class = if *number == place.number { " class=\"here\"" } else { "" };
             format!("<span{class}>{number:>3}  {}</span>", markup(text))
         };
-        let lines = String::from_iter(place.context.iter().map(line));
+        let lines = String::from_iter(place.context.iter().zip(texts).map(line));
         labelled(
             &format!("{}:{}", place.file, place.number),
             &format!("<pre class=\"source\">{lines}</pre>"),

@@ -1,0 +1,89 @@
+//! The pages that an earlier run wrote, read back.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{INDEX, index_title};
+use crate::check::Report;
+use crate::check::intake::submission::Submission;
+use crate::check::report::wording;
+use crate::check::results::graded::Assignment;
+use crate::text::{self, markup};
+
+/// The section of an index that links to the kept ones.
+pub const HEADING: &str = "From an earlier run";
+
+/// A student's page or an index. Its texts are markup.
+pub struct EarlierPage {
+    pub(super) path: PathBuf,
+    /// It names the assignment, and then the student or the class.
+    pub(super) title: String,
+    /// The names of the students in an index.
+    pub(super) students: Vec<String>,
+    /// The options and the version that gave an index's marks.
+    grader: Option<String>,
+}
+
+impl EarlierPage {
+    pub fn new(path: PathBuf, html: &str) -> Self {
+        let mut faint = html
+            .lines()
+            .filter_map(|line| line.strip_prefix("<p class=\"faint\">")?.strip_suffix("</p>"));
+        Self {
+            path,
+            title: title_of(html).into(),
+            students: students(html).into_values().map(String::from).collect(),
+            grader: faint.rfind(|line| line.starts_with("Grader: ")).map(String::from),
+        }
+    }
+
+    /// The name of a folder from Moodle says whose it is. Many students may have a `z2`.
+    pub(super) fn is_for(&self, assignment: Assignment, submission: &Submission) -> bool {
+        let student = self.title.strip_prefix(&format!("{}: ", assignment.title()));
+        student.is_some_and(|name| submission.owner.is_some() || name == markup(&submission.title))
+    }
+
+    /// Both `Grader:` lines, if this index is for the same assignment and has another. Else nothing.
+    pub fn other_grading(&self, report: &Report) -> Vec<String> {
+        let now = wording::grader(report);
+        match &self.grader {
+            Some(then) if self.title == index_title(report) && *then != markup(&now) => vec![
+                format!(
+                    "{} was graded in another way, so the same source may have another mark there.",
+                    text::path(&self.path)
+                ),
+                format!("That run: {then}"),
+                format!("This run: {now}"),
+            ],
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Whether the `new` index is for another assignment than the `old` one, or lacks one of its students.
+pub fn drops_marks(old: &str, new: &str) -> bool {
+    let now = students(new);
+    title_of(old) != title_of(new) || students(old).keys().any(|page| !now.contains_key(page))
+}
+
+/// The `old` index, with a line at the top that leads to the new one.
+pub fn as_kept(old: &str) -> String {
+    let line = format!(
+        "<p class=\"warning\">These marks are from an earlier run. A later one is in \
+         <a href=\"{INDEX}\">{INDEX}</a>, and the links below open the newest pages.</p>"
+    );
+    old.replacen("<h1>", &format!("{line}\n<h1>"), 1)
+}
+
+fn title_of(html: &str) -> &str {
+    let title =
+        html.lines().find_map(|line| line.strip_prefix("<title>")?.strip_suffix("</title>"));
+    title.unwrap_or_default()
+}
+
+/// The students whom an index has marks for: the page of each, as its link spells it, and the name.
+fn students(html: &str) -> BTreeMap<&str, &str> {
+    let own = html.split("<h2>").skip(1).filter(|section| !section.starts_with(HEADING));
+    let links = own.flat_map(|section| section.split("<a href=\"").skip(1));
+    links.filter_map(|rest| rest.split('<').next()?.split_once("\">")).collect()
+}
