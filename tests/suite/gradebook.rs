@@ -342,13 +342,13 @@ fn the_teachers_reports_record_how_to_get_the_marks_again_and_a_students_page_do
     let mut workbook = zip::ZipArchive::new(Cursor::new(folder.bytes("x"))).unwrap();
     let sheet = std::io::read_to_string(workbook.by_name("xl/worksheets/sheet2.xml").unwrap());
     for report in [folder.read("p/index.html"), sheet.unwrap(), folder.read("j")] {
-        assert!(report.contains(&format!("race check {options} (version 0.1.3)")), "{report}");
+        assert!(report.contains(&format!("race check {options} (version 0.1.4)")), "{report}");
     }
     let json: serde_json::Value = serde_json::from_str(&folder.read("j")).unwrap();
     let expected = serde_json::json!({
         "seed": 52918, "count": 20, "timeout": 1.5, "points": "s4=3", "partial": true
     });
-    assert_eq!((&json["options"], &json["grader"]), (&expected, &"0.1.3".into()));
+    assert_eq!((&json["options"], &json["grader"]), (&expected, &"0.1.4".into()));
     assert!(!folder.read("p/a/feedback.html").contains("52918"));
 }
 
