@@ -118,6 +118,7 @@ impl<'a> Build<'a> {
         build.units = runner.jobs.map(&named, |file| build.compile(file))?;
         let mut spare = runner.jobs.map(&extra, |file| build.compile(file))?;
         let linked = further::add_helpers(&mut build, &mut spare)?;
+        further::name_replacements(&build, findings)?;
         further::flag_other_versions(&build, spare, findings)?;
 
         build.report(findings);
@@ -343,7 +344,11 @@ impl<'a> Build<'a> {
     }
 
     pub fn link_game(&self) -> Result<Output, HostError> {
-        let objects = self.objects().map(|object| &object.name);
+        self.link(&Vec::from_iter(&self.units))
+    }
+
+    pub fn link(&self, units: &[&Unit]) -> Result<Output, HostError> {
+        let objects = units.iter().filter_map(|unit| Some(&unit.object.as_ref()?.name));
         self.run(
             &self
                 .compiler

@@ -3,6 +3,7 @@
 
 use super::build::{Build, Unit};
 use super::messages::undefined_name;
+use super::required::SOURCES;
 use crate::check::exec::host::HostError;
 use crate::check::exec::tool::Output;
 use crate::check::game::findings::Findings;
@@ -47,11 +48,34 @@ fn add_all(
 
 /// Whether it is no program of its own, and has a name that the `built` sources use and lack.
 fn supplies(unit: &Unit, built: &[Unit]) -> bool {
+    !unit.has("main", 'T') && supplied_name(unit, &Vec::from_iter(built)).is_some()
+}
+
+fn supplied_name<'a>(unit: &'a Unit, others: &[&Unit]) -> Option<&'a str> {
     let is_lacking = |name| {
-        built.iter().any(|other| other.has(name, 'U'))
-            && !built.iter().any(|other| other.defines(name))
+        others.iter().any(|other| other.has(name, 'U'))
+            && !others.iter().any(|other| other.defines(name))
     };
-    !unit.has("main", 'T') && unit.symbols().any(|(name, _)| is_lacking(name) && unit.defines(name))
+    unit.symbols().map(|(name, _)| name).find(|name| is_lacking(name) && unit.defines(name))
+}
+
+/// Names each helper without which the game would link too, since a library has the same names. It may
+/// be a mock for the student's own tests.
+pub fn name_replacements(build: &Build, findings: &mut Findings) -> Result<(), HostError> {
+    for helper in build.units.iter().filter(|unit| !SOURCES.contains(&unit.name.as_str())) {
+        let others = Vec::from_iter(build.units.iter().filter(|unit| unit.name != helper.name));
+        let Some(used) = supplied_name(helper, &others) else { continue };
+        let without = build.link(&others)?;
+        let mut lacking = without.lines.iter().filter_map(|line| undefined_name(line));
+        if lacking.any(|name| helper.defines(name)) {
+            continue;
+        }
+        let source = &helper.name;
+        findings.notes.push(format!("{source} was built in, so its {used} replaces the library's"));
+        let functions = Vec::from_iter(Module::ALL.into_iter().flat_map(Module::functions));
+        findings.flag(&functions, format!("{source} may not be meant as a part of the game"));
+    }
+    Ok(())
 }
 
 /// A function other than `main` that both define.
