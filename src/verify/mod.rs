@@ -165,12 +165,13 @@ impl Verifier<'_> {
                 writeln!(out, "{status}").map_err(|cause| Failure::file("write", path, cause))
             })?;
             // With that file there, no later run notes the refusal.
-            let [input, output, path] = [&case.input, &output, path].map(|file| text::path(file));
+            let [input, output, status_file] =
+                [&case.input, &output, path].map(|file| text::path(file));
             lines.push(format!(
-                "{input} was refused with status {status}, which {path} now expects."
+                "{input} was refused with status {status}, which {status_file} now expects."
             ));
             lines.push(format!(
-                "If the input has a mistake, mend it, and delete {output} and {path}."
+                "If the input has a mistake, mend it, and delete {output} and {status_file}."
             ));
         }
         Ok(lines)

@@ -118,7 +118,7 @@ impl<'a> Build<'a> {
         build.units = runner.jobs.map(&named, |file| build.compile(file))?;
         let mut spare = runner.jobs.map(&extra, |file| build.compile(file))?;
         let linked = further::add_helpers(&mut build, &mut spare)?;
-        further::name_replacements(&build, findings)?;
+        further::note_possible_mocks(&build, findings)?;
         further::flag_other_versions(&build, spare, findings)?;
 
         build.report(findings);

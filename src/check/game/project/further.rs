@@ -61,7 +61,7 @@ fn supplied_name<'a>(unit: &'a Unit, others: &[&Unit]) -> Option<&'a str> {
 
 /// Names each helper without which the game would link too, since a library has the same names. It may
 /// be a mock for the student's own tests.
-pub fn name_replacements(build: &Build, findings: &mut Findings) -> Result<(), HostError> {
+pub fn note_possible_mocks(build: &Build, findings: &mut Findings) -> Result<(), HostError> {
     for helper in build.units.iter().filter(|unit| !SOURCES.contains(&unit.name.as_str())) {
         let others = Vec::from_iter(build.units.iter().filter(|unit| unit.name != helper.name));
         let Some(used) = supplied_name(helper, &others) else { continue };
