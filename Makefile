@@ -39,9 +39,15 @@ rust:
 	    echo "Rust is missing: there is no $(firstword $(CARGO)). Get it from https://rustup.rs" >&2; \
 	    exit 1; }
 
+# `install` would put the program inside such a folder.
+refuse_folder = test ! -d $@ || { \
+    echo "Cannot build ./$@, since a folder has that name. Move or rename the folder." >&2; \
+    exit 1; }
+
 # A typical race is nearly all start-up, which a static C library shortens. The flags go to this
 # binary alone: in RUSTFLAGS they would break procedural macros. Only the link is tried twice.
 race:
+	@$(refuse_folder)
 	@$(CARGO) build $(RELEASE) --lib >/dev/null
 	@report=$$($(CARGO) rustc $(RELEASE) --bin $@ -- $(STATIC) 2>/dev/null) || { \
 	    report=$$($(CARGO) build $(RELEASE) --bin $@) && \
@@ -50,6 +56,7 @@ race:
 
 # The course runs it under valgrind, which reports false errors in a static glibc.
 game:
+	@$(refuse_folder)
 	@report=$$($(CARGO) build $(RELEASE) --bin $@) && install "$(call reported,$@)" $@
 
 k.o: FUNCTIONS := add_random_tile update is_move_possible is_game_won
@@ -80,5 +87,7 @@ test:
 bench: all
 	$(CARGO) bench $(CARGO_FLAGS) --bench bench -- $(ROW)
 
+# A folder with one of these names is someone's own.
 clean:
-	rm -rf target race game $(OBJECTS)
+	rm -rf target
+	for name in race game $(OBJECTS); do test -d $$name || rm -f $$name || exit; done
