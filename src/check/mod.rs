@@ -125,7 +125,7 @@ mod tests {
     #[test]
     fn a_panic_leaves_only_its_own_submission_not_graded() {
         let jobs = Jobs::new(2);
-        let setup = Setup { lines: Vec::new(), seed: None, count: None, timeout: Duration::ZERO };
+        let setup = Setup::default();
         let marking = Marking::new(Assignment::Game, None, false).unwrap();
         let class = ["a", "b", "c"].map(|name| intake::operand(name.as_ref()));
         let report = grade_class(

@@ -34,6 +34,11 @@ pub fn markup(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
+/// The text that a browser shows for what [`markup`] gave.
+pub fn without_markup(html: &str) -> String {
+    html.replace("&quot;", "\"").replace("&gt;", ">").replace("&lt;", "<").replace("&amp;", "&")
+}
+
 /// A path for people. Bytes that are not UTF-8 are escaped, so that no two paths look alike.
 pub fn path(path: &Path) -> String {
     let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();

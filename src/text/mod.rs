@@ -12,7 +12,7 @@ mod width;
 pub use chars::{Chars, file_text};
 pub use compare::{Mismatch, shared_start, visible};
 pub use decode::{Encoding, Spelled, characters, readable};
-pub use escape::{harmless, is_control, markup, path, quoted, shell_word};
+pub use escape::{harmless, is_control, markup, path, quoted, shell_word, without_markup};
 pub use forgive::{CleanLines, Forgiven, Strictness, cleaned};
 pub use letters::{composed, plain_letters};
 pub use nearest::{did_you_mean, nearest};

@@ -326,12 +326,57 @@ fn a_late_run_with_other_options_shows_both() {
     let same = write_pages(&folder, RACE, &["b"]).out;
     assert!(Planted::is_said("kept as pages/index-1.html; !That run", &same), "{same}");
     let other = folder.race("check --class class --count 1 --html pages --seed 7", "").out;
-    let says = "index-1.html was graded in another way; That run: Grader: race check --seed 1 ; \
-                This run: Grader: race check --seed 7 ";
+    let says = "This run's options or version differ from those of the earlier run in index-1.html; \
+                That run: Grader: race check --seed 1 ; This run: Grader: race check --seed 7 ";
     for report in [other, folder.read("pages/index.html")] {
         assert!(Planted::is_said(says, &report), "{report}");
     }
     assert!(!write_pages(&folder, GAME, &["b"]).out.contains("That run"));
+}
+
+#[test]
+fn a_regrade_keeps_the_index_that_has_the_earlier_options() {
+    let folder = Folder::new();
+    folder.write("class/a.txt", "");
+    folder.write("<a&b>/one.in", "26 0 10");
+    let check =
+        |options: &str| folder.race(&format!("check --class class --html pages {options}"), "");
+    check("--cases <a&b> --strict");
+    let first = folder.read("pages/index.html");
+    for _ in 0..2 {
+        let report = check("--cases <a&b>").out;
+        assert!(report.contains("That run: Grader: race check --cases '<a&b>' "), "{report}");
+        assert_eq!(without_notice(&folder.read("pages/index-1.html")), first);
+        assert_eq!(folder.names_in("pages"), ["a", "index-1.html", "index.html"]);
+    }
+}
+
+#[test]
+fn pasting_the_graders_line_gives_the_marks_again() {
+    let folder = Folder::new();
+    let right = fixture_text("c/race.c");
+    folder.write("windows.c", right.replace("\\n", "\\r\\n"));
+    folder.write("unused.c", format!("{right}static int unused;"));
+    folder.write("my cases/one.in", "26 0 10");
+    for (command, source) in [
+        ("race check --count 20 --strict", "windows.c"),
+        ("race check --cases 'my cases' --points s3=2", "unused.c"),
+        ("CFLAGS='-Wall -Werror' race check --count 20", "unused.c"),
+    ] {
+        let report_of = |command: &str| {
+            folder
+                .shell(&format!(r#"PATH="${{RACE%/*}}:$PATH"; {command} --no-memory {source}"#))
+                .out
+        };
+        let first = report_of(command);
+        let line = first.lines().find_map(|line| line.strip_prefix("Grader: ")).unwrap();
+        assert!(!first.contains("10 of 10 points"), "{first}");
+        assert_eq!(report_of(line.split_once(" (version ").unwrap().0), first);
+    }
+    for program in [RACE, GAME] {
+        let report = run(&mut folder.command(program, "check --count 1 --no-sandbox unused.c"), "");
+        assert!(report.out.contains(" --no-sandbox (version "), "{report:?}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A run destroys nothing that the teacher had.
 
-use crate::support::{Folder, Ran, csv_rows, fixture, fixture_text, has_tool, run};
+use crate::support::{Folder, Ran, c_project, csv_rows, fixture, fixture_text, has_tool, run};
 
 const QUICK: &str = "check --count 1 --no-memory";
 const REPORTS: &str = "--csv marks.csv --xlsx marks.xlsx --json marks.json --junit marks";
@@ -67,14 +67,39 @@ fn an_upload_with_no_worksheet_sets_the_earlier_grades_aside() {
 }
 
 #[test]
-fn a_student_gets_one_file_and_a_file_that_is_not_ours_is_kept() {
-    let folder = Folder::new();
-    for source in ["int main(", &fixture_text("c/race.c")] {
-        folder.write("a.c", source);
-        folder.race(&format!("{QUICK} {REPORTS} a.c"), "");
+fn a_report_that_would_change_is_kept_whichever_command_replaces_it() {
+    let folder = c_project();
+    folder.write("class/a.c", fixture_text("c/race.c"));
+    ["class/b.c", "z2.c"].iter().for_each(|name| folder.write(name, "int main("));
+    let read = |number: &str| {
+        [".csv", ".xlsx", ".json", ""].map(|end| folder.bytes(&format!("marks{number}{end}")))
+    };
+    folder.race(&format!("{QUICK} {REPORTS} --class class"), "");
+    let of_class = read("");
+    folder.race(&format!("{QUICK} {REPORTS} z2.c"), "");
+    let of_late_student = read("");
+    for _ in 0..2 {
+        folder.game(&format!("check --count 1 {REPORTS} ps2"), "").ok();
     }
-    assert_eq!(folder.names_in(""), ["a.c", "marks", "marks.csv", "marks.json", "marks.xlsx"]);
+    assert_eq!([read("-1"), read("-2")], [of_class, of_late_student]);
+    assert!(!folder.path("marks-3.csv").exists());
+}
 
+#[test]
+fn a_group_and_an_appeal_outlast_the_next_group() {
+    let folder = Folder::new();
+    ["A/a.c", "B/b.c"].iter().for_each(|name| folder.write(name, "int main("));
+    folder.race(&format!("{QUICK} --csv m.csv A/a.c"), "");
+    let appealed = folder.read("m.csv").replace("A/a.c,0,", "A/a.c,7,");
+    folder.write("m.csv", &appealed);
+    folder.race(&format!("{QUICK} --csv m.csv B/b.c"), "");
+    assert!(appealed.contains(",7,") && folder.read("m-1.csv") == appealed);
+}
+
+#[test]
+fn a_file_that_is_not_ours_is_kept() {
+    let folder = Folder::new();
+    folder.write("a.c", fixture_text("c/race.c"));
     for (option, own) in [
         ("csv", "submission,points,comment\na.c,7,good\n"),
         ("json", r#"{"version":1,"marks":[]}"#),

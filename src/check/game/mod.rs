@@ -22,7 +22,7 @@ use super::{Intake, Report, Settings, counted, grade_class};
 use crate::failure::Failure;
 
 pub fn check(intake: &Intake, settings: &Settings, marking: &Marking) -> Result<Report, Failure> {
-    let Settings { count, seed, timeout, .. } = *settings;
+    let Settings { count, seed, timeout, is_sandboxed, .. } = *settings;
     let random_boards = count.unwrap_or(k_calls::DEFAULT_RANDOM_BOARDS);
     let calls = call::all(random_boards, seed);
     let all_calls = counted(calls.iter().map(Vec::len).sum(), "call");
@@ -51,7 +51,14 @@ pub fn check(intake: &Intake, settings: &Settings, marking: &Marking) -> Result<
             setup.push("Note: this gcc is really clang, so its warnings fail no project".into());
         }
         setup.extend(gathered.notes.iter().map(|note| format!("Note: {note}")));
-        let setup = Setup { lines: setup, seed: Some(seed), count: Some(random_boards), timeout };
+        let setup = Setup {
+            lines: setup,
+            seed: Some(seed),
+            count: Some(random_boards),
+            timeout,
+            is_sandboxed,
+            ..Setup::default()
+        };
         let grader = Grader { runner, machine, calls, timeout };
         let grade = |submission: &_| grader.grade(submission);
         let is_interrupted = || runner.is_interrupted();

@@ -112,15 +112,16 @@ pub fn check(
         }
         setup.extend(notes.iter().map(|note| format!("Note: {note}")));
 
-        if strictness == Strictness::Exact {
-            setup.push("Comparison: --strict".into());
-        }
         let count_used = count.unwrap_or_else(suite::default_count);
         let setup = Setup {
             lines: setup,
             seed: folder.is_none().then_some(seed),
             count: folder.is_none().then_some(count_used),
             timeout,
+            is_sandboxed: settings.is_sandboxed,
+            cases: folder.map(PathBuf::from),
+            is_strict: strictness == Strictness::Exact,
+            variables: request.iter().flat_map(|request| request.variables.clone()).collect(),
         };
 
         let hunts = folder.is_none() && suite::is_full(count);

@@ -232,6 +232,11 @@ fn evidence(evidence: &Evidence) -> Vec<String> {
     }
 }
 
+/// The `lines` below an empty one, or nothing if there are none.
+pub fn paragraph(lines: &[String]) -> String {
+    if lines.is_empty() { String::new() } else { format!("\n{}", join(lines)) }
+}
+
 /// The lines as text that is safe for a terminal.
 fn join(lines: &[String]) -> String {
     lines.iter().map(|line| harmless(line).trim_end().to_owned() + "\n").collect()

@@ -21,17 +21,27 @@ pub fn setup(report: &Report) -> Vec<String> {
     [&report.setup.lines[..], &[grader(report)]].concat()
 }
 
-/// The last line of the setup, with the options and the version.
+/// The last line of the setup, with the version and a command that has all that can change a mark.
 pub fn grader(Report { setup, marking, .. }: &Report) -> String {
     let options = [
         setup.seed.map(|seed| format!("--seed {seed}")),
         setup.count.map(|count| format!("--count {count}")),
+        setup.cases.as_ref().map(|folder| format!("--cases {}", shell_word(folder.as_ref()))),
         Some(format!("--timeout {}", setup.timeout.as_secs_f64())),
+        setup.is_strict.then(|| "--strict".into()),
+        (!setup.is_sandboxed).then(|| "--no-sandbox".into()),
         marking.list.as_ref().map(|list| format!("--points {}", shell_word(list.as_ref()))),
         marking.is_partial.then(|| "--partial".into()),
     ];
     let options = Vec::from_iter(options.into_iter().flatten()).join(" ");
-    format!("Grader: {} {options} (version {GRADER_VERSION})", marking.assignment.command())
+    let variables = String::from_iter(
+        setup
+            .variables
+            .iter()
+            .map(|(name, value)| format!("{name}={} ", shell_word(value.as_ref()))),
+    );
+    let command = marking.assignment.command();
+    format!("Grader: {variables}{command} {options} (version {GRADER_VERSION})")
 }
 
 pub fn headline(graded: &Graded) -> String {

@@ -1,5 +1,6 @@
 //! The results of a whole run.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::graded::{Graded, Outcome};
@@ -14,6 +15,7 @@ pub struct Report {
 }
 
 /// How the grading was set up.
+#[derive(Default)]
 pub struct Setup {
     /// A sentence to a line.
     pub lines: Vec<String>,
@@ -21,6 +23,12 @@ pub struct Setup {
     pub seed: Option<u64>,
     pub count: Option<usize>,
     pub timeout: Duration,
+    pub is_sandboxed: bool,
+    /// The folder with a teacher's own cases.
+    pub cases: Option<PathBuf>,
+    pub is_strict: bool,
+    /// The names and values of `CC` and `CFLAGS`, if they were set and a source was compiled.
+    pub variables: Vec<(&'static str, String)>,
 }
 
 impl Report {

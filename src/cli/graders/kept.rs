@@ -14,20 +14,15 @@ pub struct Kept {
 }
 
 impl Kept {
-    /// Writes `new` to `path`. The old file is kept first, unless it `is_expendable` or the same.
-    pub fn replace(
-        &mut self,
-        path: &Path,
-        new: &[u8],
-        is_expendable: impl Fn(&[u8]) -> bool,
-    ) -> Result<(), Failure> {
-        self.keep(path, |old| old == new || is_expendable(old))?;
+    /// Writes `new` to `path`. The old file is kept first, unless it is empty or the same.
+    pub fn replace(&mut self, path: &Path, new: &[u8]) -> Result<(), Failure> {
+        self.keep(path, new)?;
         files::write_with_folders(path, new).map_err(|cause| Failure::file("write", path, cause))
     }
 
     /// Keeps a file that nothing replaces, and frees its name.
     pub fn set_aside(&mut self, path: &Path) -> Result<(), Failure> {
-        if self.keep(path, |_| false)? {
+        if self.keep(path, b"")? {
             fs::remove_file(path)
                 .map_err(|cause| Failure::file("remove the earlier", path, cause))?;
         }
@@ -35,11 +30,7 @@ impl Kept {
     }
 
     /// Returns whether it made a copy.
-    fn keep(
-        &mut self,
-        path: &Path,
-        is_expendable: impl Fn(&[u8]) -> bool,
-    ) -> Result<bool, Failure> {
+    fn keep(&mut self, path: &Path, new: &[u8]) -> Result<bool, Failure> {
         if files::is_stream(path) || !path.is_file() {
             return Ok(false);
         }
@@ -48,7 +39,7 @@ impl Kept {
             Failure::io(format_args!("keep a copy of {path}, so it stays as it was"), cause)
         };
         let old = fs::read(path).map_err(cannot)?;
-        if old.is_empty() || is_expendable(&old) {
+        if old.is_empty() || old == new {
             return Ok(false);
         }
         let real = files::followed(path);
@@ -63,12 +54,6 @@ impl Kept {
             text::path(path),
             text::path(copy)
         ));
-    }
-
-    /// For a terminal.
-    pub fn text(&self) -> String {
-        let lines = String::from_iter(self.lines.iter().map(|line| text::harmless(line) + "\n"));
-        if lines.is_empty() { lines } else { format!("\n{lines}") }
     }
 }
 

@@ -82,7 +82,8 @@ fn run(
     let printed = streams::print_result(&terminal::render(&report));
     let mut kept = Kept::default();
     let written = files.write(&report, &mut kept);
-    let printed = printed.and(streams::print_result(&kept.text()));
+    let remarks = terminal::paragraph(&kept.lines) + &terminal::paragraph(&files.warnings(&report));
+    let printed = printed.and(streams::print_result(&remarks));
     written?;
     printed?;
     for graded in &report.class {

@@ -30,7 +30,7 @@ impl Pages {
         let mut earlier = self.kept_indexes();
         let mut index = html::index_page(report, &paths, &earlier);
         if let Some(old) = self.read(INDEX.as_ref(), INDEX.as_ref())
-            && html::drops_marks(&old, &index)
+            && html::drops_record(&old, &index)
         {
             let number = self.kept_numbers().last().map_or(1, |&last| u64::from(last) + 1);
             self.write_page(&kept_name(number), &html::as_kept(&old))?;
@@ -38,7 +38,6 @@ impl Pages {
             earlier.push(EarlierPage::new(kept_name(number), &old));
             index = html::index_page(report, &paths, &earlier);
         }
-        kept.lines.extend(earlier.iter().flat_map(|index| index.other_grading(report)));
         for (graded, path) in report.class.iter().zip(&paths) {
             self.write_page(path, &html::student_page(report, graded, path))?;
         }
@@ -77,7 +76,7 @@ impl Pages {
         self.names().filter_map(number).collect()
     }
 
-    fn kept_indexes(&self) -> Vec<EarlierPage> {
+    pub fn kept_indexes(&self) -> Vec<EarlierPage> {
         let index = |path: PathBuf| {
             self.read(&path, INDEX.as_ref()).map(|html| EarlierPage::new(path, &html))
         };

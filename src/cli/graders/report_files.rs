@@ -22,8 +22,6 @@ struct Format {
     extension: &'static str,
     /// What a report of ours has in its first bytes.
     start: &'static str,
-    /// Up to these words, all reports of one command are alike.
-    end_of_heading: &'static str,
     render: fn(&Report) -> Vec<u8>,
 }
 
@@ -32,53 +30,38 @@ const FORMATS: [Format; 4] = [
         option: Opt::Csv,
         extension: "csv",
         start: "submission,",
-        end_of_heading: "\n",
         render: |r| csv::render(r).into(),
     },
     Format {
         option: Opt::Junit,
         extension: "xml",
         start: "<testsuites name=",
-        end_of_heading: " tests=",
         render: |r| junit::render(r).into(),
     },
     Format {
         option: Opt::Json,
         extension: "json",
         start: "{\"version\"",
-        end_of_heading: "\"setup\"",
         render: |r| json::render(r).into(),
     },
     Format {
         option: Opt::Xlsx,
         extension: "xlsx",
         start: "[Content_Types].xml<?xml",
-        end_of_heading: "<?xml",
         render: xlsx::render,
     },
 ];
 
 impl Format {
     fn is_in(&self, start: &[u8]) -> bool {
-        end_of(self.start, start).is_some()
+        start.windows(self.start.len()).any(|part| part == self.start.as_bytes())
     }
-
-    /// Whether the command that gives the `new` report has plainly written the `old` one.
-    fn has_same_heading(&self, old: &[u8], new: &[u8]) -> bool {
-        end_of(self.end_of_heading, new).is_some_and(|end| old.starts_with(&new[..end]))
-    }
-}
-
-/// Where these `words` first end in the `bytes`.
-fn end_of(words: &str, bytes: &[u8]) -> Option<usize> {
-    Some(bytes.windows(words.len()).position(|part| part == words.as_bytes())? + words.len())
 }
 
 pub struct ReportFiles {
     files: Vec<(Format, PathBuf)>,
     pages: Option<Pages>,
     pub upload: Upload,
-    is_for_class: bool,
 }
 
 impl ReportFiles {
@@ -121,12 +104,7 @@ impl ReportFiles {
                 text::path(folder)
             )));
         }
-        Ok(Self {
-            files,
-            pages: pages.map(Pages::at).transpose()?,
-            upload,
-            is_for_class: args.has(Opt::Class),
-        })
+        Ok(Self { files, pages: pages.map(Pages::at).transpose()?, upload })
     }
 
     /// Whether `path` is a report of ours, from this run or from an earlier one, or a kept file.
@@ -159,14 +137,16 @@ impl ReportFiles {
         // The upload is first, since `--csv` may name the `grades.csv` that it sets aside.
         let mut results = vec![self.upload.write(report, kept)];
         for (format, path) in &self.files {
-            let new = (format.render)(report);
-            // A student who checks twenty times wants one file.
-            let is_expendable =
-                |old: &[u8]| !self.is_for_class && format.has_same_heading(old, &new);
-            results.push(kept.replace(path, &new, is_expendable));
+            results.push(kept.replace(path, &(format.render)(report)));
         }
         results.extend(self.pages.iter().map(|pages| pages.write(report, kept)));
         results.into_iter().filter_map(Result::err).reduce(Failure::and).map_or(Ok(()), Err)
+    }
+
+    /// Says which of the kept indexes were graded in another way.
+    pub fn warnings(&self, report: &Report) -> Vec<String> {
+        let indexes = self.pages.iter().flat_map(Pages::kept_indexes);
+        indexes.flat_map(|index| index.other_grading(report)).collect()
     }
 }
 

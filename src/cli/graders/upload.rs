@@ -65,12 +65,10 @@ impl Upload {
         let Some(folder) = &self.folder else { return Ok(()) };
         let grades = folder.join(GRADES);
         match &self.worksheet {
-            Some(sheet) => {
-                kept.replace(&grades, upload::grades(report, sheet).as_bytes(), |_| false)?
-            }
+            Some(sheet) => kept.replace(&grades, upload::grades(report, sheet).as_bytes())?,
             // Or old marks would go up with the new pages.
             None => kept.set_aside(&grades)?,
         }
-        kept.replace(&folder.join(FEEDBACK), &upload::feedback(report), |_| false)
+        kept.replace(&folder.join(FEEDBACK), &upload::feedback(report))
     }
 }

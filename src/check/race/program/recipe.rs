@@ -29,6 +29,8 @@ pub struct Request {
     pub paths: Vec<PathBuf>,
     /// `CC` and `CFLAGS`, as they were given.
     pub words: Vec<String>,
+    /// The name and the value of each of the two that is set.
+    pub variables: Vec<(&'static str, String)>,
 }
 
 impl Request {
@@ -61,7 +63,10 @@ impl Request {
             [flag.as_ref(), path.as_os_str()].join("".as_ref())
         };
         let flags = words[naming..].iter().map(&mut anchored).collect();
-        Ok(Self { program, flags, paths, words: words.into_iter().map(String::from).collect() })
+        let words = words.into_iter().map(String::from).collect();
+        let variables =
+            ["CC", "CFLAGS"].into_iter().filter_map(|name| Some((name, setting(name)?))).collect();
+        Ok(Self { program, flags, paths, words, variables })
     }
 }
 

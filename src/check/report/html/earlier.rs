@@ -8,12 +8,12 @@ use crate::check::Report;
 use crate::check::intake::submission::Submission;
 use crate::check::report::wording;
 use crate::check::results::graded::Assignment;
-use crate::text::{self, markup};
+use crate::text::{self, markup, without_markup};
 
 /// The section of an index that links to the kept ones.
 pub const HEADING: &str = "From an earlier run";
 
-/// A student's page or an index. Its texts are markup.
+/// A student's page or an index. Its title and its names are markup.
 pub struct EarlierPage {
     pub(super) path: PathBuf,
     /// It names the assignment, and then the student or the class.
@@ -26,14 +26,11 @@ pub struct EarlierPage {
 
 impl EarlierPage {
     pub fn new(path: PathBuf, html: &str) -> Self {
-        let mut faint = html
-            .lines()
-            .filter_map(|line| line.strip_prefix("<p class=\"faint\">")?.strip_suffix("</p>"));
         Self {
             path,
             title: title_of(html).into(),
             students: students(html).into_values().map(String::from).collect(),
-            grader: faint.rfind(|line| line.starts_with("Grader: ")).map(String::from),
+            grader: grader_of(html).map(without_markup),
         }
     }
 
@@ -47,23 +44,25 @@ impl EarlierPage {
     pub fn other_grading(&self, report: &Report) -> Vec<String> {
         let now = wording::grader(report);
         match &self.grader {
-            Some(then) if self.title == index_title(report) && *then != markup(&now) => vec![
+            Some(then) if self.title == index_title(report) && *then != now => vec![
                 format!(
-                    "{} was graded in another way, so the same source may have another mark there.",
+                    "This run's options or version differ from those of the earlier run in {}, so its \
+                     marks may not be comparable.",
                     text::path(&self.path)
                 ),
-                format!("That run: {then}"),
                 format!("This run: {now}"),
+                format!("That run: {then}"),
             ],
             _ => Vec::new(),
         }
     }
 }
 
-/// Whether the `new` index is for another assignment than the `old` one, or lacks one of its students.
-pub fn drops_marks(old: &str, new: &str) -> bool {
+/// Whether the `new` index has another `Grader:` line than the `old` one, or lacks one of its students.
+/// That line names the assignment too.
+pub fn drops_record(old: &str, new: &str) -> bool {
     let now = students(new);
-    title_of(old) != title_of(new) || students(old).keys().any(|page| !now.contains_key(page))
+    grader_of(old) != grader_of(new) || students(old).keys().any(|page| !now.contains_key(page))
 }
 
 /// The `old` index, with a line at the top that leads to the new one.
@@ -79,6 +78,13 @@ fn title_of(html: &str) -> &str {
     let title =
         html.lines().find_map(|line| line.strip_prefix("<title>")?.strip_suffix("</title>"));
     title.unwrap_or_default()
+}
+
+fn grader_of(html: &str) -> Option<&str> {
+    let mut faint = html
+        .lines()
+        .filter_map(|line| line.strip_prefix("<p class=\"faint\">")?.strip_suffix("</p>"));
+    faint.rfind(|line| line.starts_with("Grader: "))
 }
 
 /// The students whom an index has marks for: the page of each, as its link spells it, and the name.

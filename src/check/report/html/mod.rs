@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-pub use self::earlier::{EarlierPage, as_kept, drops_marks};
+pub use self::earlier::{EarlierPage, as_kept, drops_record};
 use crate::check::Report;
 use crate::check::intake::submission::Submission;
 use crate::check::results::graded::Graded;
