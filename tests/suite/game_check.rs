@@ -11,6 +11,7 @@ use crate::support::{
     C_PROJECT_FILES, Folder, GAME, Ran, c_project, csv_rows, fixture_text, has_tool, is_there,
     report_on, run,
 };
+use crate::zips::UNIX;
 
 const CHECKS: &str = "structure,compile,cppcheck,globals,memory,is_game_won,is_move_possible,update,load,save,add_player,add_random_tile";
 
@@ -222,10 +223,7 @@ fn a_helper_in_a_subfolder_counts_and_other_sources_there_do_not() {
     project.write("ps2/Makefile", project.read("ps2/Makefile").replace("all:", "all: lib/util.o"));
     project.write("ps2/Makefile", project.read("ps2/Makefile").replace("*.o", "*.o lib/*.o"));
     let report = check_without_valgrind(&project, ".").0.out;
-    assert!(
-        Planted::is_said(" 0 failed; !blocked; and not ps2/old/k.c; !try.c", &report),
-        "{report}"
-    );
+    assert!(Planted::is_said(" 0 failed; !blocked; and not ps2/old/; !try.c", &report), "{report}");
 }
 
 #[test]
@@ -316,10 +314,38 @@ fn sources_in_another_folder_fail_only_structure_and_two_such_folders_are_both_n
         ran.out
     );
     assert!(
-        ran.out.contains("are in ps3/, and not in ps2/") && ran.out.contains("2048/ and k/"),
+        ran.out.contains("are in ps3/, and not in ps2/")
+            && ran.out.contains("2048/ was graded, and not k/"),
         "{}",
         ran.out
     );
+}
+
+#[test]
+fn a_second_upload_is_named_even_if_only_its_readme_is_mended() {
+    if !has_tool("unzip") {
+        return;
+    }
+    let project = c_project();
+    let files = C_PROJECT_FILES.map(|name| (name, project.read(name)));
+    project.write("uploads/a.zip", UNIX.zip(&files[1..]));
+    project.write("uploads/b.zip", UNIX.zip(&files));
+    let report = project.game("check --count 1 uploads", "").out;
+    let says = "lacks a file named README; Needs a look; a.zip/ps2/ was graded, and not b.zip/ps2/";
+    assert!(Planted::is_said(says, &report), "{report}");
+}
+
+#[test]
+fn all_other_versions_are_one_sentence_that_starts_with_the_nearest() {
+    let project = c_project();
+    let script =
+        "cd ps2; for n in 1 2 3 4 5 6 7 8 9; do mkdir a$n; (cat ui.c; echo) > a$n/ui.c; done
+        cp a1/ui.c ui.c.txt; cp -R . ../backup";
+    project.shell(script).ok();
+    let report = check_without_valgrind(&project, ".").0.out;
+    assert_eq!(report.matches("Needs a look").count(), 1, "{report}");
+    let says = "and not backup/, ui.c.txt, a1/ui.c; a6/ui.c, and 3 more¶";
+    assert!(Planted::is_said(says, &report), "{report}");
 }
 
 #[test]

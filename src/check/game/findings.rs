@@ -9,6 +9,7 @@ use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::check::results::graded::{Assignment, CheckId, Fault, FaultId, Graded, Outcome, Skip};
 use crate::check::results::share::{Share, Tally};
+use crate::text::first_few;
 
 pub struct Finding {
     /// The findings with one topic are told together.
@@ -58,6 +59,12 @@ pub struct Findings {
     check_flags: Vec<(Check, String)>,
     /// Reasons that hold only if their check ends up blocked, and no fault fails it.
     flags_if_blocked: Vec<(Check, String)>,
+    /// Reasons that hold if any check loses points.
+    pub flags_if_points_lost: Vec<String>,
+    /// The folders and sources that could have been meant.
+    passed_over: Vec<String>,
+    /// Those that were graded in their place.
+    chosen: Vec<String>,
 }
 
 impl Findings {
@@ -97,6 +104,14 @@ impl Findings {
     /// pass or got only a sample.
     pub fn flag(&mut self, checks: &[Check], reason: impl ToString) {
         self.check_flags.extend(checks.iter().map(|&check| (check, reason.to_string())));
+    }
+
+    /// Records a folder or a source that could have been meant in place of the `chosen` one.
+    pub fn pass_over(&mut self, other: &str, chosen: &str) {
+        self.passed_over.push(other.into());
+        if !self.chosen.iter().any(|known| known == chosen) {
+            self.chosen.push(chosen.into());
+        }
     }
 
     pub fn warn(&mut self, clause: Clause) {
@@ -163,6 +178,7 @@ impl Findings {
 
     pub fn graded(mut self, submission: &Submission) -> Graded {
         let is_skeleton = self.is_skeleton();
+        self.flags.extend(self.other_versions());
         let faults = [together(self.found), self.warnings].concat();
         // A reason that the project is to blame for comes first.
         let skip = |id| {
@@ -194,6 +210,9 @@ impl Findings {
                 }
                 mark.shares = score.shares.clone();
             }
+            if mark.outcome != Outcome::Pass && mark.points().is_some() {
+                mark.flags.extend_from_slice(&self.flags_if_points_lost);
+            }
             if is_skeleton {
                 (mark.fraction, mark.shares) = (0.0, Vec::new());
             }
@@ -209,6 +228,15 @@ impl Findings {
             flags: self.flags,
             ..graded
         }
+    }
+
+    /// One sentence for all of them.
+    fn other_versions(&self) -> Option<String> {
+        let (chosen, others) = (first_few(&self.chosen), first_few(&self.passed_over));
+        let verb = if self.chosen.len() == 1 { "was" } else { "were" };
+        (!others.is_empty()).then(|| {
+            format!("several versions could be meant: {chosen} {verb} graded, and not {others}")
+        })
     }
 
     fn is_skeleton(&self) -> bool {

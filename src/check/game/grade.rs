@@ -1,6 +1,6 @@
 //! Takes one project through all the checks.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::calls::call::Call;
@@ -13,7 +13,7 @@ use super::machine::Machine;
 use super::project::build::Build;
 use super::project::find::Project;
 use super::project::link::Linked;
-use super::project::{analysis, make, required};
+use super::project::{analysis, helpers, make, other_versions, required};
 use super::repeats;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
@@ -45,12 +45,10 @@ impl Grader<'_> {
             return Ok(findings.graded(&submission));
         }
         let handed_in = HandedIn::by(self.runner, &submission)?;
-        match Project::find(
-            &handed_in,
-            is_operand.then_some(&submission.paths[0]).map(PathBuf::as_path),
-            &mut findings,
-        )? {
+        match Project::find(&handed_in, is_operand, &mut findings)? {
             Some(project) => {
+                let operand = is_operand.then_some(submission.paths[0].as_path());
+                required::check(&project, operand, &mut findings)?;
                 findings.flags.extend_from_slice(&handed_in.refusals);
                 self.check(&project, &mut findings)?;
             }
@@ -78,7 +76,12 @@ impl Grader<'_> {
             others.for_each(|check| findings.skip(check, install("gcc")));
             return Ok(());
         };
-        let build = Build::new(runner, machine, compiler, project, findings)?;
+        let mut build = Build::new(runner, machine, compiler, project)?;
+        helpers::add_and_link(&mut build)?;
+        helpers::note_possible_mocks(&build, findings)?;
+        other_versions::find(&build, findings)?;
+        build.report(findings)?;
+        build.rename_namesakes()?;
         analysis::globals(&build, findings);
         analysis::playable(&build, findings);
         if machine.make.is_none() {

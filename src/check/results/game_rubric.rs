@@ -142,7 +142,6 @@ macro_rules! clauses {
 clauses! {
     NoSources: "k.c and hof.c are missing";
     WrongFolder(folder: String): "the sources are in {folder}, and not in ps2/";
-    SeveralFolders(all: String, graded: String): "there are sources in {all}, and none in ps2/ at the root; {graded} was graded";
     Incomplete(lacks: Lacks): "the project lacks {lacks}";
     Changed(module: Module, name: &'static str): "{module}.h changes the course's {name}";
     MakeFails(target: &'static str): "make {target} fails";

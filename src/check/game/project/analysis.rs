@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::build::{Build, Unit};
+use super::build::Build;
 use super::find::Project;
+use super::unit::{Kind, Unit};
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::{Tool, install};
@@ -81,9 +82,8 @@ pub fn globals(build: &Build, findings: &mut Findings) {
             findings.forfeit(Check::Globals, format!("{} could not be compiled", unit.name));
         }
         // The name of a static inside a function has a dot.
-        let writable = unit
-            .symbols()
-            .filter(|(name, kind)| "bBCdDgGsS".contains(*kind) && !name.contains('.'));
+        let writable =
+            unit.symbols().filter(|(name, kind)| kind.is_writable() && !name.contains('.'));
         let names = Vec::from_iter(writable.map(|(name, _)| name));
         variables
             .extend((!names.is_empty()).then(|| format!("{}, in {}", names.join(", "), unit.name)));
@@ -93,8 +93,8 @@ pub fn globals(build: &Build, findings: &mut Findings) {
 
 /// Warns of a game that its symbols prove to be unplayable.
 pub fn playable(build: &Build, findings: &mut Findings) {
-    let Some(k) = build.unit("k.c").filter(|k| k.has("update", 'T')) else { return };
-    let has_main = build.units.iter().any(|unit| unit.has("main", 'T'));
+    let Some(k) = build.unit("k.c").filter(|k| k.has("update", Kind::Function)) else { return };
+    let has_main = build.units.iter().any(|unit| unit.has("main", Kind::Function));
     if !has_main || build.units.iter().any(|unit| unit.object.is_none()) {
         return;
     }
@@ -102,15 +102,19 @@ pub fn playable(build: &Build, findings: &mut Findings) {
     let may_move =
         |name: &str| name == "update" || Check::ALL.iter().all(|check| check.name() != name);
     let moves = |unit: &Unit| {
-        unit.symbols().any(|(name, kind)| kind == 'U' && k.has(name, 'T') && may_move(name))
+        unit.symbols().any(|(name, kind)| {
+            kind == Kind::Undefined && k.has(name, Kind::Function) && may_move(name)
+        })
     };
-    let is_own = |name: &str| build.units.iter().any(|unit| unit.has(name, 'T'));
+    let is_own = |name: &str| build.units.iter().any(|unit| unit.has(name, Kind::Function));
     let reads = |unit: &Unit| {
-        unit.symbols().any(|(name, kind)| kind == 'U' && !is_own(name) && may_read_keys(name))
+        unit.symbols()
+            .any(|(name, kind)| kind == Kind::Undefined && !is_own(name) && may_read_keys(name))
     };
     let opens_device = build.project.sources.files.iter().any(|file| file.text.contains("\"/dev/"));
     // A call within one object leaves no symbol, as when main.c includes k.c.
-    let has_both = |unit: &Unit| unit.has("main", 'T') && unit.has("update", 'T');
+    let has_both =
+        |unit: &Unit| unit.has("main", Kind::Function) && unit.has("update", Kind::Function);
     if !build.units.iter().any(|unit| moves(unit) || has_both(unit)) {
         findings.warn(Clause::NeverUpdates);
     } else if build.failed_link.is_none() && !opens_device && !build.units.iter().any(reads) {

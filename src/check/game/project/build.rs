@@ -2,12 +2,11 @@
 
 use std::ffi::OsString;
 
-use super::find::Project;
-use super::further;
+use super::find::{Project, SOURCES};
 use super::messages::{
     has_only_warnings, is_not_found, linker_errors, not_found_here, undefined_name,
 };
-use super::required::SOURCES;
+use super::unit::{Object, Symbol, Unit};
 use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first};
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
@@ -36,65 +35,24 @@ pub struct Build<'a> {
     /// A copy of the sources, and all that is built from them.
     pub sandbox: Sandbox,
     pub libraries: Vec<&'static str>,
+    /// The sources of the game.
     pub units: Vec<Unit>,
+    /// The project's other sources.
+    pub spare: Vec<Unit>,
     pub has_compile_fault: bool,
     /// What the linker had against the whole game.
     pub failed_link: Option<Output>,
 }
 
-/// One source file.
-pub struct Unit {
-    pub name: String,
-    pub source: OsString,
-    /// What the course's flags had against it.
-    complaint: Option<Output>,
-    /// Whether it cannot be compiled because this machine has no curses.
-    pub lacks_curses: bool,
-    pub object: Option<Object>,
-}
-
-pub struct Object {
-    pub name: String,
-    /// The compiler with the flags that gave it.
-    pub command: Tool,
-    pub dialect: &'static str,
-    /// None without `nm`.
-    pub symbols: Option<Vec<Symbol>>,
-}
-
-pub struct Symbol {
-    name: String,
-    /// Its letter from `nm`.
-    kind: char,
-    bytes: Option<u64>,
-}
-
-impl Unit {
-    pub fn symbols(&self) -> impl Iterator<Item = (&str, char)> {
-        let all = self.object.iter().flat_map(|object| object.symbols.iter().flatten());
-        all.map(|symbol| (symbol.name.as_str(), symbol.kind))
-    }
-
-    pub fn has(&self, name: &str, kind: char) -> bool {
-        self.symbols().any(|symbol| symbol == (name, kind))
-    }
-
-    /// Whether other sources can use this function or variable of it.
-    pub fn defines(&self, name: &str) -> bool {
-        self.symbols().any(|(own, kind)| own == name && "BDRT".contains(kind))
-    }
-}
-
 impl<'a> Build<'a> {
+    /// Compiles every source. The game has only the course's four so far, and is not linked.
     pub fn new(
         runner: &'a Runner,
         machine: &'a Machine,
         (compiler, own): &'a (Compiler, Sandbox),
         project: &'a Project,
-        findings: &mut Findings,
     ) -> Result<Self, HostError> {
         let sandbox = project.sources.sandbox(runner, &[own.folder.path()])?;
-        let (libraries, units) = (vec!["-lm"], Vec::new());
         let mut build = Self {
             runner,
             project,
@@ -102,8 +60,9 @@ impl<'a> Build<'a> {
             machine,
             own,
             sandbox,
-            libraries,
-            units,
+            libraries: vec!["-lm"],
+            units: Vec::new(),
+            spare: Vec::new(),
             has_compile_fault: false,
             failed_link: None,
         };
@@ -116,31 +75,21 @@ impl<'a> Build<'a> {
         let (named, extra): (Vec<_>, Vec<_>) =
             project.sources.unit_files().iter().partition(is_named);
         build.units = runner.jobs.map(&named, |file| build.compile(file))?;
-        let mut spare = runner.jobs.map(&extra, |file| build.compile(file))?;
-        let linked = further::add_helpers(&mut build, &mut spare)?;
-        further::note_possible_mocks(&build, findings)?;
-        further::flag_other_versions(&build, spare, findings)?;
-
-        build.report(findings);
-        build.failed_link = Some(linked).filter(|output| !output.succeeded());
-        if build.has_compile_fault || build.failed_link.is_some() {
-            compiler::prove(runner, &build.strict(), &[], &[])?;
-        }
-        build.rename_namesakes()?;
+        build.spare = runner.jobs.map(&extra, |file| build.compile(file))?;
         Ok(build)
     }
 
     /// A helper may be named like one in another module, or like a function of the system that our
     /// driver calls, such as `fork`. For the tests, each gets a name of its own.
-    fn rename_namesakes(&mut self) -> Result<(), HostError> {
+    pub fn rename_namesakes(&mut self) -> Result<(), HostError> {
         let is_own = |name: &str| self.units.iter().any(|unit| unit.defines(name));
         let renamings = |(index, unit): (usize, &Unit)| {
-            let new_name = |(name, _): (&str, char)| {
+            let new_name = |(name, _): (&str, _)| {
                 let is_helper =
                     name != "main" && Check::ALL.iter().all(|check| check.name() != name);
                 if is_helper
-                    && unit.defines(name)
-                    && self.units[..index].iter().any(|other| other.defines(name))
+                    && unit.defines_alone(name)
+                    && self.units[..index].iter().any(|other| other.defines_alone(name))
                 {
                     Some(format!("-D{name}={name}_{index}"))
                 } else {
@@ -165,7 +114,8 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
-    fn report(&mut self, findings: &mut Findings) {
+    /// Tells what the compiler had against the sources of the game.
+    pub fn report(&mut self, findings: &mut Findings) -> Result<(), HostError> {
         if self.compiler.is_clang {
             findings.skip(Check::Compile, "gcc is clang here, whose warnings are not the course's");
         }
@@ -199,6 +149,10 @@ impl<'a> Build<'a> {
             let message = Evidence::Message(errors_first(complaint));
             findings.fail(Check::Compile, clause, vec![message, self.compile_for_student(unit)]);
         }
+        if self.has_compile_fault || self.failed_link.is_some() {
+            compiler::prove(self.runner, &self.strict(), &[], &[])?;
+        }
+        Ok(())
     }
 
     /// The student's own Makefile may lack some of the course's flags.
@@ -307,18 +261,12 @@ impl<'a> Build<'a> {
 
     fn symbols(&self, object: &str) -> Result<Option<Vec<Symbol>>, HostError> {
         let Some(nm) = &self.machine.nm else { return Ok(None) };
-        let symbol = |line: &String| {
-            let mut fields = line.split(' ');
-            let (name, kind) = (fields.next()?.into(), fields.next()?.chars().next()?);
-            let bytes = fields.nth(1).and_then(|size| u64::from_str_radix(size, 16).ok());
-            Some(Symbol { name, kind, bytes })
-        };
         // GNU nm would load every linker plugin, which takes ten times as long as its work.
         let mut output = self.run(&nm.with(["--plugin=none", "-P", object]))?;
         if !output.succeeded() {
             output = nm.with(["-P", object]).prove(self.runner, &self.sandbox, "run nm")?;
         }
-        Ok(Some(output.lines.iter().filter_map(symbol).collect()))
+        Ok(Some(output.lines.iter().filter_map(|line| Symbol::parse(line)).collect()))
     }
 
     pub fn unit(&self, name: &str) -> Option<&Unit> {
@@ -328,6 +276,18 @@ impl<'a> Build<'a> {
     /// The failed link, if every source gave an object. If not, it says nothing about the code.
     pub fn link_fault(&self) -> Option<&Output> {
         self.failed_link.as_ref().filter(|_| self.units.iter().all(|unit| unit.object.is_some()))
+    }
+
+    /// The names that our link of the game has not found.
+    pub fn lacking_names(&self) -> Vec<String> {
+        let errors = self.failed_link.iter().flat_map(|output| &output.lines);
+        errors.filter_map(|line| undefined_name(line)).map(String::from).collect()
+    }
+
+    /// Whether none of the student's sources defines this name, and our own link does not lack it.
+    pub fn is_in_library(&self, name: &str) -> bool {
+        let is_own = self.units.iter().chain(&self.spare).any(|unit| unit.defines(name));
+        !is_own && !self.lacking_names().contains(&name.into())
     }
 
     /// Whether a function has too little code to be more than the skeleton's stub.
@@ -343,8 +303,10 @@ impl<'a> Build<'a> {
         self.units.iter().filter_map(|unit| unit.object.as_ref())
     }
 
-    pub fn link_game(&self) -> Result<Output, HostError> {
-        self.link(&Vec::from_iter(&self.units))
+    pub fn link_game(&mut self) -> Result<(), HostError> {
+        let linked = self.link(&Vec::from_iter(&self.units))?;
+        self.failed_link = Some(linked).filter(|output| !output.succeeded());
+        Ok(())
     }
 
     pub fn link(&self, units: &[&Unit]) -> Result<Output, HostError> {

@@ -1,8 +1,8 @@
 //! Finds the project among a student's files.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::required::{self, SOURCES};
 use crate::check::exec::host::HostError;
 use crate::check::game::findings::Findings;
 use crate::check::intake::handed_in::HandedIn;
@@ -11,6 +11,7 @@ use crate::check::results::game_rubric::{Check, Clause};
 use crate::files::names::{is_c, is_k_module, is_zip};
 use crate::text;
 
+pub const SOURCES: [&str; 4] = ["k.c", "hof.c", "ui.c", "main.c"];
 const COURSE_FOLDER: &str = "ps2";
 const MOST_UNITS: usize = 40;
 
@@ -23,22 +24,19 @@ pub struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    /// None if there are no sources. An `operand` may be the folder with the sources itself, and
-    /// then its README may lie above it.
+    /// None if there are no sources.
     pub fn find(
         handed_in: &'a HandedIn,
-        operand: Option<&Path>,
+        is_operand: bool,
         findings: &mut Findings,
     ) -> Result<Option<Self>, HostError> {
-        let Some(folder) = choose_folder(handed_in, findings)? else { return Ok(None) };
+        let Some(folder) = choose_folder(handed_in, findings) else { return Ok(None) };
         let name = text::path(&folder.join(""));
-        findings.source = match operand {
-            None if name.is_empty() => Some("the sources at the top".into()),
-            Some(_) if name.is_empty() || folder == Path::new(COURSE_FOLDER) => None,
+        findings.source = match is_operand {
+            false if name.is_empty() => Some("the sources at the top".into()),
+            true if name.is_empty() || folder == Path::new(COURSE_FOLDER) => None,
             _ => Some(name),
         };
-
-        required::check(handed_in, &folder, operand, findings)?;
 
         let is_named = |path: &Path| SOURCES.iter().any(|name| path.ends_with(name));
         let is_unit = |path: &&PathBuf| {
@@ -49,7 +47,13 @@ impl<'a> Project<'a> {
         };
         let mut units = Vec::from_iter(handed_in.visible().filter(is_unit));
         units.sort_by_key(|path| (!is_named(path), path.components().count()));
-        units.truncate(MOST_UNITS);
+        if units.len() > MOST_UNITS {
+            let left_out = Vec::from_iter(units.drain(MOST_UNITS..).map(|path| text::path(path)));
+            findings.notes.push(format!(
+                "the grader builds at most {MOST_UNITS} sources, so it left out {}",
+                text::first_few(&left_out)
+            ));
+        }
         let sources = Sources::read(handed_in, &units)?;
 
         let is_stray = |path: &&PathBuf| {
@@ -74,60 +78,32 @@ impl<'a> Project<'a> {
 }
 
 /// The folder with the sources. Other problem sets have a `main.c` too.
-fn choose_folder(
-    handed_in: &HandedIn,
-    findings: &mut Findings,
-) -> Result<Option<PathBuf>, HostError> {
-    let modules = Vec::from_iter(handed_in.visible().filter(|path| is_k_module(path)));
+fn choose_folder(handed_in: &HandedIn, findings: &mut Findings) -> Option<PathBuf> {
+    let modules = handed_in.visible().filter(|path| is_k_module(path));
+    let folders = BTreeSet::from_iter(modules.filter_map(|path| path.parent()));
     let is_in_place = |folder: &Path| {
         is_root(folder) || (folder.ends_with(COURSE_FOLDER) && folder.parent().is_some_and(is_root))
     };
     let lacking = |folder: &Path| {
         SOURCES.iter().filter(|name| !handed_in.files.contains_key(&folder.join(name))).count()
     };
-    let best = modules.iter().filter_map(|path| path.parent()).min_by_key(|&folder| {
-        (!is_in_place(folder), !folder.ends_with(COURSE_FOLDER), lacking(folder), folder)
-    });
-    let Some(best) = best else { return Ok(None) };
+    // A backup that lies deeper may have no README above it.
+    let best = folders.iter().copied().min_by_key(|&folder| {
+        let depth = folder.components().count();
+        (!is_in_place(folder), !folder.ends_with(COURSE_FOLDER), lacking(folder), depth)
+    })?;
 
-    let mut others = Vec::new();
-    for path in modules {
-        let graded = best.join(path.file_name().unwrap_or_default());
-        if text_of(handed_in, path)? != text_of(handed_in, &graded)? {
-            others.push(path);
-        }
+    let name = |folder: &Path| match folder.as_os_str().is_empty() {
+        true => "the top folder".into(),
+        false => text::path(&folder.join("")),
+    };
+    for &other in folders.iter().filter(|&&folder| folder != best) {
+        findings.pass_over(&name(other), &name(best));
     }
-    let name = text::path(&best.join(""));
-    if !others.is_empty() {
-        let graded = if name.is_empty() { "the top folder" } else { &name };
-        let placed = |path: &&PathBuf| match path.components().count() {
-            1 => format!("{} in the top folder", text::path(path)),
-            _ => text::path(path),
-        };
-        let others = text::first_few(&Vec::from_iter(others.iter().map(placed)));
-        findings.flags.push(format!(
-            "several projects could be meant: {graded} was graded, and not {others}"
-        ));
+    if !is_in_place(best) && !best.ends_with(COURSE_FOLDER) {
+        findings.fail(Check::Structure, Clause::WrongFolder(name(best)), Vec::new());
     }
-    if !is_in_place(best) && !others.is_empty() {
-        let mut all = vec![name.clone()];
-        all.extend(others.iter().map(|path| text::path(&path.with_file_name(""))));
-        all.dedup();
-        findings.fail(
-            Check::Structure,
-            Clause::SeveralFolders(all.join(" and "), name),
-            Vec::new(),
-        );
-    } else if !is_in_place(best) && !best.ends_with(COURSE_FOLDER) {
-        findings.fail(Check::Structure, Clause::WrongFolder(name), Vec::new());
-    }
-    Ok(Some(best.into()))
-}
-
-/// None if there is no such source.
-fn text_of(handed_in: &HandedIn, name: &Path) -> Result<Option<String>, HostError> {
-    let Some(real) = handed_in.find(name) else { return Ok(None) };
-    Ok(SourceFile::read(&real, name)?.map(|file| file.text))
+    Some(best.into())
 }
 
 /// The top of what was handed in, or of an archive in it.

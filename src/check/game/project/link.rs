@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::build::{Build, Unit};
+use super::build::Build;
 use super::interface::Interface;
 use super::messages::linker_errors;
 use super::missing::Missing;
+use super::unit::{Kind, Unit};
 use crate::check::exec::compiler;
 use crate::check::exec::host::HostError;
 use crate::check::exec::tool::Output;
@@ -122,15 +123,16 @@ impl<'a> Linked<'a> {
         let Build { units, failed_link, .. } = self.build;
         let mut needed = Vec::from_iter(self.build.unit(&module.file("c")));
         let supplies = |unit: &Unit, needed: &[&Unit]| {
-            let is_called =
-                |(name, _)| unit.defines(name) && needed.iter().any(|caller| caller.has(name, 'U'));
+            let is_called = |(name, _)| {
+                unit.defines(name) && needed.iter().any(|caller| caller.has(name, Kind::Undefined))
+            };
             needed.iter().all(|other| other.name != unit.name) && unit.symbols().any(is_called)
         };
         while let Some(unit) = units.iter().find(|unit| supplies(unit, &needed)) {
             needed.push(unit);
         }
         let mut arguments = self.build.arguments_for_student(&needed);
-        if failed_link.is_some() || needed.iter().any(|unit| unit.has("main", 'T')) {
+        if failed_link.is_some() || needed.iter().any(|unit| unit.has("main", Kind::Function)) {
             arguments += " -no-pie -Wl,--allow-multiple-definition,--unresolved-symbols=ignore-all";
         }
         arguments
@@ -175,7 +177,7 @@ fn callable(
     let mut undeclared = Vec::new();
     for function in module.functions() {
         let is_defined = build.machine.nm.is_none()
-            || build.units.iter().any(|unit| unit.has(function.name(), 'T'));
+            || build.units.iter().any(|unit| unit.has(function.name(), Kind::Function));
         match unit {
             None => findings.fail(function, Clause::MissingFile(module), Vec::new()),
             Some(unit) if unit.lacks_curses => findings.skip_without_curses(function),

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::build::Build;
-use super::find::Project;
-use super::messages::{Stop, is_in_source, is_not_found, not_found_here, symbol_error};
-use super::required::{OTHER_FILES, SOURCES};
+use super::find::{Project, SOURCES};
+use super::messages::{
+    Stop, is_in_source, is_not_found, not_found_here, symbol_error, undefined_name,
+};
+use super::required::OTHER_FILES;
 use crate::check::exec::host::HostError;
 use crate::check::exec::run::{End, MIB};
 use crate::check::exec::runner::Runner;
@@ -209,8 +211,12 @@ impl Makefile<'_> {
             self.findings.flag(&[Check::Structure, Check::Compile], not_found_here(line));
         }
         let is_unlinkable = build.link_fault().is_some();
-        let is_code_fault =
-            |line: &String| is_told(line) || (is_unlinkable && symbol_error(line).is_some());
+        // Whether a library is found depends on the machine, as with `-lm` before the objects.
+        let lacks_library =
+            |line: &str| undefined_name(line).is_some_and(|name| build.is_in_library(name));
+        let is_code_fault = |line: &String| {
+            is_told(line) || (is_unlinkable && symbol_error(line).is_some() && !lacks_library(line))
+        };
         if lines.iter().any(is_code_fault) {
             return self
                 .findings
@@ -222,13 +228,14 @@ impl Makefile<'_> {
         };
         let stop = match not_found {
             Some(line) => Stop::Build(line),
-            None => Stop::of(output),
+            None => Stop::of(output, lacks_library),
         };
+        let plain = |line: &String| symbol_error(line).unwrap_or_else(|| line.clone());
         let cause = match stop {
             Stop::Build(line) => Some(line),
             Stop::Rule => None,
             Stop::Other(line) => {
-                let said = line.or(last).map_or("", String::as_str);
+                let said = line.or(last).map(plain).unwrap_or_default();
                 let reason =
                     format!("make {target} stops at a step that may work elsewhere ({said:.200})");
                 self.findings.flag(&[Check::Structure], reason);
@@ -236,8 +243,7 @@ impl Makefile<'_> {
             }
         };
         // The first line that names a cause, and make's own last word.
-        let cause = cause.map(|line| symbol_error(line).unwrap_or_else(|| line.clone()));
-        let mut message = Vec::from_iter([cause, last.cloned()].into_iter().flatten());
+        let mut message = Vec::from_iter([cause.map(plain), last.cloned()].into_iter().flatten());
         message.dedup();
         if self.told.as_ref() != message.first() || message.is_empty() {
             self.told = message.first().cloned();

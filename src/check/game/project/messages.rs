@@ -100,18 +100,24 @@ pub enum Stop<'a> {
     Build(&'a String),
     /// The text of the Makefile, so that no recipe failed.
     Rule,
-    /// An option, a linker, any other command, or our limits. It may work on the student's machine.
+    /// An option, a linker, a library, any other command, or our limits. It may work on the student's
+    /// machine.
     Other(Option<&'a String>),
 }
 
 impl<'a> Stop<'a> {
-    pub fn of(output: &'a Output) -> Self {
+    /// `lacks_library` says whether a line is about a name that some library has.
+    pub fn of(output: &'a Output, lacks_library: impl Fn(&str) -> bool) -> Self {
         // An indented line is source that a tool quotes. An analyser's finding ends with its id.
         let is_finding =
             |line: &str| place(line).is_some() && line.ends_with(']') && !line.contains("[-W");
         let lines = output.lines.iter().filter(|line| !line.starts_with(' ') && !is_finding(line));
-        if let Some(line) = lines.clone().find(|line| is_students_error(line)) {
+        if let Some(line) =
+            lines.clone().find(|line| is_students_error(line) && !lacks_library(line))
+        {
             Self::Build(line)
+        } else if let Some(line) = lines.clone().find(|line| lacks_library(line)) {
+            Self::Other(Some(line))
         } else if output.lines.last().is_some_and(|line| line.ends_with("Stop.")) {
             Self::Rule
         } else {

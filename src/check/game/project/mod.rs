@@ -4,10 +4,12 @@
 pub mod analysis;
 pub mod build;
 pub mod find;
-mod further;
+pub mod helpers;
 pub mod interface;
 pub mod link;
 pub mod make;
 pub mod messages;
 pub mod missing;
+pub mod other_versions;
 pub mod required;
+mod unit;

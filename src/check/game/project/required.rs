@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::find::is_root;
+use super::find::{Project, is_root};
 use crate::check::exec::host::HostError;
 use crate::check::game::findings::Findings;
 use crate::check::intake::handed_in::HandedIn;
@@ -12,16 +12,15 @@ use crate::check::results::game_rubric::{Check, Clause, Lacks, Module};
 use crate::files::names::is_c;
 use crate::text;
 
-pub const SOURCES: [&str; 4] = ["k.c", "hof.c", "ui.c", "main.c"];
 pub const OTHER_FILES: [&str; 4] = ["k.h", "hof.h", "ui.h", "Makefile"];
 
-/// Says what the project in this `folder` lacks, and reads its group.
+/// Says what the project lacks, and reads its group.
 pub fn check(
-    handed_in: &HandedIn,
-    folder: &Path,
+    project: &Project,
     operand: Option<&Path>,
     findings: &mut Findings,
 ) -> Result<(), HostError> {
+    let (handed_in, folder) = (project.handed_in, project.sources.home.as_path());
     let is_missing = |name: &str| !handed_in.files.contains_key(&folder.join(name));
     for module in Module::ALL {
         let name = module.file("c");
