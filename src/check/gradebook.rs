@@ -10,9 +10,12 @@ use super::results::graded::{Graded, Points};
 use super::{Report, counted};
 use crate::text::quoted;
 
+/// What a row that cannot be changed says, in English and in Slovak.
+const NO: [&str; 2] = ["No", "Nie"];
+
 /// Gives each submission its grade and its folder for feedback, and the report its remarks.
 pub fn prepare(report: &mut Report, sheet: Option<&Worksheet>) {
-    let RowRemarks { replaced, not_graded, overview } =
+    let RowRemarks { changes, not_graded, overview } =
         sheet.map(|sheet| grade_rows(&mut report.class, sheet)).unwrap_or_default();
     let (mut without_row, mut without_page) = (Vec::new(), Vec::new());
     for graded in &mut report.class {
@@ -28,13 +31,14 @@ pub fn prepare(report: &mut Report, sheet: Option<&Worksheet>) {
             }
         }
     }
-    report.gradebook = [replaced, not_graded, without_row, without_page, overview].concat();
+    report.gradebook = [changes, not_graded, without_row, without_page, overview].concat();
 }
 
 /// The remarks on the worksheet's rows, by kind.
 #[derive(Default)]
 struct RowRemarks {
-    replaced: Vec<String>,
+    /// How many grades change, and then whose are replaced.
+    changes: Vec<String>,
     not_graded: Vec<String>,
     overview: Vec<String>,
 }
@@ -73,23 +77,25 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
                 if let Some(old) = columns::number(&row.cells[columns.grade])
                     && old != new
                 {
-                    remarks.replaced.push(format!(
+                    remarks.changes.push(format!(
                         "{title} has the grade {old}, and gets {new} unless Moodle skips the row"
                     ));
                 }
             }
         }
     }
+    remarks.changes.insert(0, count_changes(sheet, &graded_rows));
     if !zeros.is_empty() {
         remarks.overview.push(format!(
-            "A newer Moodle skips a grade of 0 without a word, so after the upload, check these \
-             students in Moodle: {}",
+            "Moodle may skip a grade of 0 without a word, so enter it by hand if it is missing. After \
+             the upload, check these students in Moodle: {}",
             zeros.join(", ")
         ));
     }
     // The grade of a row that cannot be changed must be entered by hand.
-    let with_grade =
-        |row: &GradedRow| format!("{} should get {}", row.participant.title, row.grade);
+    let with_grade = |row: &GradedRow| {
+        format!("{} should get {} of {maximum}", row.participant.title, row.grade)
+    };
     remarks.overview.extend(count_values(sheet, &graded_rows, columns.can_be_changed, with_grade));
     let by_name = |row: &GradedRow| row.participant.title.clone();
     remarks.overview.extend(count_values(sheet, &graded_rows, columns.status, by_name));
@@ -105,6 +111,22 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
             .push(format!("Not in the download, so their grades stay as they were: {names}"));
     }
     remarks
+}
+
+/// Moodle skips a student whose record was touched after the download, and gives no warning.
+fn count_changes(Worksheet { columns, .. }: &Worksheet, rows: &[GradedRow]) -> String {
+    let changes = |row: &&GradedRow| {
+        let cells = &row.participant.cells;
+        let is_locked = NO.contains(&cells[columns.can_be_changed].trim());
+        !is_locked && columns::number(&cells[columns.grade]) != Some(row.grade)
+    };
+    match rows.iter().filter(changes).count() {
+        0 => "The upload changes 0 grades".into(),
+        count => format!(
+            "The upload changes {}. If Moodle lists fewer, get a fresh worksheet and run the command again",
+            counted(count, "grade")
+        ),
+    }
 }
 
 /// What holds for all the grades that were filled in.
@@ -138,7 +160,7 @@ fn count_values(
     sheet: &Worksheet,
     rows: &[GradedRow],
     column: usize,
-    named: fn(&GradedRow) -> String,
+    named: impl Fn(&GradedRow) -> String,
 ) -> Vec<String> {
     let heading = quoted(sheet.headings[column].trim());
     let mut students: BTreeMap<&str, Vec<String>> = BTreeMap::new();
@@ -154,7 +176,7 @@ fn count_values(
     let line = |(value, names): &(&str, Vec<String>)| {
         let rows = counted(names.len(), "graded row");
         let count = format!("{heading} is {} in {rows}", quoted(value));
-        let is_usual = names.len() > second_most && !["No", "Nie"].contains(value);
+        let is_usual = names.len() > second_most && !NO.contains(value);
         if is_usual { count } else { format!("{count}: {}", names.join(", ")) }
     };
     values.iter().map(line).collect()

@@ -161,6 +161,44 @@ fn the_comments_never_go_back_wherever_they_are_moved() {
     }
 }
 
+#[test]
+fn comments_before_the_status_stay_out_under_any_heading_and_under_blind_marking() {
+    if !has_tool("unzip") {
+        return;
+    }
+    for (name, place, headings) in [
+        ("slovak-imitated", 2, "Identifikátor,Celé meno,Známka,Naposledy zmenené (známka)"),
+        ("blind", 1, "Identifier,Grade,Last modified (grade)"),
+    ] {
+        let sheet = edited(&fixture_text(&format!("moodle/{name}/grades.csv")), |_, row| {
+            row.pop();
+            row.insert(place, "Komentár".into());
+        });
+        let download = std::fs::read(fixture(&format!("moodle/{name}/download.zip"))).unwrap();
+        let written = upload(download, sheet, "--upload out").0.read("out/grades.csv");
+        assert!(written.starts_with(&format!("\u{feff}{headings}\n")), "{written}");
+    }
+}
+
+#[test]
+fn the_first_remark_counts_the_grades_that_moodle_should_list() {
+    if !has_tool("unzip") {
+        return;
+    }
+    // The grades are 20, 19 and 20, in the order of the rows.
+    for (sheet, count) in [
+        (WORKSHEET.into(), "3 grades"),
+        (WORKSHEET.replace("12.00", "19.00"), "2 grades"),
+        (WORKSHEET.replace("Yes,-", "No,-"), "1 grade"),
+    ] {
+        let (_, ran) = upload(accented_class(), sheet, "--upload out");
+        let first = format!(
+            "Before you upload\n  The upload changes {count}. If Moodle lists fewer, get a fresh worksheet"
+        );
+        assert!(ran.out.contains(&first), "{}", ran.out);
+    }
+}
+
 /// Moodle needs the identifier, the grade and its date, and stores the grade and the comments.
 #[test]
 fn under_slovak_headings_a_deleted_column_lets_moodle_store_nothing_wrong() {
@@ -214,6 +252,7 @@ fn the_students_with_0_are_named() {
     ]);
     let (folder, ran) = upload(download, WORKSHEET, "--upload out");
     assert_eq!(grades(&folder), ["20", "0"]);
+    assert!(Planted::is_said("by hand if it is missing; !newer Moodle", &ran.out), "{}", ran.out);
     let advice = "check these students in Moodle: Študentka Ďalšia (Participant 103).\n";
     assert!(ran.out.contains(advice), "{}", ran.out);
 }
@@ -265,7 +304,7 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
             "overridden-reopened",
             &[107, 98, 109],
             20.0,
-            "\"No\" in 1 graded row: Ján Rovnaký (Participant 109) should get 18.; has the grade 3, and",
+            "\"No\" in 1 graded row: Ján Rovnaký (Participant 109) should get 18 of 20.; has the grade 3, and",
         ),
         ("numeric-department", &[134, 135], 20.0, "\"Submitted for grading\" in 2 graded rows."),
         ("slovak-imitated", &[58, 59, 57], 7.0, "has the grade 1.5; \"Áno\" in 3 graded rows."),
@@ -278,7 +317,7 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
         assert!(ran.out.lines().filter(names_students).count() <= 1, "{name}: {}", ran.out);
         let [given, written] =
             ["grades.csv", "out/grades.csv"].map(|file| cells(&folder.read(file)));
-        let identity = given[0].iter().take_while(|heading| !heading.starts_with("Sta"));
+        let identity = given[0].iter().take(if name == "blind" { 1 } else { 2 });
         let needed = given[0].iter().filter(|heading| {
             ["Grade", "Last modified (grade)", "Známka", "Naposledy zmenené (známka)"]
                 .contains(&&heading[..])
@@ -342,13 +381,13 @@ fn the_teachers_reports_record_how_to_get_the_marks_again_and_a_students_page_do
     let mut workbook = zip::ZipArchive::new(Cursor::new(folder.bytes("x"))).unwrap();
     let sheet = std::io::read_to_string(workbook.by_name("xl/worksheets/sheet2.xml").unwrap());
     for report in [folder.read("p/index.html"), sheet.unwrap(), folder.read("j")] {
-        assert!(report.contains(&format!("race check {options} (version 0.1.4)")), "{report}");
+        assert!(report.contains(&format!("race check {options} (version 0.1.5)")), "{report}");
     }
     let json: serde_json::Value = serde_json::from_str(&folder.read("j")).unwrap();
     let expected = serde_json::json!({
         "seed": 52918, "count": 20, "timeout": 1.5, "points": "s4=3", "partial": true
     });
-    assert_eq!((&json["options"], &json["grader"]), (&expected, &"0.1.4".into()));
+    assert_eq!((&json["options"], &json["grader"]), (&expected, &"0.1.5".into()));
     assert!(!folder.read("p/a/feedback.html").contains("52918"));
 }
 
@@ -376,18 +415,19 @@ fn each_value_is_quoted_with_its_count_whatever_most_rows_say() {
         }
     });
     let expected = [
+        "The upload changes 0 grades.",
         "Ján Rovnaký (Participant 109) has the grade 3, and gets 18 unless Moodle skips the row.",
         concat!(
             r#""Grade can be changed" is "No" in 3 graded rows: Študent Prvý (Participant 107) "#,
-            "should get 20, Ján Rovnaký (Participant 98) should get 19, ",
-            "Ján Rovnaký (Participant 109) should get 18."
+            "should get 20 of 20, Ján Rovnaký (Participant 98) should get 19 of 20, ",
+            "Ján Rovnaký (Participant 109) should get 18 of 20."
         ),
         r#""Status" is "Draft (not submitted)" in 2 graded rows."#,
         r#""Status" is "Submitted for grading" in 1 graded row: Ján Rovnaký (Participant 109)."#,
         "Moodle skips the rows that cannot be changed, so enter their grades by hand. Drafts are graded too.",
         "The marks are scaled to the worksheet's maximum, which is 20.",
     ];
-    assert_eq!(locked_with_two_drafts[..6], expected);
+    assert_eq!(locked_with_two_drafts[..7], expected);
 
     let tie = remarks("numeric-department", |index, row| {
         if index == 2 {
@@ -419,7 +459,7 @@ fn no_institution_and_no_group_is_taken_for_the_status() {
 }
 
 #[test]
-fn for_one_late_student_the_replaced_grade_is_first_and_the_absent_are_one_last_line() {
+fn for_one_late_student_the_replaced_grade_follows_the_count_and_the_absent_are_one_last_line() {
     if !has_tool("unzip") {
         return;
     }
@@ -428,6 +468,6 @@ fn for_one_late_student_the_replaced_grade_is_first_and_the_absent_are_one_last_
             row[4] = "1.00".into();
         }
     });
-    assert!(remarks.len() == 6 && remarks[0].contains("has the grade 1, and gets"), "{remarks:?}");
-    assert_eq!(remarks[5].matches("(Participant ").count(), 11, "{remarks:?}");
+    assert!(remarks.len() == 7 && remarks[1].contains("has the grade 1, and gets"), "{remarks:?}");
+    assert_eq!(remarks[6].matches("(Participant ").count(), 11, "{remarks:?}");
 }

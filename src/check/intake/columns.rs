@@ -10,15 +10,11 @@ use crate::text::{quoted, shared_start};
 const LEAST_BEFORE: usize = 3;
 /// After it come whether the grade can be changed, and two dates.
 const LEAST_AFTER: usize = 3;
-/// Where the status is not found, only the identifier and the name are taken to stand before it.
-const SURE_IDENTITY: usize = 2;
 const NO_MAXIMUM: &str = "no column holds one maximum grade in every row. It must be Moodle's grading \
     worksheet, with its columns in their order, for a grade in points and not a scale";
 
 /// The index of each column that we read.
 pub struct Columns {
-    /// So many of the first columns say who the student is.
-    pub identity: usize,
     pub status: usize,
     pub grade: usize,
     pub can_be_changed: usize,
@@ -67,11 +63,7 @@ impl Columns {
             (dates(other), shared.len(), Reverse(other))
         };
         let next_date = (submission_date + 1..headings.len()).take(2).max_by_key(likeness);
-        // Moodle would store the comments, so they stay out even if they were moved to the front.
-        let identity =
-            status.unwrap_or(SURE_IDENTITY).min(named("Feedback comments").unwrap_or(usize::MAX));
         let columns = Self {
-            identity,
             status: status.unwrap_or(grade.saturating_sub(1)),
             grade,
             can_be_changed: named("Grade can be changed")

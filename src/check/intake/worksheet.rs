@@ -49,20 +49,21 @@ impl Worksheet {
 }
 
 impl Participant {
-    /// A team's number may equal a participant's, so the names must agree too. Under blind marking
-    /// the name is the identifier's word, and an older Moodle puts the team's name before it.
+    /// A team's number may equal a participant's, so the names must agree too.
     pub fn is_for(&self, submission: &Submission) -> bool {
-        let Some(owner) =
-            submission.owner.as_ref().filter(|owner| owner.number == Some(self.number))
-        else {
-            return false;
-        };
+        self.name_column(submission).is_some()
+    }
+
+    /// Where this row has the name on the `submission`, if it has its number too. Under blind marking
+    /// the name is the identifier's word, and an older Moodle puts the team's name before it.
+    pub fn name_column(&self, submission: &Submission) -> Option<usize> {
+        let owner = submission.owner.as_ref().filter(|owner| owner.number == Some(self.number))?;
         let after_hyphens = owner.name.match_indices('-').map(|(at, _)| &owner.name[at..]);
         let names = Vec::from_iter([&owner.name[..]].into_iter().chain(after_hyphens).map(letters));
         self.cells[..2]
             .iter()
             .map(|cell| letters(cell))
-            .any(|own| !own.is_empty() && names.contains(&own))
+            .position(|own| !own.is_empty() && names.contains(&own))
     }
 }
 

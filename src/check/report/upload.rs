@@ -9,12 +9,18 @@ use crate::check::{Report, Worksheet, zip};
 
 pub const GRADES: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback.zip";
+/// The worksheet's first column.
+const IDENTIFIER: usize = 0;
 
-/// Moodle stores whatever it is given, so this has only the rows that we graded and the columns that it
-/// needs. If one of those is mistaken, Moodle misses its heading and refuses the file.
+/// Moodle stores whatever it is given, so this has only the rows that we graded, with the identifier, the
+/// name, the grade and its date. If one of those is mistaken, Moodle misses its heading and refuses
+/// the file.
 pub fn grades(report: &Report, sheet: &Worksheet) -> String {
-    let Columns { identity, grade, grade_date, .. } = sheet.columns;
-    let columns = BTreeSet::from_iter((0..identity).chain([grade, grade_date]));
+    let Columns { grade, grade_date, .. } = sheet.columns;
+    let mut columns = BTreeSet::from([IDENTIFIER, grade, grade_date]);
+    for graded in &report.class {
+        columns.extend(sheet.rows.iter().find_map(|row| row.name_column(&graded.submission)));
+    }
     let line = |cells: &[String]| {
         // A backslash before a quote, even in a name, makes Moodle import nothing.
         let kept = columns.iter().map(|&column| csv::quoted(&cells[column].replace('\\', "/")));
