@@ -13,13 +13,20 @@ pub fn padded(text: &str, columns: usize) -> String {
 
 /// `text`, or its start and three dots, in at most so many `columns`.
 pub fn cut(text: &str, columns: usize) -> String {
-    if width(text) <= columns {
+    // Some characters take no room, so the width alone sets no limit.
+    const MOST_BYTES_A_COLUMN: usize = 8;
+    let fits =
+        |part: &str, room: usize| part.len() / MOST_BYTES_A_COLUMN <= room && width(part) <= room;
+    if fits(text, columns) {
         return text.into();
     }
     let starts = text.char_indices().map(|(end, _)| &text[..end]);
     format!(
         "{}...",
-        starts.take_while(|start| width(start) + 3 <= columns).last().unwrap_or_default()
+        starts
+            .take_while(|start| fits(start, columns.saturating_sub(3)))
+            .last()
+            .unwrap_or_default()
     )
 }
 

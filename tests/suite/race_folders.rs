@@ -133,7 +133,13 @@ fn compare_names_the_rule_in_a_saved_output() {
         assert_eq!((ran.status, first), (1, Some(rule)), "{}", ran.out);
     }
     folder.write("bad", "1 0 9");
-    folder.race("compare bad -", "").ok();
+    folder.write("bad-tunnel", "1 1 10 9 1");
+    for (input, status) in [("bad", 1), ("bad-tunnel", 2)] {
+        let report = folder.race(&format!("compare {input} -"), "").ok();
+        let note = format!("must end with status {status}, and a status cannot be seen here");
+        assert!(report.contains(&note), "{report}");
+    }
+    assert_eq!(folder.race("compare input -", log()).ok(), "The output is correct.\n");
     assert!(folder.race("compare bad -", log()).out.contains("n must be at least 10"));
     folder.race("compare - input", "hello").says(64, "expected the seed");
     folder.race("compare input missing", "").says(74, "cannot read missing");

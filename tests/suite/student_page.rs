@@ -38,7 +38,7 @@ fn a_full_count_says_where_the_check_did_fail() {
     folder.write("cases/s04-refused.in", "424242 0 20");
     folder.race("check --partial --no-memory --cases cases --html . a.c", "");
     let says = "not counted, it is wrong on 1 good input, so it earns no more than 95%; \
-                !Since some case failed; Random cases are not counted; the kind that went worst";
+                !Since some case failed; Some cases are not counted; !went worst";
     assert_says(&folder, says);
 }
 
@@ -85,20 +85,46 @@ fn a_count_of_some_calls_does_not_pass_for_all_of_them() {
     project.game("check --partial --count 50 --html pages ps2", "");
     let page = project.read("pages/ps2/feedback.html");
     let says =
-        "counted calls that must return true; Random cases are not counted; holds the check to 95%";
+        "counted calls that must return true; Some cases are not counted; limits the check to 95%";
     assert!(Planted::is_said(says, &page), "{page}");
-
-    let race = Folder::new();
-    race.write("a.c", fixture_text("c/race.c").replace("sum - 7", "sum - 6"));
-    race.race("check --partial --count 77 --no-memory --html . a.c", "");
-    assert_says(&race, "run's random cases; !fixed");
 }
 
 #[test]
-fn the_command_of_a_race_that_hangs_ends() {
-    let folder = graded_race("if (swap) {", "if (swap) { for (;;) {}");
-    folder.write("command", format!("{}\necho ended $?\n", command(&folder)));
-    assert!(folder.shell("timeout 20 sh command").ok().ends_with("ended 124\n"));
+fn the_command_for_a_hang_says_that_it_has_stopped_the_program() {
+    let race = graded_race("if (swap) {", "if (swap) { for (;;) {}");
+    let project = c_project();
+    project.write("ps2/k.c", project.read("ps2/k.c").replace("return moved;", "for (;;) {}"));
+    project.game("check --count 1 --timeout 0.5 --json j .", "");
+    race.write("command", format!("{}\necho status $?\n", command(&race)));
+    project.write("command", command(&project));
+    for (folder, seconds) in [(&race, 1), (&project, 3)] {
+        let printed = folder.shell("timeout 20 sh command").ok();
+        assert!(
+            printed.ends_with(&format!("stopped after {seconds} s\nstatus 124\n")),
+            "{printed}"
+        );
+    }
+    race.write("a.c", fixture_text("c/race.c"));
+    assert!(Planted::is_said("WINNER; status 0; !stopped", &race.shell("sh command").ok()));
+}
+
+#[test]
+fn a_long_line_of_source_is_cut_with_a_mark() {
+    let comment = format!("/* {} */", "word ".repeat(60));
+    let folder = graded_race(
+        "state = s;",
+        &format!("int a[2] = {{0}}; a[n] = 1; {comment}\nstate = s + a[0];"),
+    );
+    assert_says(&folder, "a[n] = 1;; ...</span>; !word */");
+
+    let project = c_project();
+    // Accents that take no room must not make a line endless.
+    let accents = "\u{301}".repeat(50_000);
+    let broken = format!("int one = nothing; {comment}\nint two = absent; /* {accents} */\n");
+    project.write("ps2/ui.c", project.read("ps2/ui.c") + &broken);
+    let report = project.game("check --count 1 ps2", "").out;
+    let quoted = Vec::from_iter(report.lines().filter(|line| line.contains("| int ")));
+    assert!(quoted.len() == 2 && quoted.iter().all(|line| line.ends_with("...")), "{report}");
 }
 
 #[test]

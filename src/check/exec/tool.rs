@@ -134,7 +134,7 @@ impl Output {
 pub fn excerpt(lines: &[String]) -> Vec<String> {
     const LINES: usize = 12;
     const COLUMNS: usize = 240;
-    let shorten = |line: &String| line.replace('\t', " ").chars().take(COLUMNS).collect();
+    let shorten = |line: &String| text::cut(&line.replace('\t', " "), COLUMNS);
     let more = (lines.len() > LINES).then(|| "...".into());
     lines.iter().take(LINES).map(shorten).chain(more).collect()
 }

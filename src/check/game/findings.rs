@@ -30,6 +30,11 @@ impl Finding {
         let fault = Fault::new(id, [CheckId::Game(check)].into(), evidence);
         Self { topic: check, clause, calls, errors: Vec::new(), message: Vec::new(), fault }
     }
+
+    pub fn costs_or_blocks(&self, check: Check) -> bool {
+        let Fault { costs, blocks, .. } = &self.fault;
+        costs.union(blocks).any(|&own| own == CheckId::Game(check))
+    }
 }
 
 /// How a function did in its calls.
@@ -74,6 +79,7 @@ impl Findings {
         match self.found.iter_mut().find(is_same) {
             Some(known) => {
                 known.fault.costs.extend(finding.fault.costs);
+                known.fault.blocks.extend(finding.fault.blocks);
                 // It keeps every call of some functions from being made.
                 known.calls = usize::MAX;
             }
@@ -162,6 +168,13 @@ impl Findings {
             known.fault.blocks.insert(CheckId::Game(function));
             // It fails every call, so it leads its topic.
             known.calls = usize::MAX;
+        }
+    }
+
+    /// Records that the faults which `is_cause` picks have kept a forfeited check from being done.
+    pub fn blame(&mut self, check: Check, is_cause: impl Fn(&Finding) -> bool) {
+        for finding in self.found.iter_mut().filter(|finding| is_cause(finding)) {
+            finding.fault.blocks.insert(CheckId::Game(check));
         }
     }
 

@@ -94,6 +94,7 @@ impl Grader<'_> {
             .join(|| self.test(&build), || runner.jobs.join(make, || cppcheck(&build.units)))?;
         let made = made.unwrap_or_default();
         build.report_link(made.has_linked, findings);
+        findings.blame(Check::Structure, |finding| made.has_stopped_at(&finding.clause, &build));
         for more in [tests, analysed, made.findings] {
             findings.merge(more);
         }
@@ -114,6 +115,9 @@ impl Grader<'_> {
             } else if !module.functions().iter().any(can_call) {
                 let reason = format!("the functions of {module}.c could not be run");
                 findings.forfeit(Check::Memory, reason);
+                findings.blame(Check::Memory, |finding| {
+                    module.functions().into_iter().any(|function| finding.costs_or_blocks(function))
+                });
             }
         }
         let Some(linked) = linked else { return Ok(findings) };

@@ -190,7 +190,7 @@ fn oddity(entry: &Entry) -> Option<String> {
 }
 
 fn about(entry: &Entry, fault: &str) -> String {
-    format!("its entry \"{:.120}\" {fault}", entry.name)
+    format!("its entry \"{}\" {fault}", text::cut(&entry.name, 120))
 }
 
 /// Writes the new zip. An entry that cannot be found is left out, and so turns out damaged.

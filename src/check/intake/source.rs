@@ -196,7 +196,7 @@ impl Sources {
         const COLUMNS: usize = 240;
         let own = &self.files[file];
         let is_near = |&(other, _): &(usize, _)| other.abs_diff(number) <= NEIGHBOURS;
-        let shown = |line: &str| line.replace('\t', "    ").chars().take(COLUMNS).collect();
+        let shown = |line: &str| text::cut(&line.replace('\t', "    "), COLUMNS);
         let lines = (1..).zip(own.text.lines()).filter(is_near);
         let context = Vec::from_iter(lines.map(|(number, line)| (number, shown(line))));
         let exists = context.iter().any(|&(other, _)| other == number);

@@ -140,22 +140,28 @@ pub fn check(
     })
 }
 
-/// Judges a saved output. Returns its faults and what was forgiven, or why `input` is no case.
+/// Judges a saved output. Returns its faults and notes, or why `input` is no case.
 pub fn compare(
     input: &[u8],
     saved: Vec<u8>,
     strictness: Strictness,
-) -> Result<(Vec<Fault>, Option<String>), String> {
+) -> Result<(Vec<Fault>, Vec<String>), String> {
     let case = Case::read(input)?;
     // A file has no exit status, so it gets the right one.
     let run = Run { stdout: saved, ..Run::without_output(End::Exited(case.status().into())) };
     let (mut symptoms, forgiven) = judge::compare::judge(&case, &run, strictness);
     symptoms.retain(|symptom| !symptom.is_consequence);
     symptoms.sort_by_key(|symptom| symptom.clause);
-    let note = if symptoms.is_empty() { Forgiven::note(&forgiven) } else { None };
+    let mut notes = Vec::from_iter(Forgiven::note(&forgiven).filter(|_| symptoms.is_empty()));
+    if case.status() != 0 {
+        notes.push(format!(
+            "this input must end with status {}, and a status cannot be seen here",
+            case.status()
+        ));
+    }
     let fault = |symptom: Symptom| {
         let (id, input) = (FaultId::Race(symptom.clause), Evidence::Input(case.input.clone()));
         Fault::new(id, [].into(), [vec![input], symptom.into_evidence()].concat())
     };
-    Ok((symptoms.into_iter().map(fault).collect(), note))
+    Ok((symptoms.into_iter().map(fault).collect(), notes))
 }

@@ -99,10 +99,10 @@ fn shortened(name: &str, columns: usize) -> String {
 }
 
 /// The result of `race compare`.
-pub fn comparison(faults: &[Fault], note: Option<String>) -> String {
+pub fn comparison(faults: &[Fault], notes: &[String]) -> String {
     let result = if faults.is_empty() { "correct" } else { "wrong" };
     let mut lines = vec![format!("The output is {result}.")];
-    lines.extend(note.map(|note| format!("  Note: {note}")));
+    lines.extend(notes.iter().map(|note| format!("  Note: {note}")));
     lines.extend(faults.iter().flat_map(|fault| part("Fault", fault)));
     join(&lines)
 }

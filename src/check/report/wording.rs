@@ -3,6 +3,7 @@
 use crate::check::intake::source::SourceLine;
 use crate::check::memory::error::{ErrorKind, RuntimeError};
 use crate::check::results::evidence::{Boards, List, Row};
+use crate::check::results::game_rubric::Clause;
 use crate::check::results::graded::{
     Assignment, CheckId, Fault, FaultId, Graded, Mark, Outcome, Skip,
 };
@@ -72,25 +73,19 @@ pub fn left_out(graded: &Graded) -> Option<String> {
 pub fn marking<'a>(assignment: Assignment, marks: impl Iterator<Item = &'a Mark>) -> Vec<String> {
     let failed = Vec::from_iter(marks.filter(|mark| mark.outcome == Outcome::Fail));
     let noun = assignment.check_noun();
-    let Some(share) = failed.iter().find_map(|mark| mark.shares.first()) else {
+    if failed.iter().all(|mark| mark.shares.is_empty()) {
         let has_cases = failed.iter().any(|mark| mark.tally.is_some());
         return Vec::from_iter(
             has_cases.then(|| format!("One failed case loses all the points of its {noun}.")),
         );
-    };
+    }
     let percent = LARGEST_SHARE * 100.0;
-    let start = if share.counts_random {
-        "Of this run's random cases"
-    } else {
-        "Random cases are not counted. Of the fixed ones"
-    };
     vec![
         format!(
             "A failed {noun} earns the fraction of its points that its count gives, rounded down to hundredths."
         ),
         format!(
-            "{start}, a count takes the kind that went worst, or else all of them less one success. A \
-             failure in an uncounted case only holds the {noun} to {percent}% of its points."
+            "Some cases are not counted. A failure among those limits the {noun} to {percent}% of its points."
         ),
     ]
 }
@@ -221,9 +216,10 @@ pub fn costs(fault: &Fault) -> Option<String> {
         CheckId::Race(scenario) => Some(scenario.number().to_string()),
         CheckId::Game(_) => None,
     };
-    if let FaultId::Game(..) = fault.id {
-        let checks = fault.rules();
-        return (checks != [fault.id.rule()]).then(|| format!("Costs {}.", checks.join(", ")));
+    if let FaultId::Game(_, clause) = &fault.id {
+        let checks = Vec::from_iter(fault.costs.union(&fault.blocks).map(|check| check.title()));
+        let is_plain = *clause == Clause::NoSources || checks == [fault.id.rule()];
+        return (!is_plain).then(|| format!("Costs {}.", checks.join(", ")));
     }
     if fault.may_cost {
         return Some("We cannot tell whether this cost points, so mend it and grade again.".into());

@@ -58,6 +58,11 @@ impl Reproduce {
     pub fn command(command: String) -> Self {
         Self { command, builds_example: false, statements: Vec::new(), note: None }
     }
+
+    /// What follows a command under `timeout`, which stops a program in silence. The status stays.
+    pub fn tell_if_stopped(seconds: u64) -> String {
+        format!("; s=$?; [ $s = 124 ] && echo ' stopped after {seconds} s'; (exit $s)")
+    }
 }
 
 /// One call of a function of `k.c`.

@@ -217,7 +217,7 @@ clauses! {
     NoTerminator: "copies the name without its end, so the name has no terminating zero";
     WrongCopy: "does not store the newcomer's name and score";
     WrongPlace: "puts the newcomer in the wrong place";
-    WrongTies: "changes the order of equal scores";
+    WrongTies: "equal scores end in the wrong order";
     TiesByName: "orders equal scores by name";
     AfterEqualScore: "does not put the newcomer before an equal score";
     WrongResult: "wrong return value";

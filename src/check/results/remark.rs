@@ -49,7 +49,11 @@ pub enum Remark {
     /// With the number of calls that this repair cures.
     RightWithoutTile(usize),
     RightWithStandIn(usize),
-    OnceMended,
+    /// With what each repair does.
+    OnceMended(Vec<&'static str>),
+    /// The name of the file that `save` should write.
+    RowsOfFile(String),
+    OrderOfTies,
     OutdatedComment,
     NeedsEarlierCall,
     NotAgain,
@@ -90,7 +94,7 @@ impl fmt::Display for Remark {
             Self::End(end) => return write!(f, "The program {end}."),
             Self::LastTurn(None) => "It had printed no turn yet.",
             Self::LastTurn(Some(line)) => {
-                return write!(f, "The last turn that it printed: {:.80}", text::visible(line));
+                return write!(f, "The last turn that it printed: {}", text::cut(&text::visible(line), 80));
             }
             Self::ReadsInOrder(order) => {
                 return write!(f, "The program reads them as {order}: given in that order, it starts the right race.");
@@ -123,7 +127,9 @@ impl fmt::Display for Remark {
             Self::UseHofFile => "Give fopen the macro HOF_FILE, with no quotes around it.",
             Self::RightWithoutTile(calls) => return write!(f, "add_random_tile belongs in main. Taking it out of update removes this fault from {}.", counted(*calls, "call")),
             Self::RightWithStandIn(calls) => return write!(f, "A correct is_move_possible in place of yours removes this fault from {} of update.", counted(*calls, "call")),
-            Self::OnceMended => "This is what happens once the fault above is mended.",
+            Self::OnceMended(repairs) => return write!(f, "This is what happens once {}.", repairs.join(" and ")),
+            Self::RowsOfFile(name) => return write!(f, "The rows are the contents of the file {name:?} after the call."),
+            Self::OrderOfTies => "Among equal scores, a newcomer goes first, and the others keep their order.",
             Self::OutdatedComment => "A comment in the course's hof.h orders equal scores alphabetically. It is outdated, and the assignment's text overrides it: a newcomer goes before equal scores, and the others keep their order.",
             Self::NeedsEarlierCall => "It takes a second call to show: an earlier one leaves something behind, as in a static variable.",
             Self::NotAgain => "This call did not go wrong in that way when it was made again, alone.",

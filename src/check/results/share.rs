@@ -30,8 +30,6 @@ pub struct Share {
     pub group: String,
     /// Whether cases were not tried after a hang. They count as wrong.
     pub is_cut_short: bool,
-    /// Whether the seed chose its cases, since there are no others.
-    pub counts_random: bool,
 }
 
 /// The right answer to a case. A program that always gives one answer passes the cases that have it.
@@ -50,7 +48,6 @@ impl Share {
             tally,
             group,
             is_cut_short: false,
-            counts_random: false,
         });
         shares.min_by(|one, other| one.value().total_cmp(&other.value()))
     }

@@ -43,9 +43,9 @@ pub fn compare(args: &Args) -> Result<(), Failure> {
     if is_stdin(input) && is_stdin(output) {
         return Err(Failure::usage("only one of INPUT and OUTPUT can be stdin"));
     }
-    let (faults, note) = race::compare(&read(input)?, read(output)?, args.strictness())
+    let (faults, notes) = race::compare(&read(input)?, read(output)?, args.strictness())
         .map_err(|reason| Failure::unusable(input, reason))?;
-    streams::print_result(&terminal::comparison(&faults, note))?;
+    streams::print_result(&terminal::comparison(&faults, &notes))?;
     streams::status_of(faults.is_empty())
 }
 

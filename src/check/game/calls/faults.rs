@@ -70,8 +70,8 @@ fn causes(tested: &Tested, errors: &Errors) -> Result<Findings, HostError> {
     let mut findings = Findings::default();
     // What hides behind the proven causes is told right after the last of them.
     let mut fewest_calls = usize::MAX;
-    for cause in &search.causes {
-        let finding = proven(tested, cause, fewest_calls);
+    for (index, cause) in search.causes.iter().enumerate() {
+        let finding = proven(tested, cause, &search.causes[..index], fewest_calls);
         fewest_calls = fewest_calls.min(finding.calls);
         findings.add(finding);
     }
@@ -129,8 +129,13 @@ fn by_symptom<'t>(tested: &'t Tested) -> BTreeMap<&'t Clause, Failures<'t>> {
     hidden
 }
 
-/// A cause that only an earlier repair brings to light gets the `fewest_calls` of those before it.
-fn proven(tested: &Tested, cause: &Cause<Version>, fewest_calls: usize) -> Finding {
+/// A cause that only an `earlier` repair brings to light gets the `fewest_calls` of those before it.
+fn proven(
+    tested: &Tested,
+    cause: &Cause<Version>,
+    earlier: &[Cause<Version>],
+    fewest_calls: usize,
+) -> Finding {
     let cured = cause.cures.len();
     // A board or a list shows more than a crash does.
     let rank =
@@ -148,7 +153,7 @@ fn proven(tested: &Tested, cause: &Cause<Version>, fewest_calls: usize) -> Findi
         }
         Repair::StandIn(_) => (Clause::TrustsIsMovePossible, Remark::RightWithStandIn(cured)),
     };
-    let mut evidence = shown(vec![remark], example, is_mended);
+    let mut evidence = shown(tested, vec![remark], example, is_mended.then_some(earlier));
     if !is_mended {
         evidence.extend(reproduce::evidence(cause.program.linked, example, Watcher::Nobody));
     }
@@ -191,8 +196,10 @@ fn left(
     let (remark, calls) = count_calls(tested, symptom, failures);
     let mut remarks = vec![remark];
     remarks.extend(only_moving(&tested.search.attempts, symptom));
-    let mut evidence = shown(remarks, &example, is_mended);
-    if clause == Clause::TiesByName {
+    let mut evidence = shown(tested, remarks, &example, is_mended.then_some(&tested.search.causes));
+    if clause == Clause::WrongTies && tested.function == Check::AddPlayer {
+        evidence.push(Evidence::Remark(Remark::OrderOfTies));
+    } else if clause == Clause::TiesByName {
         evidence.push(Evidence::Remark(Remark::OutdatedComment));
         let reason =
             "orders equal scores by name, as an outdated comment in the course's hof.h asks";
@@ -245,13 +252,28 @@ fn only_moving(attempts: &[Attempt], symptom: &Clause) -> Option<Remark> {
         .then(|| Remark::OnlyMoving(Vec::from_iter(directions)))
 }
 
-/// The `remarks`, and then the `example`.
-fn shown(mut remarks: Vec<Remark>, example: &Attempt, is_mended: bool) -> Vec<Evidence> {
-    if is_mended {
-        remarks.insert(0, Remark::OnceMended);
+/// The `remarks`, and then the `example`. It may show only once some causes are `mended`.
+fn shown(
+    tested: &Tested,
+    mut remarks: Vec<Remark>,
+    example: &Attempt,
+    mended: Option<&[Cause<Version>]>,
+) -> Vec<Evidence> {
+    if let Some(causes) = mended {
+        let repairs = causes.iter().map(|cause| cause.repair.effect()).collect();
+        remarks.insert(0, Remark::OnceMended(repairs));
     }
     remarks.push(Remark::Example(example.call.situation()));
-    remarks.into_iter().map(Evidence::Remark).chain(example.evidence(is_mended)).collect()
+    let mut evidence = Vec::from_iter(remarks.into_iter().map(Evidence::Remark));
+    evidence.extend(example.evidence(mended.is_some()));
+    if tested.function == Check::Save
+        && let Some(Evidence::Players { expected, actual, .. }) = evidence.last()
+        && expected.rows.len() + actual.rows.len() > 0
+    {
+        let file = tested.search.program.linked.score_file.clone();
+        evidence.push(Evidence::Remark(Remark::RowsOfFile(file)));
+    }
+    evidence
 }
 
 /// Simplifies the call for as long as it shows the `symptom` under the same `name`.

@@ -18,6 +18,17 @@ pub enum Repair {
     StandIn(Check),
 }
 
+impl Repair {
+    /// Completes a sentence that starts "This is what happens once".
+    pub fn effect(&self) -> &'static str {
+        match self {
+            Self::OtherFile(_) => "the function opens the right file",
+            Self::StandIn(Check::AddRandomTile) => "add_random_tile is taken out of update",
+            Self::StandIn(_) => "is_move_possible is correct",
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Version<'a> {
     pub linked: &'a Linked<'a>,

@@ -17,6 +17,8 @@ pub enum Watcher {
     Valgrind,
 }
 
+/// When the command stops a call that hangs.
+const HANG_SECONDS: u64 = 3;
 const PRINT_GAME: [&str; 2] = [
     r#"for (int y = 0; y < 4; y++) printf("|%.4s|\n", game.board[y]);"#,
     r#"printf("score %d\n", game.score);"#,
@@ -46,9 +48,11 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
     let program =
         Vec::from_iter(includes.iter().chain([&main]).map(|line| shell_word(line.as_ref())));
 
+    let seconds = attempt.has(&Clause::Hangs).then_some(HANG_SECONDS);
+    let timeout = seconds.map(|seconds| format!("timeout {seconds}"));
+    let stopped = seconds.map(Reproduce::tell_if_stopped).unwrap_or_default();
     let (flags, prefix) = match watcher {
-        Watcher::Nobody if attempt.has(&Clause::Hangs) => (Vec::new(), Some("timeout 3")),
-        Watcher::Nobody => (Vec::new(), None),
+        Watcher::Nobody => (Vec::new(), timeout.as_deref()),
         Watcher::Sanitizers => (sanitizers::FLAGS_FOR_STUDENT.into(), Some(sanitizers::GO_ON)),
         Watcher::Valgrind => (
             vec!["-gdwarf-4"],
@@ -63,7 +67,7 @@ pub fn evidence(linked: &Linked, attempt: &Attempt, watcher: Watcher) -> Option<
         "d=$(mktemp -d) || exit".into(),
         format!(r#"printf '%s\n' {} > "$d/try.c""#, program.join(" ")),
         format!(
-            r#"{gcc} -iquote . -o "$d/try" "$d/try.c" {} && cd "$d" && {{ {before}{start}; echo "status $?"; {after}}}"#,
+            r#"{gcc} -iquote . -o "$d/try" "$d/try.c" {} && cd "$d" && {{ {before}{start}{stopped}; echo "status $?"; {after}}}"#,
             linked.arguments_for(module)
         ),
         r#"rm -r "$d""#.into(),

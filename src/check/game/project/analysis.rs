@@ -11,6 +11,7 @@ use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::{Tool, install};
 use crate::check::game::findings::Findings;
 use crate::check::results::game_rubric::{Check, Clause};
+use crate::text;
 
 /// How cppcheck says that it could not read a file. That is no finding if the compiler can.
 const UNREAD: [&str; 7] = [
@@ -57,7 +58,9 @@ pub fn cppcheck(
                     Clause::DoesNotCompile(unit.name.clone()),
                     Vec::new(),
                 ),
-                None => findings.notes.push(format!("cppcheck could not read a file: {line:.160}")),
+                None => findings
+                    .notes
+                    .push(format!("cppcheck could not read a file: {}", text::cut(&line, 160))),
             }
         }
         findings.list(Check::Cppcheck, Clause::Cppcheck, output.lines);
@@ -80,6 +83,8 @@ pub fn globals(build: &Build, findings: &mut Findings) {
             findings.skip_without_curses(Check::Globals);
         } else if unit.object.is_none() {
             findings.forfeit(Check::Globals, format!("{} could not be compiled", unit.name));
+            let cause = Clause::DoesNotCompile(unit.name.clone());
+            findings.blame(Check::Globals, |finding| finding.clause == cause);
         }
         // The name of a static inside a function has a dot.
         let writable =

@@ -6,6 +6,7 @@ use crate::check::game::findings::Findings;
 use crate::check::results::evidence::Evidence;
 use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::game::hof::HOF_FILE;
+use crate::text;
 
 /// One declaration of the course.
 struct Item {
@@ -187,5 +188,5 @@ fn declaration(text: &str, item: &Item) -> Option<String> {
     let start = text[..at].rfind([';', '}']).map_or(0, |end| end + 1);
     let body_end = at + text[at..].find(if item.function.is_some() { ')' } else { '}' })?;
     let end = body_end + text[body_end..].find([';', '{'])?;
-    Some(text[start..=end].trim().chars().take(200).collect())
+    Some(text::cut(text[start..=end].trim(), 200))
 }

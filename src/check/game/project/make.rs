@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::build::Build;
 use super::find::{Project, SOURCES};
 use super::messages::{
-    Stop, is_in_source, is_not_found, not_found_here, symbol_error, undefined_name,
+    Stop, is_in_source, is_not_found, not_found_here, place, symbol_error, undefined_name,
 };
 use super::required::OTHER_FILES;
 use crate::check::exec::host::HostError;
@@ -42,6 +42,7 @@ struct Makefile<'a> {
     /// The cause of the first failure. A broken Makefile fails every target alike.
     told: Option<String>,
     is_stuck: bool,
+    code_errors: Vec<String>,
 }
 
 #[derive(Default)]
@@ -49,6 +50,27 @@ pub struct Made {
     pub findings: Findings,
     /// Whether `make all` got as far as a program.
     pub has_linked: bool,
+    /// The errors that stopped `make`, and that fail `compile` too.
+    code_errors: Vec<String>,
+}
+
+impl Made {
+    /// Whether `make` has stopped at this fault of `compile`.
+    pub fn has_stopped_at(&self, fault: &Clause, build: &Build) -> bool {
+        let mut errors = self.code_errors.iter();
+        match fault {
+            Clause::DoesNotCompile(name) | Clause::HasWarnings(name) => {
+                let complaint = build.unit(name).and_then(|unit| unit.complaint.as_ref());
+                let own = complaint.iter().flat_map(|output| &output.lines);
+                let places = Vec::from_iter(own.filter_map(|line| place(line)));
+                errors.filter_map(|line| place(line)).any(|place| places.contains(&place))
+            }
+            Clause::DoesNotLink | Clause::IncludesSource(..) => {
+                errors.any(|line| symbol_error(line).is_some())
+            }
+            _ => false,
+        }
+    }
 }
 
 pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, HostError> {
@@ -81,6 +103,7 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, Host
         findings: Findings::default(),
         told: None,
         is_stuck: false,
+        code_errors: Vec::new(),
     };
 
     let is_built = makefile.make("all")?;
@@ -109,7 +132,7 @@ pub fn check(make: &Tool, project: &Project, build: &Build) -> Result<Made, Host
             break;
         }
     }
-    Ok(Made { findings: makefile.findings, has_linked })
+    Ok(Made { findings: makefile.findings, has_linked, code_errors: makefile.code_errors })
 }
 
 /// Copies the student's whole tree, the project's own folder first, and returns the paths from there.
@@ -218,6 +241,7 @@ impl Makefile<'_> {
             is_told(line) || (is_unlinkable && symbol_error(line).is_some() && !lacks_library(line))
         };
         if lines.iter().any(is_code_fault) {
+            self.code_errors.extend(lines.iter().filter(|line| is_code_fault(line)).cloned());
             return self
                 .findings
                 .forfeit(Check::Structure, format!("make {target} stops where compile fails"));
@@ -236,8 +260,10 @@ impl Makefile<'_> {
             Stop::Rule => None,
             Stop::Other(line) => {
                 let said = line.or(last).map(plain).unwrap_or_default();
-                let reason =
-                    format!("make {target} stops at a step that may work elsewhere ({said:.200})");
+                let reason = format!(
+                    "make {target} stops at a step that may work elsewhere ({})",
+                    text::cut(&said, 200)
+                );
                 self.findings.flag(&[Check::Structure], reason);
                 line
             }

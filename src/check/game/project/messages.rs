@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::check::exec::tool::Output;
+use crate::text;
 
 /// As GNU ld and lld say it, before the name.
 const UNDEFINED: [&str; 2] = ["undefined reference to ", "undefined symbol: "];
@@ -91,7 +92,8 @@ pub fn is_not_found(line: &str) -> bool {
 
 /// The reason for a look at a project of which a tool has said this `line`.
 pub fn not_found_here(line: &str) -> String {
-    format!("something that the project names was not found on the grading machine ({line:.200})")
+    let line = text::cut(line, 200);
+    format!("something that the project names was not found on the grading machine ({line})")
 }
 
 /// What stopped `make`, with the line that says why.

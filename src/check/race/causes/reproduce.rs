@@ -122,12 +122,13 @@ impl Command {
                 let (stack, memory) = (STACK_MIB << 10, MEMORY_MIB << 10);
                 run = format!("(ulimit -s {stack}; ulimit -v {memory}; {run})");
             }
+            run.extend(self.seconds.map(Reproduce::tell_if_stopped));
             if self.shows_status {
                 run += "; echo \" status $?\"";
             }
             match self.shown_bytes {
                 Some(bytes) => format!("({run}) 2>&1 | head -c {bytes}"),
-                None if self.drops_output => format!("{run} | head -c {} > /dev/null", 2 * MIB),
+                None if self.drops_output => format!("({run}) | head -c {} > /dev/null", 2 * MIB),
                 None => run,
             }
         };

@@ -112,7 +112,7 @@ impl Scoring {
             is_cut_short |= is_left_out;
             results.push((right_answer(scenario, case), !is_left_out && !fails));
         }
-        Some(Share { is_cut_short, counts_random: is_all_seeded, ..Share::of("races", results)? })
+        Some(Share { is_cut_short, ..Share::of("races", results)? })
     }
 }
 
