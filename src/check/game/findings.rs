@@ -32,8 +32,7 @@ impl Finding {
     }
 
     pub fn costs_or_blocks(&self, check: Check) -> bool {
-        let Fault { costs, blocks, .. } = &self.fault;
-        costs.union(blocks).any(|&own| own == CheckId::Game(check))
+        self.fault.lost_checks().any(|lost| lost == CheckId::Game(check))
     }
 }
 
@@ -78,8 +77,7 @@ impl Findings {
             |known: &&mut Finding| known.clause == finding.clause && known.clause.is_shared();
         match self.found.iter_mut().find(is_same) {
             Some(known) => {
-                known.fault.costs.extend(finding.fault.costs);
-                known.fault.blocks.extend(finding.fault.blocks);
+                known.fault.take_charges_of(&finding.fault);
                 // It keeps every call of some functions from being made.
                 known.calls = usize::MAX;
             }

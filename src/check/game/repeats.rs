@@ -25,10 +25,7 @@ pub fn merge(found: &mut Vec<Finding>, sources: &Sources) {
         let lines = finding.message.len();
         for line in std::mem::take(&mut finding.message) {
             match found.iter_mut().find(|other| tells(other, &line, sources)) {
-                Some(other) => {
-                    other.fault.costs.extend(&finding.fault.costs);
-                    other.fault.blocks.extend(&finding.fault.blocks);
-                }
+                Some(other) => other.fault.take_charges_of(&finding.fault),
                 None => finding.message.push(line),
             }
         }

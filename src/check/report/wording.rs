@@ -217,7 +217,7 @@ pub fn costs(fault: &Fault) -> Option<String> {
         CheckId::Game(_) => None,
     };
     if let FaultId::Game(_, clause) = &fault.id {
-        let checks = Vec::from_iter(fault.costs.union(&fault.blocks).map(|check| check.title()));
+        let checks = Vec::from_iter(fault.lost_checks().map(CheckId::title));
         let is_plain = *clause == Clause::NoSources || checks == [fault.id.rule()];
         return (!is_plain).then(|| format!("Costs {}.", checks.join(", ")));
     }

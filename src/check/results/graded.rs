@@ -322,6 +322,17 @@ impl Fault {
         if checks.is_empty() || has_no_sources { vec![self.id.rule()] } else { checks }
     }
 
+    /// The checks that it fails or blocks.
+    pub fn lost_checks(&self) -> impl Iterator<Item = CheckId> {
+        self.costs.union(&self.blocks).copied()
+    }
+
+    /// Takes on what the `other` fails and blocks, where the two are told as one.
+    pub fn take_charges_of(&mut self, other: &Self) {
+        self.costs.extend(&other.costs);
+        self.blocks.extend(&other.blocks);
+    }
+
     pub fn all_costs(&self) -> BTreeSet<CheckId> {
         self.parts().flat_map(|part| &part.costs).copied().collect()
     }

@@ -78,9 +78,8 @@ impl Marking {
         // The race's faults stay in the order of its rules, since an early one may hide the others.
         if self.assignment == Assignment::Game {
             let lost = |fault: &Fault| -> f64 {
-                let checks =
-                    Vec::from_iter(fault.parts().flat_map(|part| part.costs.union(&part.blocks)));
-                let marks = graded.marks.iter().filter(|mark| checks.contains(&&mark.id));
+                let checks = Vec::from_iter(fault.parts().flat_map(Fault::lost_checks));
+                let marks = graded.marks.iter().filter(|mark| checks.contains(&mark.id));
                 marks
                     .filter_map(Mark::points)
                     .fold(0.0, |sum, points| sum + points.possible - points.earned)

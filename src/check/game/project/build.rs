@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use super::find::{Project, SOURCES};
 use super::messages::{
-    has_only_warnings, is_not_found, linker_errors, not_found_here, undefined_name,
+    has_only_warnings, is_not_found, linker_errors, not_found_here, undefined_name, undefined_names,
 };
 use super::unit::{Object, Symbol, Unit};
 use crate::check::exec::compiler::{self, Compiler, SAME_EVERYWHERE, errors_first};
@@ -280,8 +280,7 @@ impl<'a> Build<'a> {
 
     /// The names that our link of the game has not found.
     pub fn lacking_names(&self) -> Vec<String> {
-        let errors = self.failed_link.iter().flat_map(|output| &output.lines);
-        errors.filter_map(|line| undefined_name(line)).map(String::from).collect()
+        self.failed_link.iter().flat_map(undefined_names).map(String::from).collect()
     }
 
     /// Whether none of the student's sources defines this name, and our own link does not lack it.

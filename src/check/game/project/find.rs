@@ -32,11 +32,12 @@ impl<'a> Project<'a> {
     ) -> Result<Option<Self>, HostError> {
         let Some(folder) = choose_folder(handed_in, findings) else { return Ok(None) };
         let name = text::path(&folder.join(""));
-        findings.source = match is_operand {
-            false if name.is_empty() => Some("the sources at the top".into()),
-            true if name.is_empty() || folder == Path::new(COURSE_FOLDER) => None,
-            _ => Some(name),
-        };
+        let goes_without_saying =
+            is_operand && (name.is_empty() || folder == Path::new(COURSE_FOLDER));
+        if !goes_without_saying {
+            findings.source =
+                Some(if name.is_empty() { "the sources at the top".into() } else { name });
+        }
 
         let is_named = |path: &Path| SOURCES.iter().any(|name| path.ends_with(name));
         let is_unit = |path: &&PathBuf| {

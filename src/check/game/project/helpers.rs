@@ -2,7 +2,7 @@
 
 use super::build::Build;
 use super::find::SOURCES;
-use super::messages::undefined_name;
+use super::messages::undefined_names;
 use super::unit::{Kind, Unit};
 use crate::check::exec::host::HostError;
 use crate::check::game::findings::Findings;
@@ -59,8 +59,7 @@ pub fn note_possible_mocks(build: &Build, findings: &mut Findings) -> Result<(),
         let others = Vec::from_iter(build.units.iter().filter(|unit| unit.name != helper.name));
         let Some(used) = supplied_name(helper, &others) else { continue };
         let without = build.link(&others)?;
-        let mut lacking = without.lines.iter().filter_map(|line| undefined_name(line));
-        if lacking.any(|name| helper.defines(name)) {
+        if undefined_names(&without).any(|name| helper.defines(name)) {
             continue;
         }
         let source = &helper.name;

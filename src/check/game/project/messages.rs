@@ -31,6 +31,11 @@ pub fn undefined_name(line: &str) -> Option<&str> {
     Some(name.trim_matches(['`', '\'']))
 }
 
+/// Each such name in the linker's `output`.
+pub fn undefined_names(output: &Output) -> impl Iterator<Item = &str> {
+    output.lines.iter().filter_map(|line| undefined_name(line))
+}
+
 /// The first `FILE:LINE:` in a tool's line.
 pub fn place(line: &str) -> Option<(&str, usize)> {
     line.split(' ').find_map(|word| {

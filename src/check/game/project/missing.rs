@@ -3,7 +3,7 @@
 //! Each is defined at an address of its own, at which there is no memory. So only a call that uses one
 //! stops, be it a function or a variable, and the address says which it was.
 
-use super::messages::undefined_name;
+use super::messages::undefined_names;
 use crate::check::exec::tool::Output;
 
 /// The addresses lie far above a null pointer, and below where any linker puts a program.
@@ -20,7 +20,7 @@ impl Missing {
     /// Returns whether the linker has named a new one.
     pub fn add_from(&mut self, linked: &Output) -> bool {
         let known = self.names.len();
-        for name in linked.lines.iter().filter_map(|line| undefined_name(line)) {
+        for name in undefined_names(linked) {
             if self.names.len() < MOST_NAMES && !self.names.iter().any(|own| own == name) {
                 self.names.push(name.into());
             }

@@ -66,6 +66,16 @@ impl Symbol {
 }
 
 impl Kind {
+    /// Whether other sources can use it.
+    fn is_exported(self) -> bool {
+        self.is_exclusive() || matches!(self, Self::CommonVariable | Self::Weak)
+    }
+
+    /// Whether a second such definition would not link.
+    fn is_exclusive(self) -> bool {
+        matches!(self, Self::Function | Self::Constant | Self::Variable)
+    }
+
     pub fn is_writable(self) -> bool {
         matches!(self, Self::Variable | Self::CommonVariable | Self::StaticVariable)
     }
@@ -83,16 +93,12 @@ impl Unit {
 
     /// Whether other sources can use this function or variable of it.
     pub fn defines(&self, name: &str) -> bool {
-        self.defines_alone(name)
-            || self.has(name, Kind::CommonVariable)
-            || self.has(name, Kind::Weak)
+        self.symbols().any(|(own, kind)| own == name && kind.is_exported())
     }
 
     /// Whether it defines the name in such a way that a second definition would not link.
     pub fn defines_alone(&self, name: &str) -> bool {
-        [Kind::Function, Kind::Constant, Kind::Variable]
-            .into_iter()
-            .any(|kind| self.has(name, kind))
+        self.symbols().any(|(own, kind)| own == name && kind.is_exclusive())
     }
 
     /// The functions other than `main` that it defines, and the `built` source too.
