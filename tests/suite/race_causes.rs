@@ -137,6 +137,25 @@ fn any_two_slips_and_some_three_are_each_named_once() {
 }
 
 #[test]
+fn a_run_that_the_machine_holds_up_costs_no_cause_and_no_flag() {
+    let folder = Folder::new();
+    let slips = Planted::all("race-slips");
+    let pause = slips.iter().find(|slip| slip.fields[0] == "a pause").unwrap();
+    // The second run, which is the first trial of the repair, takes longer than a trial may.
+    let delay = format!(
+        r#"FILE *runs = fopen({:?}, "a"); fputc('x', runs); if (ftell(runs) == 2) usleep(600000);"#,
+        folder.path("runs")
+    );
+    let source = with_slips(&[pause]).0.replace("int s, t, n;", &format!("int s, t, n; {delay}"));
+    folder.write("a.c", format!("#include <unistd.h>\n{source}"));
+    folder.write("cases/short.in", "1 0 9");
+    let report =
+        folder.race("check --cases cases --no-memory --no-sandbox --timeout 5 a.c", "").out;
+    let says = "Fault: surroundings; Needs a look: it calls system(); !Fault: parameters";
+    assert!(Planted::is_said(says, &report), "{report}");
+}
+
+#[test]
 fn clang_names_an_unset_variable_too() {
     if !has_tool("clang") {
         return;

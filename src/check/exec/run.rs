@@ -80,4 +80,8 @@ impl Run {
     pub fn without_output(end: End) -> Self {
         Self { end, stdout: Vec::new(), stderr: Vec::new(), time: Duration::ZERO }
     }
+
+    pub fn timed_out(&self) -> bool {
+        matches!(self.end, End::TimedOut(_))
+    }
 }

@@ -41,7 +41,7 @@ impl Attempt {
     }
 
     pub fn timed_out(&self) -> bool {
-        matches!(self.run.end, End::TimedOut(_))
+        self.run.timed_out()
     }
 
     /// The smallest case comes first, and hangs come last.

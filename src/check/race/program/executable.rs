@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::recipe::{PROGRAM, Recipe, sanitizer_options};
@@ -60,6 +62,8 @@ pub struct Program<'a> {
     /// Sanitizers reserve terabytes of address space, so they are asked to keep the limit instead.
     is_sanitized: bool,
     is_edited: bool,
+    /// Whether it, or the program that it was edited from, has broken the teacher's limit on time.
+    has_hung: AtomicBool,
     /// Sandboxes that a run left empty. A new one would take as long as a race.
     spare: Mutex<Vec<Sandbox>>,
 }
@@ -95,6 +99,7 @@ impl<'a> Program<'a> {
             recipe.compile_edited(self.runner, &recipe.command.with(flag), sources, edits, &[])?;
         Ok(sandbox.map(|sandbox| Self {
             is_edited: true,
+            has_hung: self.has_hung.load(Relaxed).into(),
             ..Self::compiled(self.runner, self.terms, compilation, sandbox)
         }))
     }
@@ -114,6 +119,7 @@ impl<'a> Program<'a> {
             readable: [readable].into_iter().chain(is_sanitized.then(|| PROC.into())).collect(),
             is_sanitized,
             is_edited: false,
+            has_hung: false.into(),
             spare: Mutex::default(),
         }
     }
@@ -129,7 +135,27 @@ impl<'a> Program<'a> {
     }
 
     /// `input` is the `case` as the program gets it.
+    ///
+    /// A busy virtual machine may charge any run with a tenth of a second that it never used. So a run
+    /// that breaks a limit below the teacher's is made again, with the teacher's limit unless the
+    /// program is known to hang.
     pub fn run(&self, case: &Case, input: &str, limits: Limits) -> Result<Run, HostError> {
+        let first = self.run_once(case, input, limits)?;
+        if !first.timed_out() {
+            return Ok(first);
+        }
+        if limits.time < self.terms.timeout {
+            let time = if self.has_hung.load(Relaxed) { limits.time } else { self.terms.timeout };
+            let second = self.run_once(case, input, Limits { time, ..limits })?;
+            if !second.timed_out() {
+                return Ok(second);
+            }
+        }
+        self.has_hung.store(true, Relaxed);
+        Ok(first)
+    }
+
+    fn run_once(&self, case: &Case, input: &str, limits: Limits) -> Result<Run, HostError> {
         let spare = || self.spare.lock().expect("nothing panics while holding it");
         let new = || {
             let sandbox =
