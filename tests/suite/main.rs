@@ -45,6 +45,8 @@ mod score_file;
 mod student_page;
 mod support;
 mod terminal;
+#[cfg(target_os = "linux")]
+mod uploads;
 mod verify;
 mod verify_properties;
 #[cfg(target_os = "linux")]

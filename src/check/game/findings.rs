@@ -1,6 +1,7 @@
 //! What has been found about one project so far.
 
 use std::cmp::Reverse;
+use std::path::Path;
 
 use crate::check::exec::tool::{excerpt, install};
 use crate::check::intake::submission::Submission;
@@ -67,6 +68,8 @@ pub struct Findings {
     pub flags_if_points_lost: Vec<String>,
     /// The folders and sources that could have been meant.
     passed_over: Vec<String>,
+    /// The uploads beside the project's zip. They matter only if points are lost.
+    unused: Vec<String>,
     /// Those that were graded in their place.
     chosen: Vec<String>,
 }
@@ -113,6 +116,18 @@ impl Findings {
     /// Records a folder or a source that could have been meant in place of the `chosen` one.
     pub fn pass_over(&mut self, other: &str, chosen: &str) {
         self.passed_over.push(other.into());
+        self.choose(chosen);
+    }
+
+    /// The same for an upload, unless a folder in it has been passed over.
+    pub fn leave_unused(&mut self, upload: &str, chosen: &str) {
+        if !self.passed_over.iter().any(|other| Path::new(other).starts_with(upload)) {
+            self.unused.push(upload.into());
+            self.choose(chosen);
+        }
+    }
+
+    fn choose(&mut self, chosen: &str) {
         if !self.chosen.iter().any(|known| known == chosen) {
             self.chosen.push(chosen.into());
         }
@@ -177,19 +192,48 @@ impl Findings {
     }
 
     pub fn merge(&mut self, other: Self) {
-        other.found.into_iter().for_each(|finding| self.add(finding));
-        self.skips.extend(other.skips);
-        self.scores.extend(other.scores);
-        self.unrepeatable.extend(other.unrepeatable);
-        self.notes.extend(other.notes);
-        self.flags.extend(other.flags);
-        self.check_flags.extend(other.check_flags);
-        self.flags_if_blocked.extend(other.flags_if_blocked);
+        // By name, so that the compiler notices a new field.
+        let Self {
+            found,
+            warnings,
+            skips,
+            scores,
+            unrepeatable,
+            source,
+            group,
+            notes,
+            flags,
+            check_flags,
+            flags_if_blocked,
+            flags_if_points_lost,
+            passed_over,
+            unused,
+            chosen,
+        } = other;
+        found.into_iter().for_each(|finding| self.add(finding));
+        self.warnings.extend(warnings);
+        self.skips.extend(skips);
+        self.scores.extend(scores);
+        self.unrepeatable.extend(unrepeatable);
+        self.source = self.source.take().or(source);
+        self.group = self.group.take().or(group);
+        self.notes.extend(notes);
+        self.flags.extend(flags);
+        self.check_flags.extend(check_flags);
+        self.flags_if_blocked.extend(flags_if_blocked);
+        self.flags_if_points_lost.extend(flags_if_points_lost);
+        self.passed_over.extend(passed_over);
+        self.unused.extend(unused);
+        chosen.iter().for_each(|chosen| self.choose(chosen));
     }
 
     pub fn graded(mut self, submission: &Submission) -> Graded {
         let is_skeleton = self.is_skeleton();
-        self.flags.extend(self.other_versions());
+        if self.passed_over.is_empty() {
+            self.flags_if_points_lost.extend(self.other_versions());
+        } else {
+            self.flags.extend(self.other_versions());
+        }
         let faults = [together(self.found), self.warnings].concat();
         // A reason that the project is to blame for comes first.
         let skip = |id| {
@@ -243,7 +287,8 @@ impl Findings {
 
     /// One sentence for all of them.
     fn other_versions(&self) -> Option<String> {
-        let (chosen, others) = (first_few(&self.chosen), first_few(&self.passed_over));
+        let chosen = first_few(&self.chosen);
+        let others = first_few(&[&self.passed_over[..], &self.unused].concat());
         let verb = if self.chosen.len() == 1 { "was" } else { "were" };
         (!others.is_empty()).then(|| {
             format!("several versions could be meant: {chosen} {verb} graded, and not {others}")
@@ -294,5 +339,20 @@ mod tests {
         }];
         let graded = Findings { scores, ..Findings::default() }.graded(&operand("a".as_ref()));
         assert_eq!(graded.points().unwrap().to_string(), "7 of 10");
+    }
+
+    #[test]
+    fn a_merge_keeps_each_reason_for_a_look() {
+        let mut step =
+            Findings { flags_if_points_lost: vec!["a mock".into()], ..Findings::default() };
+        step.fail(Check::Update, Clause::WrongBoard, Vec::new());
+        step.pass_over("old.c", "k.c");
+        step.leave_unused("fix.zip", "k.c");
+        let mut all = Findings::default();
+        all.merge(step);
+        let graded = all.graded(&operand("a".as_ref()));
+        let versions = "several versions could be meant: k.c was graded, and not old.c, fix.zip";
+        assert_eq!(graded.flags, [versions]);
+        assert!(graded.marks.iter().any(|mark| mark.flags == ["a mock"]));
     }
 }

@@ -11,14 +11,13 @@ use super::calls::{faults, functions};
 use super::findings::Findings;
 use super::machine::Machine;
 use super::project::build::Build;
-use super::project::find::Project;
+use super::project::find::{self, Project};
 use super::project::link::Linked;
 use super::project::{analysis, helpers, make, other_versions, required};
 use super::repeats;
 use crate::check::exec::host::HostError;
 use crate::check::exec::runner::Runner;
 use crate::check::exec::tool::install;
-use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::submission::Submission;
 use crate::check::memory::locate::Locator;
 use crate::check::results::game_rubric::{Check, Module};
@@ -44,11 +43,12 @@ impl Grader<'_> {
             findings.fail_all(vec![absence.clone()]);
             return Ok(findings.graded(&submission));
         }
-        let handed_in = HandedIn::by(self.runner, &submission)?;
+        let handed_in = find::files_of(self.runner, &submission)?;
         match Project::find(&handed_in, is_operand, &mut findings)? {
             Some(project) => {
                 let operand = is_operand.then_some(submission.paths[0].as_path());
                 required::check(&project, operand, &mut findings)?;
+                other_versions::find_uploads(&project, &mut findings);
                 findings.flags.extend_from_slice(&handed_in.refusals);
                 self.check(&project, &mut findings)?;
             }
@@ -79,7 +79,7 @@ impl Grader<'_> {
         let mut build = Build::new(runner, machine, compiler, project)?;
         helpers::add_and_link(&mut build)?;
         helpers::note_possible_mocks(&build, findings)?;
-        other_versions::find(&build, findings)?;
+        other_versions::find_sources(&build, findings)?;
         build.report(findings)?;
         build.rename_namesakes()?;
         analysis::globals(&build, findings);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Unpacked};
@@ -55,12 +56,35 @@ impl HandedIn {
                 all.files.insert(own_name.map_or(entry.into(), PathBuf::from), path.clone());
             }
         }
+        all.unpack_all(runner)?;
+        Ok(all)
+    }
+
+    /// The folder `name` and what lies beside it in `root`. That may be someone's home, so no archive
+    /// is unpacked there, and whatever is hidden or cannot be read is left out without a word.
+    pub fn around(runner: &Runner, root: &Path, name: &Path) -> Result<Self, HostError> {
+        let mut all = Self::default();
+        all.add_folder(name, &root.join(name));
+        all.unpack_all(runner)?;
+        let Tree { files, folders, .. } = Tree::below(root);
+        let is_beside = |path: &PathBuf| !path.starts_with(name) && !is_hidden(path);
+        all.folders.extend(folders.into_iter().filter(is_beside));
+        for file in files.into_iter().filter(is_beside) {
+            let real = root.join(&file);
+            if File::open(&real).is_ok() {
+                all.files.insert(file, real);
+            }
+        }
+        Ok(all)
+    }
+
+    fn unpack_all(&mut self, runner: &Runner) -> Result<(), HostError> {
         let mut seen = BTreeSet::new();
         loop {
-            let next = all.visible().find(|name| is_archive(name) && !seen.contains(*name));
-            let Some(name) = next.cloned() else { return Ok(all) };
-            if let Err(reason) = all.unpack(runner, &name, seen.len())? {
-                all.refusals.push(format!("{} was refused: {reason}", text::path(&name)));
+            let next = self.visible().find(|name| is_archive(name) && !seen.contains(*name));
+            let Some(name) = next.cloned() else { return Ok(()) };
+            if let Err(reason) = self.unpack(runner, &name, seen.len())? {
+                self.refusals.push(format!("{} was refused: {reason}", text::path(&name)));
             }
             seen.insert(name);
         }
@@ -98,6 +122,16 @@ impl HandedIn {
     /// The files that are not hidden.
     pub fn visible(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.keys().filter(|name| self.beside.is_some() || !is_hidden(name))
+    }
+
+    /// The same without Moodle's online text and its pictures.
+    pub fn uploads(&self) -> impl Iterator<Item = &PathBuf> {
+        self.visible().filter(|&name| {
+            !self.files[name]
+                .iter()
+                .filter_map(MoodleEntry::parse)
+                .any(|entry| entry.is_online_text)
+        })
     }
 
     /// Where a file is on this machine.

@@ -26,6 +26,8 @@ impl Owner {
 pub struct MoodleEntry {
     pub owner: Owner,
     pub rest: String,
+    /// Whether it has what the student typed into Moodle, and no uploaded file.
+    pub is_online_text: bool,
 }
 
 impl MoodleEntry {
@@ -38,6 +40,10 @@ impl MoodleEntry {
         let (name, number) = numbered.unwrap_or((owner, None));
         let rest = after.split_once('_').map_or("", |(_, rest)| rest);
         let rest = if rest.trim_matches('.').is_empty() { "" } else { rest };
-        Some(Self { owner: Owner { name: name.into(), number }, rest: rest.into() })
+        Some(Self {
+            owner: Owner { name: name.into(), number },
+            rest: rest.into(),
+            is_online_text: after.starts_with("onlinetext"),
+        })
     }
 }

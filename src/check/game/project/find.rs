@@ -1,13 +1,15 @@
 //! Finds the project among a student's files.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use crate::check::exec::host::HostError;
+use crate::check::exec::runner::Runner;
 use crate::check::game::findings::Findings;
 use crate::check::intake::handed_in::HandedIn;
 use crate::check::intake::source::{SourceFile, Sources};
-use crate::check::results::game_rubric::{Check, Clause};
+use crate::check::intake::submission::Submission;
+use crate::check::results::game_rubric::{Check, Clause, Module};
 use crate::files::names::{is_c, is_k_module, is_zip};
 use crate::text;
 
@@ -73,9 +75,43 @@ impl<'a> Project<'a> {
         format!("test -f {source} || cd {}", text::shell_word(folder))
     }
 
+    /// The zips that the sources came out of, the innermost first.
+    pub fn zips(&self) -> impl Iterator<Item = &Path> {
+        self.sources.home.ancestors().filter(|folder| is_zip(folder))
+    }
+
+    /// Where a README counts, the best place first. Moodle takes no folders, so a student may zip
+    /// `ps2` and upload the README beside it.
+    pub fn readme_folders(&self) -> Vec<&Path> {
+        let folder = self.sources.home.as_path();
+        let root = if is_root(folder) { folder } else { folder.parent().unwrap_or(folder) };
+        [root].into_iter().chain(self.zips().filter_map(Path::parent)).collect()
+    }
+
+    pub fn readme(&self) -> Option<PathBuf> {
+        let mut paths = self.readme_folders().into_iter().map(|folder| folder.join("README"));
+        paths.find(|path| self.handed_in.files.contains_key(path))
+    }
+
     pub fn file(&self, name: &str) -> Option<&SourceFile> {
         self.sources.files.iter().chain(&self.strays).find(|file| file.path == Path::new(name))
     }
+}
+
+/// An operand named `ps2` that holds the sources stands for the folder above, which a class would have.
+pub fn files_of(runner: &Runner, submission: &Submission) -> Result<HandedIn, HostError> {
+    let path = &submission.paths[0];
+    let has_sources = Module::ALL.iter().any(|module| path.join(module.file("c")).is_file());
+    let whole = if path.file_name().is_some() { path::absolute(path) } else { path.canonicalize() };
+    if submission.student.is_none()
+        && has_sources
+        && let Ok(whole) = whole
+        && let Some((root, name)) = whole.parent().zip(whole.file_name())
+        && name.eq_ignore_ascii_case(COURSE_FOLDER)
+    {
+        return HandedIn::around(runner, root, name.as_ref());
+    }
+    HandedIn::by(runner, submission)
 }
 
 /// The folder with the sources. Other problem sets have a `main.c` too.

@@ -1,15 +1,33 @@
-//! The sources that could have been meant in place of one that was graded.
+//! The sources and the uploads that could have been meant in place of one that was graded.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::build::Build;
+use super::find::Project;
 use super::unit::Unit;
 use crate::check::exec::host::HostError;
 use crate::check::game::findings::Findings;
 use crate::check::intake::source::SourceFile;
 use crate::check::results::game_rubric::Check;
+use crate::text;
 
-pub fn find(build: &Build, findings: &mut Findings) -> Result<(), HostError> {
+/// All that was sent beside the project's zip and was not used, whatever it holds.
+pub fn find_uploads(project: &Project, findings: &mut Findings) {
+    let Some(zip) = project.zips().next() else { return };
+    let readme = project.readme();
+    let is_unused = |file: &&PathBuf| !file.starts_with(zip) && Some(*file) != readme.as_ref();
+    // Another zip or a folder is named once, and not by its files.
+    let uploads =
+        project.handed_in.uploads().filter(is_unused).filter_map(|file| {
+            file.ancestors().take_while(|folder| !zip.starts_with(folder)).last()
+        });
+    for upload in BTreeSet::from_iter(uploads) {
+        findings.leave_unused(&text::path(upload), &text::path(&project.sources.home.join("")));
+    }
+}
+
+pub fn find_sources(build: &Build, findings: &mut Findings) -> Result<(), HostError> {
     let mut strays = Vec::new();
     for stray in &build.project.strays {
         stray.copy_to(build.sandbox.folder.path())?;

@@ -42,9 +42,8 @@ pub fn check(
         ));
     }
 
-    let root = if is_root(folder) { folder } else { folder.parent().unwrap_or(folder) };
-    let readme = readme(handed_in, root, operand.filter(|_| folder.as_os_str().is_empty()))?
-        .map(|file| file.text);
+    let readme =
+        readme(project, operand.filter(|_| folder.as_os_str().is_empty()))?.map(|file| file.text);
     findings.group = readme.iter().flat_map(|text| text.lines()).find_map(group);
     if findings.group.is_none() {
         let attempt = readme
@@ -55,9 +54,16 @@ pub fn check(
             Some(line) => format!("README has {}", text::quoted(line.trim())),
             None if readme.is_some() => "README names no group".into(),
             None => {
-                let instead =
-                    instead_of("README", handed_in, |home| home == root || home == folder);
-                format!("README, by exactly that name, is missing from the project's root{instead}")
+                let places = project.readme_folders();
+                let instead = instead_of("README", handed_in, |home| {
+                    places.contains(&home) || home == folder
+                });
+                let place = if is_root(folder) {
+                    "beside the sources"
+                } else {
+                    "beside ps2/, and not inside it"
+                };
+                format!("README is missing{instead}. A file named exactly README belongs {place}")
             }
         };
         lacks.push(if readme.is_some() { "a group in its README" } else { "a file named README" });
@@ -105,15 +111,10 @@ fn is_nearly(required: &str, path: &Path) -> bool {
 }
 
 /// If the `operand` is the folder with the sources, the README may lie above it.
-fn readme(
-    handed_in: &HandedIn,
-    root: &Path,
-    operand: Option<&Path>,
-) -> Result<Option<SourceFile>, HostError> {
-    let name = Path::new("README");
+fn readme(project: &Project, operand: Option<&Path>) -> Result<Option<SourceFile>, HostError> {
     let above = || operand.map(|operand| operand.join("../README")).filter(|above| above.is_file());
-    let path = handed_in.find(&root.join(name)).or_else(above);
-    Ok(path.map(|path| SourceFile::read(&path, name)).transpose()?.flatten())
+    let path = project.readme().and_then(|name| project.handed_in.find(&name)).or_else(above);
+    Ok(path.map(|path| SourceFile::read(&path, "README".as_ref())).transpose()?.flatten())
 }
 
 /// Of `GROUP : A1`: a letter and a number, or for a repeating student an O and a letter.
