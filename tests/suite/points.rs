@@ -117,7 +117,7 @@ fn each_partial_mark_follows_from_the_counts_on_the_page() {
         (
             "k/ps2/feedback.html",
             2,
-            "of the 41 counted boards with a move.; A failed check earns; !scenario",
+            "of the 63 counted boards with a move.; A failed check earns; !scenario",
         ),
         ("race/a/feedback.html", 6, "counted races.; A failed scenario earns; !check"),
     ] {

@@ -21,6 +21,8 @@ const NAMES: [&str; 12] = [
     "max",
     "ida",
 ];
+/// A newcomer's name that fills the array. Like `zoe`, it comes after all the others in the alphabet.
+const LONGEST_NAME: &str = "zoe_with_a_name_of_29_letters";
 
 #[derive(Clone)]
 pub enum Function {
@@ -165,7 +167,7 @@ fn row(player: &Player) -> String {
     format!("{} {}", player.name.escape_ascii(), player.score)
 }
 
-/// The plainest calls come first, since the first one that fails is the example.
+/// The plainest calls come first, since the first one that fails is the example, and a hang ends the calls.
 pub fn all() -> [Vec<ListCall>; 3] {
     [loads(), saves(), additions()]
 }
@@ -188,6 +190,19 @@ fn tied(size: usize) -> Vec<Player> {
 
 fn namesakes(size: usize) -> Vec<Player> {
     distinct(size).into_iter().map(|player| Player { name: "zoe".into(), ..player }).collect()
+}
+
+/// Names and scores of other shapes: the longest line that there can be, a name that looks like a
+/// score, one with punctuation, and one of a single letter.
+fn unusual() -> Vec<Player> {
+    [(LONGEST_NAME, i32::MAX), ("2048", 1236), ("j.doe-1", 52), ("X", 4)]
+        .map(|(name, score)| Player { name: name.as_bytes().into(), score })
+        .into()
+}
+
+/// A full list in which nobody has scored.
+fn scoreless() -> Vec<Player> {
+    distinct(CAPACITY).into_iter().map(|player| Player { score: 0, ..player }).collect()
 }
 
 fn lists() -> impl Iterator<Item = Vec<Player>> {
@@ -214,7 +229,8 @@ fn loads() -> Vec<ListCall> {
         ]);
     }
     files.dedup();
-    let disks = files.into_iter().map(Disk::File).chain([Disk::Missing]);
+    let rare = [scoreless(), unusual()].map(|list| Disk::File(text(&list)));
+    let disks = files.into_iter().map(Disk::File).chain([Disk::Missing]).chain(rare);
     disks.map(|disk| ListCall::new(Function::Load, &[], disk)).collect()
 }
 
@@ -222,28 +238,53 @@ fn saves() -> Vec<ListCall> {
     let disks = [Disk::Missing, Disk::File("old 1\n".repeat(CAPACITY)), Disk::Unwritable];
     let calls =
         |disk: Disk| lists().map(move |list| ListCall::new(Function::Save, &list, disk.clone()));
-    disks.into_iter().flat_map(calls).collect()
+    let rare =
+        [scoreless(), unusual()].map(|list| ListCall::new(Function::Save, &list, Disk::Missing));
+    disks.into_iter().flat_map(calls).chain(rare).collect()
 }
 
 fn additions() -> Vec<ListCall> {
     let mut calls = Vec::new();
-    for list in lists() {
-        // A tie in each place, just above and below each, and no points at all.
-        let near = list
-            .iter()
-            .flat_map(|player| [1, 0, -1].map(|offset| player.score.saturating_add(offset)));
-        let mut scores: Vec<i32> = near.chain([100, 0]).filter(|&score| score >= 0).collect();
-        scores.sort_by(|a, b| b.cmp(a));
-        scores.dedup();
-        for score in scores {
+    let mut add = |name: &[u8], score, list: &[Player]| {
+        // The file holds the list, as in the assignment's examples.
+        let function = Function::AddPlayer(Player { name: name.into(), score });
+        calls.push(ListCall::new(function, list, Disk::File(text(list))));
+    };
+    for list in lists().chain([scoreless(), unusual()]) {
+        for score in scores_near(&list) {
             // The last name in the alphabet and the first show whether ties are ordered by name.
-            let is_tie = list.iter().any(|player| player.score == score);
-            for name in ["zoe"].into_iter().chain(is_tie.then_some("Abe")) {
-                // The file holds the list, as in the assignment's examples.
-                let function = Function::AddPlayer(Player { name: name.into(), score });
-                calls.push(ListCall::new(function, &list, Disk::File(text(&list))));
+            add(b"zoe", score, &list);
+            if list.iter().any(|player| player.score == score) {
+                add(b"Abe", score, &list);
             }
         }
     }
+    // A function may copy the name in another way for each place.
+    for list in [1, 0, 3, CAPACITY].map(distinct) {
+        for score in scores_near(&list) {
+            add(LONGEST_NAME.as_bytes(), score, &list);
+        }
+    }
+    for newcomer in unusual() {
+        add(&newcomer.name, newcomer.score, &distinct(1));
+    }
+    // Each player of a full list comes back with the best score, with the last one that gets in, and
+    // with one that is too low.
+    let full = distinct(CAPACITY);
+    for namesake in &full {
+        for score in [1001, 101, 99] {
+            add(&namesake.name, score, &full);
+        }
+    }
     calls
+}
+
+/// A tie in each place, just above and below each, and no points at all.
+fn scores_near(list: &[Player]) -> Vec<i32> {
+    let near =
+        list.iter().flat_map(|player| [1, 0, -1].map(|offset| player.score.saturating_add(offset)));
+    let mut scores: Vec<i32> = near.chain([100, 0]).filter(|&score| score >= 0).collect();
+    scores.sort_by(|a, b| b.cmp(a));
+    scores.dedup();
+    scores
 }

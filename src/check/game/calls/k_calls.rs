@@ -14,6 +14,9 @@ const FIXED_RANDOM_BOARDS: usize = 300;
 /// No two cells of a row, of a column or across a corner are equal, and there is no K.
 const STUCK: Game = Game { board: [*b"ABCD", *b"EFGH", *b"IJAB", *b"CDEF"], score: 0 };
 
+/// As in a real game: some tiles, some empty cells, and a score.
+const MIDGAME: Game = Game { board: [*b" A  ", *b"CB A", *b"EEDB", *b"JIDF"], score: 14_860 };
+
 type Position = (usize, usize);
 
 #[derive(Clone, Copy)]
@@ -171,12 +174,9 @@ pub fn all(random_boards: usize, seed: u64) -> [Vec<BoardCall>; 4] {
     let mut updates = line_patterns();
     updates.extend(merges().chain(wrong_calls()));
     updates.sort_by_key(|call| (call.tiles(), call.game.score));
+    updates.extend(random(FIXED_RANDOM_BOARDS, 0, Origin::Drawn).chain(high_scores()));
     // A hang ends the calls, so those that the seed chooses come last.
-    updates.extend(random(FIXED_RANDOM_BOARDS, 0, Origin::Drawn).chain(random(
-        random_boards,
-        seed,
-        Origin::Seeded,
-    )));
+    updates.extend(random(random_boards, seed, Origin::Seeded));
     [
         asked(Function::IsGameWon, won()),
         asked(Function::IsMovePossible, possible()),
@@ -199,10 +199,16 @@ fn won() -> Vec<Game> {
     let with_k = |game| positions().map(move |position| with(game, [(position, b'K')]));
     // The score's first byte lies right after the board, and 75 is the code of K.
     let lookalikes = [75, 2048, 30_000].map(|score| Game { board: [[b'J'; SIZE]; SIZE], score });
+    // One move can make two Ks: in a row, in a column or apart.
+    let two_ks = [(0, 1), (1, 0), (3, 3)]
+        .map(|second| with(Game::default(), [((0, 0), b'K'), (second, b'K')]));
+    let only_ks = Game { board: [[b'K'; SIZE]; SIZE], score: 0 };
     backgrounds
         .into_iter()
         .chain(backgrounds.into_iter().flat_map(with_k))
         .chain(lookalikes)
+        .chain(two_ks)
+        .chain([MIDGAME, with(MIDGAME, [((3, 0), b'K')]), only_ks])
         .collect()
 }
 
@@ -218,6 +224,21 @@ fn possible() -> Vec<Game> {
     // A look below the last row would find the score's first byte there.
     games.extend([EMPTY, b'C', b'F'].map(|byte| Game { score: byte.into(), ..STUCK }));
     games.push(with(Game::default(), [((1, 1), b'A')]));
+    games.extend([with(STUCK, [((0, 0), EMPTY), ((3, 3), EMPTY)]), MIDGAME]);
+    // Two letters are enough to leave no move, and a pair of any third one makes a move.
+    let chequered = |one, other| {
+        let cell = |(row, column): Position| if (row + column) % 2 == 0 { one } else { other };
+        with(Game { score: 100, ..STUCK }, positions().map(|position| (position, cell(position))))
+    };
+    games.push(chequered(b'A', b'B'));
+    for letter in b'A'..b'J' {
+        let others = if letter < b'C' { chequered(b'C', b'D') } else { chequered(b'A', b'B') };
+        let with_pair = |second| with(others, [((0, 0), letter), (second, letter)]);
+        games.extend([(0, 1), (1, 0)].map(with_pair));
+    }
+    // Two pairs, and then nothing but pairs.
+    games.push(with(STUCK, [((0, 1), b'A'), ((3, 3), b'E')]));
+    games.push(chequered(b'A', b'A'));
     games
 }
 
@@ -278,6 +299,12 @@ fn wrong_calls() -> impl Iterator<Item = BoardCall> {
     [(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
         .into_iter()
         .flat_map(move |steps| games.map(|game| update(game, steps)))
+}
+
+/// A merge and two wrong calls, with more points than a `short` holds.
+fn high_scores() -> [BoardCall; 3] {
+    let game = with(Game { score: 70_000, ..Game::default() }, [((1, 0), b'A'), ((1, 1), b'A')]);
+    [(0, -1), (0, 0), (1, 1)].map(|steps| update(game, steps))
 }
 
 fn random(count: usize, seed: u64, origin: Origin) -> impl Iterator<Item = BoardCall> {
