@@ -39,6 +39,18 @@ pub fn print_result(text: &str) -> Result<(), Failure> {
     print(text).or_else(|failure| if failure.status == 0 { Ok(()) } else { Err(failure) })
 }
 
+/// A file that was opened as `/dev/stdout` or `/dev/stderr` has an offset of its own. Without this, our
+/// next line would overwrite what was written there.
+#[cfg(feature = "graders")]
+pub fn skip_to_end() {
+    use std::io::{Seek, SeekFrom};
+
+    for stream in [libc::STDOUT_FILENO, libc::STDERR_FILENO] {
+        // A pipe or a terminal cannot seek, and need not.
+        let _ = sys::unbuffered(stream).and_then(|mut file| file.seek(SeekFrom::End(0)));
+    }
+}
+
 pub fn status_of(passed: bool) -> Result<(), Failure> {
     if passed { Ok(()) } else { Err(Failure::silent(FAILED_STATUS)) }
 }

@@ -338,6 +338,7 @@ fn a_late_run_with_other_options_shows_both() {
 fn a_regrade_keeps_the_index_that_has_the_earlier_options() {
     let folder = Folder::new();
     folder.write("class/a.txt", "");
+    folder.write("late/b.txt", "");
     folder.write("<a&b>/one.in", "26 0 10");
     let check =
         |options: &str| folder.race(&format!("check --class class --html pages {options}"), "");
@@ -345,9 +346,33 @@ fn a_regrade_keeps_the_index_that_has_the_earlier_options() {
     let first = folder.read("pages/index.html");
     for _ in 0..2 {
         let report = check("--cases <a&b>").out;
-        assert!(report.contains("That run: Grader: race check --cases '<a&b>' "), "{report}");
+        assert!(!report.contains("That run"), "{report}");
         assert_eq!(without_notice(&folder.read("pages/index-1.html")), first);
         assert_eq!(folder.names_in("pages"), ["a", "index-1.html", "index.html"]);
+    }
+    let report = folder.race("check --class late --html pages --count 1", "").out;
+    assert!(report.contains("That run: Grader: race check --cases '<a&b>' "), "{report}");
+}
+
+#[test]
+fn only_a_run_that_is_still_the_last_for_some_student_is_warned_of() {
+    let folder = Folder::new();
+    // A trial, the real run, two late students, and then the whole class in two halves.
+    for (students, seed, warned_of) in [
+        (&["a", "b ž"][..], 1, &[][..]),
+        (&["a", "b ž"], 7, &[]),
+        (&["c"], 7, &[]),
+        (&["d"], 8, &[2, 3]),
+        (&["a", "c"], 9, &[2, 4]),
+        (&["b ž", "d"], 9, &[]),
+    ] {
+        folder.shell("rm -rf class").ok();
+        students.iter().for_each(|name| folder.write(&format!("class/{name}/empty.txt"), ""));
+        let check = format!("check --class class --count 1 --html pages --seed {seed}");
+        for report in [folder.race(&check, "").out, folder.read("pages/index.html")] {
+            let warns = |number: &u32| report.contains(&format!("run in index-{number}.html, so"));
+            assert_eq!(Vec::from_iter((1..6).filter(warns)), warned_of, "{report}");
+        }
     }
 }
 

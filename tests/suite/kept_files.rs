@@ -133,6 +133,28 @@ fn a_file_that_cannot_be_kept_stays_as_it_is() {
 }
 
 #[test]
+fn no_line_of_ours_lands_on_a_report_that_goes_to_a_stream() {
+    let folder = Folder::new();
+    folder.write("a.c", fixture_text("c/race.c"));
+    folder.race(&format!("{QUICK} --csv marks.csv a.c"), "").ok();
+    let csv = folder.read("marks.csv");
+    let check = |reports: &str| {
+        folder.write("j.json", "mine");
+        folder.shell(&format!(r#""$RACE" {QUICK} a.c --json j.json {reports}"#));
+        folder.read("out")
+    };
+    for reports in ["/dev/stdout > out", "/dev/stdout | cat > out", "/dev/stderr > out 2>&1"] {
+        let out = check(&format!("--csv {reports}"));
+        assert!(out.contains("j.json is kept as") && out.ends_with(&csv), "{reports}: {out}");
+    }
+    // No report fits on this device, and stderr says so at the very end.
+    for reports in ["/dev/stderr 2> out", "/dev/stdout > out 2>&1"] {
+        let out = check(&format!("--junit /dev/full --csv {reports}"));
+        assert!(out.contains(&format!("{csv}race: cannot write /dev/full")), "{reports}: {out}");
+    }
+}
+
+#[test]
 fn a_kept_file_is_never_taken_for_a_student() {
     let folder = Folder::new();
     for name in ["a.c", "a-1.c", "marks-7/z2.c", "marks.txt", "marks", "feedback-9.zip"] {

@@ -11,6 +11,8 @@ use crate::text;
 pub struct Kept {
     /// What the terminal says of the kept files.
     pub lines: Vec<String>,
+    /// On the kept indexes that were graded in another way.
+    pub warnings: Vec<String>,
 }
 
 impl Kept {

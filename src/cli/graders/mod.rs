@@ -10,7 +10,6 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
-use self::kept::Kept;
 pub use self::race::{cases, compare, race_check};
 use self::report_files::ReportFiles;
 use super::args::Args;
@@ -80,11 +79,7 @@ fn run(
     let mut report = grade(&intake, &settings, &marking)?;
     files.upload.prepare(&mut report);
     let printed = streams::print_result(&terminal::render(&report));
-    let mut kept = Kept::default();
-    let written = files.write(&report, &mut kept);
-    let remarks = terminal::paragraph(&kept.lines) + &terminal::paragraph(&files.warnings(&report));
-    let printed = printed.and(streams::print_result(&remarks));
-    written?;
+    files.write(&report)?;
     printed?;
     for graded in &report.class {
         if let Some(error) = &graded.host_error {

@@ -41,6 +41,7 @@ impl Pages {
         for (graded, path) in report.class.iter().zip(&paths) {
             self.write_page(path, &html::student_page(report, graded, path))?;
         }
+        kept.warnings = html::other_gradings(report, &paths, &earlier).concat();
         self.write_page(INDEX.as_ref(), &index)
     }
 
@@ -76,7 +77,7 @@ impl Pages {
         self.names().filter_map(number).collect()
     }
 
-    pub fn kept_indexes(&self) -> Vec<EarlierPage> {
+    fn kept_indexes(&self) -> Vec<EarlierPage> {
         let index = |path: PathBuf| {
             self.read(&path, INDEX.as_ref()).map(|html| EarlierPage::new(path, &html))
         };

@@ -9,9 +9,10 @@ use super::pages::Pages;
 use super::upload::Upload;
 use crate::check::Report;
 use crate::check::report::upload::FEEDBACK;
-use crate::check::report::{csv, html, json, junit, xlsx};
+use crate::check::report::{csv, html, json, junit, terminal, xlsx};
 use crate::cli::args::Args;
 use crate::cli::options::{GRADEBOOK_OPTIONS, Opt};
+use crate::cli::streams;
 use crate::failure::Failure;
 use crate::files::names::{is_c, is_zip};
 use crate::{files, text};
@@ -132,21 +133,25 @@ impl ReportFiles {
         })
     }
 
-    /// One that fails does not keep the others from being written.
-    pub fn write(&self, report: &Report, kept: &mut Kept) -> Result<(), Failure> {
+    /// Also says which files were kept. One that fails does not keep the others from being written.
+    pub fn write(&self, report: &Report) -> Result<(), Failure> {
+        let mut kept = Kept::default();
+        let (to_streams, to_files): (Vec<_>, Vec<_>) =
+            self.files.iter().partition(|(_, path)| files::is_stream(path));
         // The upload is first, since `--csv` may name the `grades.csv` that it sets aside.
-        let mut results = vec![self.upload.write(report, kept)];
-        for (format, path) in &self.files {
+        let mut results = vec![self.upload.write(report, &mut kept)];
+        for (format, path) in to_files {
             results.push(kept.replace(path, &(format.render)(report)));
         }
-        results.extend(self.pages.iter().map(|pages| pages.write(report, kept)));
+        results.extend(self.pages.iter().map(|pages| pages.write(report, &mut kept)));
+        let remarks = terminal::paragraph(&kept.lines) + &terminal::paragraph(&kept.warnings);
+        results.push(streams::print_result(&remarks));
+        // These come last, so that no remark is taken for a part of a report on stdout.
+        for (format, path) in to_streams {
+            results.push(kept.replace(path, &(format.render)(report)));
+            streams::skip_to_end();
+        }
         results.into_iter().filter_map(Result::err).reduce(Failure::and).map_or(Ok(()), Err)
-    }
-
-    /// Says which of the kept indexes were graded in another way.
-    pub fn warnings(&self, report: &Report) -> Vec<String> {
-        let indexes = self.pages.iter().flat_map(Pages::kept_indexes);
-        indexes.flat_map(|index| index.other_grading(report)).collect()
     }
 }
 

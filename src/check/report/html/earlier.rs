@@ -1,9 +1,9 @@
 //! The pages that an earlier run wrote, read back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::{INDEX, index_title};
+use super::{INDEX, href, index_title};
 use crate::check::Report;
 use crate::check::intake::submission::Submission;
 use crate::check::report::wording;
@@ -18,8 +18,8 @@ pub struct EarlierPage {
     pub(super) path: PathBuf,
     /// It names the assignment, and then the student or the class.
     pub(super) title: String,
-    /// The names of the students in an index.
-    pub(super) students: Vec<String>,
+    /// The students in an index: the page of each, as its link spells it, and the name.
+    pub(super) students: BTreeMap<String, String>,
     /// The options and the version that gave an index's marks.
     grader: Option<String>,
 }
@@ -29,7 +29,7 @@ impl EarlierPage {
         Self {
             path,
             title: title_of(html).into(),
-            students: students(html).into_values().map(String::from).collect(),
+            students: students(html),
             grader: grader_of(html).map(without_markup),
         }
     }
@@ -41,7 +41,7 @@ impl EarlierPage {
     }
 
     /// Both `Grader:` lines, if this index is for the same assignment and has another. Else nothing.
-    pub fn other_grading(&self, report: &Report) -> Vec<String> {
+    fn other_grading(&self, report: &Report) -> Vec<String> {
         let now = wording::grader(report);
         match &self.grader {
             Some(then) if self.title == index_title(report) && *then != now => vec![
@@ -56,6 +56,24 @@ impl EarlierPage {
             _ => Vec::new(),
         }
     }
+}
+
+/// What to warn of for each of the `kept` indexes, which come oldest first. `pages` are this run's.
+/// An earlier run matters only while it is the last one for some student.
+pub fn other_gradings(
+    report: &Report,
+    pages: &[PathBuf],
+    kept: &[EarlierPage],
+) -> Vec<Vec<String>> {
+    let mut graded_later = BTreeSet::from_iter(pages.iter().map(|page| href(page)));
+    let mut warnings = vec![Vec::new(); kept.len()];
+    for (index, warning) in kept.iter().zip(&mut warnings).rev() {
+        if index.students.keys().any(|page| !graded_later.contains(page)) {
+            *warning = index.other_grading(report);
+        }
+        graded_later.extend(index.students.keys().cloned());
+    }
+    warnings
 }
 
 /// Whether the `new` index has another `Grader:` line than the `old` one, or lacks one of its students.
@@ -87,9 +105,10 @@ fn grader_of(html: &str) -> Option<&str> {
     faint.rfind(|line| line.starts_with("Grader: "))
 }
 
-/// The students whom an index has marks for: the page of each, as its link spells it, and the name.
-fn students(html: &str) -> BTreeMap<&str, &str> {
+/// The students whom an index has marks for.
+fn students(html: &str) -> BTreeMap<String, String> {
     let own = html.split("<h2>").skip(1).filter(|section| !section.starts_with(HEADING));
     let links = own.flat_map(|section| section.split("<a href=\"").skip(1));
-    links.filter_map(|rest| rest.split('<').next()?.split_once("\">")).collect()
+    let students = links.filter_map(|rest| rest.split('<').next()?.split_once("\">"));
+    students.map(|(page, name)| (page.into(), name.into())).collect()
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::earlier::{self, EarlierPage};
-use super::{element, elements};
+use super::{element, elements, href};
 use crate::check::report::summary::{self, BrokenRule, Students};
 use crate::check::report::wording;
 use crate::check::results::graded::{Assignment, CheckId, Graded, Mark, Outcome, Points};
@@ -23,9 +23,11 @@ pub fn body(report: &Report, pages: &[PathBuf], kept: &[EarlierPage]) -> String 
     };
     let rules =
         |all: Vec<BrokenRule>| all.iter().map(|broken| rule(report, broken, &links)).collect();
+    let warnings = earlier::other_gradings(report, pages, kept);
+    let kept = kept.iter().zip(&warnings).map(|(index, warning)| kept_index(index, warning));
     [
         element("h1", &heading),
-        titled(earlier::HEADING, list(kept.iter().map(|index| kept_index(report, index)))),
+        titled(earlier::HEADING, list(kept)),
         titled("Rows that need a look", list(report.class.iter().zip(&links).filter_map(doubt))),
         titled("Before you upload", list(report.gradebook.iter().map(|line| markup(line)))),
         titled("Class", table(report, &links)),
@@ -42,15 +44,15 @@ pub fn body(report: &Report, pages: &[PathBuf], kept: &[EarlierPage]) -> String 
     .concat()
 }
 
-fn kept_index(report: &Report, index: &EarlierPage) -> String {
+fn kept_index(index: &EarlierPage, warning: &[String]) -> String {
     const MOST_NAMES: usize = 5;
     let EarlierPage { path, title, students, .. } = index;
     let whom = match students.len() {
-        1..=MOST_NAMES => students.join(", "),
+        1..=MOST_NAMES => Vec::from_iter(students.values().cloned()).join(", "),
         count => counted(count, "student"),
     };
     let (link, title) = (link(&text::path(path), path), markup(title));
-    let warning = elements("div class=\"warning\"", index.other_grading(report));
+    let warning = elements("div class=\"warning\"", warning);
     format!("{link} ({title}) has that run's marks for {whom}.{warning}")
 }
 
@@ -65,13 +67,7 @@ fn list(items: impl Iterator<Item = String>) -> String {
 }
 
 fn link(text: &str, page: &Path) -> String {
-    let encoded = |&byte: &u8| match byte {
-        b'/' | b'.' | b'_' | b'-' => char::from(byte).into(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
-        _ => format!("%{byte:02X}"),
-    };
-    let target = String::from_iter(page.as_os_str().as_encoded_bytes().iter().map(encoded));
-    format!("<a href=\"{target}\">{}</a>", markup(text))
+    format!("<a href=\"{}\">{}</a>", href(page), markup(text))
 }
 
 fn table(report: &Report, links: &[String]) -> String {

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-pub use self::earlier::{EarlierPage, as_kept, drops_record};
+pub use self::earlier::{EarlierPage, as_kept, drops_record, other_gradings};
 use crate::check::Report;
 use crate::check::intake::submission::Submission;
 use crate::check::results::graded::Graded;
@@ -74,6 +74,16 @@ fn page(path: &Path, title: &str, width: &str, body: &str) -> String {
         markup(title),
         include_str!("style.css"),
     )
+}
+
+/// The `page` as a link spells it.
+fn href(page: &Path) -> String {
+    let encoded = |&byte: &u8| match byte {
+        b'/' | b'.' | b'_' | b'-' => char::from(byte).into(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    };
+    String::from_iter(page.as_os_str().as_encoded_bytes().iter().map(encoded))
 }
 
 /// An element that holds only text. `tag` may go on with attributes.
