@@ -78,13 +78,13 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
                     && old != new
                 {
                     remarks.changes.push(format!(
-                        "{title} has the grade {old}, and gets {new} unless Moodle skips the row"
+                        "{title} has {old} in the worksheet, which may be rounded, and gets {new} unless \
+                         Moodle skips the row"
                     ));
                 }
             }
         }
     }
-    remarks.changes.insert(0, count_changes(sheet, &graded_rows));
     if !zeros.is_empty() {
         remarks.overview.push(format!(
             "Moodle may skip a grade of 0 without a word, so enter it by hand if it is missing. After \
@@ -102,6 +102,7 @@ fn grade_rows(class: &mut [Graded], sheet: &Worksheet) -> RowRemarks {
     if graded_rows.is_empty() {
         remarks.overview.push("No row was graded, so there is no grade to upload".into());
     } else {
+        remarks.changes.insert(0, count_changes(sheet, &graded_rows));
         remarks.overview.extend(advice(sheet));
     }
     if !absent.is_empty() {
@@ -121,9 +122,13 @@ fn count_changes(Worksheet { columns, .. }: &Worksheet, rows: &[GradedRow]) -> S
         !is_locked && columns::number(&cells[columns.grade]) != Some(row.grade)
     };
     match rows.iter().filter(changes).count() {
-        0 => "The upload changes 0 grades".into(),
+        0 => "The upload changes 0 grades. Upload it all the same, since the worksheet may show \
+              rounded grades"
+            .into(),
         count => format!(
-            "The upload changes {}. If Moodle lists fewer, get a fresh worksheet and run the command again",
+            "The upload changes {}. If Moodle lists as many or more, confirm. If it lists fewer, try a \
+             fresh worksheet once. If it still lists fewer, tick the box that allows updating newer \
+             records, confirm, and enter any missing 0 by hand",
             counted(count, "grade")
         ),
     }

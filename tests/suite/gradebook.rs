@@ -51,7 +51,7 @@ fn only_our_grades_go_back_and_each_page_lies_where_moodle_looks() {
     assert_eq!(folder.read("grades.csv"), WORKSHEET);
     for remark in [
         "stay as they were: Študent Štvrtý (Participant 104).",
-        "has the grade 12, and gets 19 unless",
+        "has 12 in the worksheet, which may be rounded, and gets 19 unless",
     ] {
         assert!(ran.out.contains(remark), "{}", ran.out);
     }
@@ -193,7 +193,9 @@ fn the_first_remark_counts_the_grades_that_moodle_should_list() {
     ] {
         let (_, ran) = upload(accented_class(), sheet, "--upload out");
         let first = format!(
-            "Before you upload\n  The upload changes {count}. If Moodle lists fewer, get a fresh worksheet"
+            "Before you upload\n  The upload changes {count}. If Moodle lists as many or more, confirm. \
+             If it lists fewer, try a fresh worksheet once. If it still lists fewer, tick the box that allows \
+             updating newer records, confirm, and enter any missing 0 by hand.\n"
         );
         assert!(ran.out.contains(&first), "{}", ran.out);
     }
@@ -304,10 +306,15 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
             "overridden-reopened",
             &[107, 98, 109],
             20.0,
-            "\"No\" in 1 graded row: Ján Rovnaký (Participant 109) should get 18 of 20.; has the grade 3, and",
+            "\"No\" in 1 graded row: Ján Rovnaký (Participant 109) should get 18 of 20.; has 3 in the worksheet",
         ),
         ("numeric-department", &[134, 135], 20.0, "\"Submitted for grading\" in 2 graded rows."),
-        ("slovak-imitated", &[58, 59, 57], 7.0, "has the grade 1.5; \"Áno\" in 3 graded rows."),
+        (
+            "slovak-imitated",
+            &[58, 59, 57],
+            7.0,
+            "has 1.5 in the worksheet; \"Áno\" in 3 graded rows.",
+        ),
         ("workflow", &[25, 28, 34], 7.0, "\"Grade can be changed\" is \"Yes\" in 3 graded rows."),
         ("blind", &[17, 13, 16], 100.0, "as they were: Participant 14, Participant 15,"),
     ] {
@@ -369,7 +376,8 @@ fn an_upload_with_no_grade_says_so() {
         ["Študent Prvý_101_assignsubmission_file/a", "Prvý Študent_101_assignsubmission_file/a"];
     let (folder, ran) =
         upload(MOODLE.zip(&twice.map(|name| (name, ""))), WORKSHEET, "--upload out");
-    assert!(grades(&folder).is_empty() && ran.out.contains("No row was graded"), "{}", ran.out);
+    assert!(grades(&folder).is_empty());
+    assert!(Planted::is_said("No row was graded; !all the same", &ran.out), "{}", ran.out);
 }
 
 #[test]
@@ -381,13 +389,13 @@ fn the_teachers_reports_record_how_to_get_the_marks_again_and_a_students_page_do
     let mut workbook = zip::ZipArchive::new(Cursor::new(folder.bytes("x"))).unwrap();
     let sheet = std::io::read_to_string(workbook.by_name("xl/worksheets/sheet2.xml").unwrap());
     for report in [folder.read("p/index.html"), sheet.unwrap(), folder.read("j")] {
-        assert!(report.contains(&format!("race check {options} (version 0.1.5)")), "{report}");
+        assert!(report.contains(&format!("race check {options} (version 0.1.6)")), "{report}");
     }
     let json: serde_json::Value = serde_json::from_str(&folder.read("j")).unwrap();
     let expected = serde_json::json!({
         "seed": 52918, "count": 20, "timeout": 1.5, "points": "s4=3", "partial": true
     });
-    assert_eq!((&json["options"], &json["grader"]), (&expected, &"0.1.5".into()));
+    assert_eq!((&json["options"], &json["grader"]), (&expected, &"0.1.6".into()));
     assert!(!folder.read("p/a/feedback.html").contains("52918"));
 }
 
@@ -415,8 +423,8 @@ fn each_value_is_quoted_with_its_count_whatever_most_rows_say() {
         }
     });
     let expected = [
-        "The upload changes 0 grades.",
-        "Ján Rovnaký (Participant 109) has the grade 3, and gets 18 unless Moodle skips the row.",
+        "The upload changes 0 grades. Upload it all the same, since the worksheet may show rounded grades.",
+        "Ján Rovnaký (Participant 109) has 3 in the worksheet, which may be rounded, and gets 18 unless Moodle skips the row.",
         concat!(
             r#""Grade can be changed" is "No" in 3 graded rows: Študent Prvý (Participant 107) "#,
             "should get 20 of 20, Ján Rovnaký (Participant 98) should get 19 of 20, ",
@@ -468,6 +476,6 @@ fn for_one_late_student_the_replaced_grade_follows_the_count_and_the_absent_are_
             row[4] = "1.00".into();
         }
     });
-    assert!(remarks.len() == 7 && remarks[1].contains("has the grade 1, and gets"), "{remarks:?}");
+    assert!(remarks.len() == 7 && remarks[1].contains("has 1 in the worksheet"), "{remarks:?}");
     assert_eq!(remarks[6].matches("(Participant ").count(), 11, "{remarks:?}");
 }
