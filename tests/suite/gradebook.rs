@@ -306,7 +306,7 @@ fn a_real_download_gives_a_row_for_each_of_its_students_and_no_free_text() {
             "overridden-reopened",
             &[107, 98, 109],
             20.0,
-            "\"No\" in 1 graded row: Ján Rovnaký (Participant 109) should get 18 of 20.; has 3 in the worksheet",
+            "\"No\" in 1 graded row: Ján Rovnaký (Participant 109) should get 18 of 20.; has 3 in the worksheet, which may be rounded, and",
         ),
         ("numeric-department", &[134, 135], 20.0, "\"Submitted for grading\" in 2 graded rows."),
         (
@@ -476,6 +476,10 @@ fn for_one_late_student_the_replaced_grade_follows_the_count_and_the_absent_are_
             row[4] = "1.00".into();
         }
     });
-    assert!(remarks.len() == 7 && remarks[1].contains("has 1 in the worksheet"), "{remarks:?}");
+    assert!(
+        remarks.len() == 7
+            && remarks[1].contains("has 1 in the worksheet, which may be rounded, and gets"),
+        "{remarks:?}"
+    );
     assert_eq!(remarks[6].matches("(Participant ").count(), 11, "{remarks:?}");
 }

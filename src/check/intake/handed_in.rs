@@ -124,7 +124,7 @@ impl HandedIn {
         self.files.keys().filter(|name| self.beside.is_some() || !is_hidden(name))
     }
 
-    /// The same without Moodle's online text and its pictures.
+    /// The visible files, apart from Moodle's online text and its pictures.
     pub fn uploads(&self) -> impl Iterator<Item = &PathBuf> {
         self.visible().filter(|&name| {
             !self.files[name]

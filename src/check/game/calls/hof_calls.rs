@@ -214,6 +214,11 @@ fn lists() -> impl Iterator<Item = Vec<Player>> {
     (1..=CAPACITY).map(distinct).chain(odd)
 }
 
+/// These come after all that is done with the other lists.
+fn rare_lists() -> [Vec<Player>; 2] {
+    [scoreless(), unusual()]
+}
+
 fn text(list: &[Player]) -> String {
     String::from_utf8_lossy(&hof::lines(list)).into()
 }
@@ -229,7 +234,7 @@ fn loads() -> Vec<ListCall> {
         ]);
     }
     files.dedup();
-    let rare = [scoreless(), unusual()].map(|list| Disk::File(text(&list)));
+    let rare = rare_lists().map(|list| Disk::File(text(&list)));
     let disks = files.into_iter().map(Disk::File).chain([Disk::Missing]).chain(rare);
     disks.map(|disk| ListCall::new(Function::Load, &[], disk)).collect()
 }
@@ -238,8 +243,7 @@ fn saves() -> Vec<ListCall> {
     let disks = [Disk::Missing, Disk::File("old 1\n".repeat(CAPACITY)), Disk::Unwritable];
     let calls =
         |disk: Disk| lists().map(move |list| ListCall::new(Function::Save, &list, disk.clone()));
-    let rare =
-        [scoreless(), unusual()].map(|list| ListCall::new(Function::Save, &list, Disk::Missing));
+    let rare = rare_lists().map(|list| ListCall::new(Function::Save, &list, Disk::Missing));
     disks.into_iter().flat_map(calls).chain(rare).collect()
 }
 
@@ -250,7 +254,7 @@ fn additions() -> Vec<ListCall> {
         let function = Function::AddPlayer(Player { name: name.into(), score });
         calls.push(ListCall::new(function, list, Disk::File(text(list))));
     };
-    for list in lists().chain([scoreless(), unusual()]) {
+    for list in lists().chain(rare_lists()) {
         for score in scores_near(&list) {
             // The last name in the alphabet and the first show whether ties are ordered by name.
             add(b"zoe", score, &list);
@@ -268,8 +272,8 @@ fn additions() -> Vec<ListCall> {
     for newcomer in unusual() {
         add(&newcomer.name, newcomer.score, &distinct(1));
     }
-    // Each player of a full list comes back with the best score, with the last one that gets in, and
-    // with one that is too low.
+    // Each player of a full list comes back with a score for the first place, for the last place, and
+    // for none.
     let full = distinct(CAPACITY);
     for namesake in &full {
         for score in [1001, 101, 99] {

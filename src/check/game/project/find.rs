@@ -88,7 +88,7 @@ impl<'a> Project<'a> {
         [root].into_iter().chain(self.zips().filter_map(Path::parent)).collect()
     }
 
-    pub fn readme(&self) -> Option<PathBuf> {
+    pub fn readme_path(&self) -> Option<PathBuf> {
         let mut paths = self.readme_folders().into_iter().map(|folder| folder.join("README"));
         paths.find(|path| self.handed_in.files.contains_key(path))
     }
@@ -98,15 +98,18 @@ impl<'a> Project<'a> {
     }
 }
 
-/// An operand named `ps2` that holds the sources stands for the folder above, which a class would have.
+/// The files to grade. An operand named `ps2` that holds the sources stands for the folder above it,
+/// so that a student's own check gives the mark of the class.
 pub fn files_of(runner: &Runner, submission: &Submission) -> Result<HandedIn, HostError> {
     let path = &submission.paths[0];
     let has_sources = Module::ALL.iter().any(|module| path.join(module.file("c")).is_file());
-    let whole = if path.file_name().is_some() { path::absolute(path) } else { path.canonicalize() };
+    // `.` and `..` do not say what the folder is called.
+    let full_path =
+        if path.file_name().is_some() { path::absolute(path) } else { path.canonicalize() };
     if submission.student.is_none()
         && has_sources
-        && let Ok(whole) = whole
-        && let Some((root, name)) = whole.parent().zip(whole.file_name())
+        && let Ok(full_path) = full_path
+        && let Some((root, name)) = full_path.parent().zip(full_path.file_name())
         && name.eq_ignore_ascii_case(COURSE_FOLDER)
     {
         return HandedIn::around(runner, root, name.as_ref());

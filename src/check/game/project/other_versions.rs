@@ -15,7 +15,7 @@ use crate::text;
 /// All that was sent beside the project's zip and was not used, whatever it holds.
 pub fn find_uploads(project: &Project, findings: &mut Findings) {
     let Some(zip) = project.zips().next() else { return };
-    let readme = project.readme();
+    let readme = project.readme_path();
     let is_unused = |file: &&PathBuf| !file.starts_with(zip) && Some(*file) != readme.as_ref();
     // Another zip or a folder is named once, and not by its files.
     let uploads =

@@ -113,7 +113,7 @@ fn is_nearly(required: &str, path: &Path) -> bool {
 /// If the `operand` is the folder with the sources, the README may lie above it.
 fn readme(project: &Project, operand: Option<&Path>) -> Result<Option<SourceFile>, HostError> {
     let above = || operand.map(|operand| operand.join("../README")).filter(|above| above.is_file());
-    let path = project.readme().and_then(|name| project.handed_in.find(&name)).or_else(above);
+    let path = project.readme_path().and_then(|name| project.handed_in.find(&name)).or_else(above);
     Ok(path.map(|path| SourceFile::read(&path, "README".as_ref())).transpose()?.flatten())
 }
 
